@@ -1,0 +1,1 @@
+//! Builds programs, runs them under limits in a sandbox, and compares their output.

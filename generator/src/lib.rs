@@ -1,0 +1,1 @@
+//! hackwood's spec language: sampling, validation, enumeration and shrinking of inputs.

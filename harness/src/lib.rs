@@ -1,0 +1,1 @@
+//! hackwood's problems and packages, judging, and the stress and hack searches.
