@@ -1,0 +1,145 @@
+//! Exact integer expressions, which also serve as conditions (0 is false, 1 is true).
+
+use super::{ItemId, Letters};
+
+/// The parser bounds an expression's depth, so recursion over one is safe.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Expr {
+    Constant(i128),
+    /// The latest occurrence of an integer.
+    Name(ItemId),
+    /// A figure of the latest occurrence of an array, permutation, word or grid.
+    Measure(Measure, ItemId),
+    /// An index into `Spec::totals`.
+    Total(usize),
+    /// `-x` is `0 - x`, and `not c` is `c == 0`. Constant operands are already folded.
+    Binary(Op, Box<Expr>, Box<Expr>),
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum Measure {
+    Len,
+    Sum,
+    /// The least element; infinite for an empty array, so that any lower bound holds.
+    Min,
+    Max,
+    /// How many letters are in the set.
+    Count(Letters),
+    /// The most vertices in a connected piece of `tree` whose letters are all in the set.
+    Component {
+        letters: Letters,
+        tree: ItemId,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) enum Op {
+    Add,
+    Subtract,
+    Multiply,
+    /// Rounds down.
+    Divide,
+    /// Has the sign of the divisor.
+    Remainder,
+    Power,
+    Min,
+    Max,
+    Equal,
+    NotEqual,
+    Less,
+    /// `>` and `>=` are stored as `<` and `<=` with their sides swapped.
+    AtMost,
+    And,
+    Or,
+}
+
+/// Both ends are included.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) struct Range {
+    pub(crate) least: Expr,
+    pub(crate) greatest: Expr,
+}
+
+/// Constant bounds on an expression, whatever its names hold.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Hull {
+    pub(crate) least: i128,
+    pub(crate) greatest: i128,
+}
+
+impl Range {
+    /// The one expression that both ends are, if so.
+    pub(crate) fn exact(&self) -> Option<&Expr> {
+        (self.least == self.greatest).then_some(&self.least)
+    }
+}
+
+impl Expr {
+    /// Stands, with either sign, for any result too large to hold. `min(2^n, 1e18)` is thus exact.
+    pub(crate) const INFINITY: i128 = i128::MAX;
+
+    /// Joins two expressions, folding constants.
+    pub(crate) fn binary(op: Op, left: Expr, right: Expr) -> Expr {
+        if let (Expr::Constant(left), Expr::Constant(right)) = (&left, &right)
+            && let Some(result) = op.apply(*left, *right)
+        {
+            return Expr::Constant(result);
+        }
+        Expr::Binary(op, Box::new(left), Box::new(right))
+    }
+
+    /// Calls `visit` on each part that is not an [`Expr::Binary`].
+    pub(crate) fn leaves<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        match self {
+            Expr::Binary(_, left, right) => {
+                left.leaves(visit);
+                right.leaves(visit);
+            }
+            leaf => visit(leaf),
+        }
+    }
+
+    /// The items that this names or measures directly, not those within a total.
+    pub(crate) fn items(&self) -> Vec<ItemId> {
+        let mut items = Vec::new();
+        self.leaves(&mut |leaf| {
+            if let Expr::Name(id) | Expr::Measure(_, id) = leaf {
+                items.push(*id);
+            }
+        });
+        items
+    }
+}
+
+impl Op {
+    /// `None` where the result is undefined: a division by zero, a negative exponent, or
+    /// arithmetic that would bring an infinite operand back into range.
+    pub(crate) fn apply(self, left: i128, right: i128) -> Option<i128> {
+        let infinite = |x: i128| x.abs() == Expr::INFINITY;
+        let result = match self {
+            Op::Subtract => return Op::Add.apply(left, -right),
+            Op::Add => match (infinite(left), infinite(right)) {
+                (false, false) => left.saturating_add(right),
+                (true, true) if left != right => return None,
+                (true, _) => left,
+                (false, true) => right,
+            },
+            Op::Multiply => left.saturating_mul(right),
+            Op::Divide | Op::Remainder if right == 0 || infinite(left) => return None,
+            Op::Divide => (left * right.signum()).div_euclid(right.abs()),
+            Op::Remainder => (left * right.signum()).rem_euclid(right.abs()) * right.signum(),
+            Op::Power if right < 0 => return None,
+            // Past 128 only the exponent's parity matters.
+            Op::Power => left.saturating_pow(right.min(128 + right % 2) as u32),
+            Op::Min => left.min(right),
+            Op::Max => left.max(right),
+            Op::Equal => (left == right).into(),
+            Op::NotEqual => (left != right).into(),
+            Op::Less => (left < right).into(),
+            Op::AtMost => (left <= right).into(),
+            Op::And => (left != 0 && right != 0).into(),
+            Op::Or => (left != 0 || right != 0).into(),
+        };
+        Some(result.max(-Expr::INFINITY))
+    }
+}

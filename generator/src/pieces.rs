@@ -1,0 +1,42 @@
+//! Connected pieces of a growing graph: union-find by size, with path halving.
+
+pub(crate) struct Pieces {
+    /// A vertex's parent, or at a root, its piece's size negated. One word keeps 10^7 in 40 MB.
+    links: Vec<i32>,
+}
+
+impl Pieces {
+    /// Each of fewer than 2^31 vertices alone.
+    pub(crate) fn new(vertices: usize) -> Pieces {
+        Pieces {
+            links: vec![-1; vertices],
+        }
+    }
+
+    /// The vertex that stands for a vertex's piece.
+    pub(crate) fn root(&mut self, vertex: u32) -> u32 {
+        let mut vertex = vertex as usize;
+        while let Ok(parent) = usize::try_from(self.links[vertex]) {
+            let Ok(grandparent) = usize::try_from(self.links[parent]) else {
+                return parent as u32;
+            };
+            self.links[vertex] = grandparent as i32;
+            vertex = grandparent;
+        }
+        vertex as u32
+    }
+
+    /// Adds an edge. The size of the new piece, or `None` if the ends were connected already.
+    pub(crate) fn join(&mut self, u: u32, v: u32) -> Option<u32> {
+        let (mut large, mut small) = (self.root(u) as usize, self.root(v) as usize);
+        if large == small {
+            return None;
+        }
+        if self.links[large] > self.links[small] {
+            std::mem::swap(&mut large, &mut small);
+        }
+        self.links[large] += self.links[small];
+        self.links[small] = large as i32;
+        Some(self.links[large].unsigned_abs())
+    }
+}
