@@ -1,0 +1,197 @@
+//! Judging one run: a problem's programs, built on first use, and a worker that runs them.
+
+mod protocol;
+mod stored;
+mod trusted;
+mod verdict;
+
+use std::sync::{OnceLock, PoisonError, RwLock};
+use std::thread;
+
+use hackwood_checker::{BuildError, Machine, Program, Runner, printable};
+use hackwood_generator::Strictness;
+
+pub(crate) use self::stored::Loaded;
+pub(crate) use self::trusted::Answer;
+pub(crate) use self::verdict::{Case, Judgement};
+use crate::{Error, Problem, Reference, Role, Tool};
+
+/// Held for reading by every run and build, and for writing by a run that must be alone.
+static MACHINE: RwLock<()> = RwLock::new(());
+
+/// A problem on a machine. Threads share it, each through a worker of its own.
+pub struct Judge {
+    pub(crate) machine: Machine,
+    pub(crate) problem: Problem,
+    pub(crate) generator: Option<Trusted>,
+    pub(crate) reference: Option<Trusted>,
+    validators: Vec<Trusted>,
+    checkers: Vec<Trusted>,
+    interactor: Option<Trusted>,
+}
+
+/// A solution that is ready to run, or the compiler's message.
+pub(crate) type Built = Result<Program, String>;
+
+impl Judge {
+    /// Builds nothing yet.
+    pub fn new(machine: &Machine, problem: Problem) -> Judge {
+        let all =
+            |role, tools: &[Tool]| tools.iter().map(|tool| Trusted::new(role, tool)).collect();
+        Judge {
+            machine: machine.clone(),
+            generator: problem
+                .generator
+                .as_ref()
+                .map(|tool| Trusted::new(Role::Generator, tool)),
+            reference: match &problem.reference {
+                Some(Reference::Program(tool)) => Some(Trusted::new(Role::Reference, tool)),
+                _ => None,
+            },
+            validators: all(Role::Validator, &problem.validators),
+            checkers: all(Role::Checker, &problem.checkers),
+            interactor: problem
+                .interactor
+                .as_ref()
+                .map(|tool| Trusted::new(Role::Interactor, tool)),
+            problem,
+        }
+    }
+
+    /// The problem that is judged.
+    pub fn problem(&self) -> &Problem {
+        &self.problem
+    }
+
+    /// Where the input departs from the spec, if there is a spec and it does.
+    pub(crate) fn check_spec(&self, input: &[u8]) -> Option<String> {
+        self.problem
+            .spec
+            .as_ref()?
+            .read(input, Strictness::Strict)
+            .err()
+            .map(|error| error.to_string())
+    }
+
+    /// The problem's programs in these roles.
+    pub(crate) fn trusted<'a>(&'a self, roles: &'a [Role]) -> impl Iterator<Item = &'a Trusted> {
+        let all = self
+            .reference
+            .iter()
+            .chain(&self.generator)
+            .chain(&self.validators);
+        all.chain(&self.checkers)
+            .chain(&self.interactor)
+            .filter(|trusted| roles.contains(&trusted.role))
+    }
+
+    /// Builds the solutions and the programs in `roles`, side by side.
+    pub(crate) fn prepare(&self, roles: &[Role], solutions: &[Tool]) -> Result<Vec<Built>, Error> {
+        let cores = thread::available_parallelism().map_or(1, usize::from);
+        thread::scope(|scope| {
+            let builds: Vec<_> = self
+                .trusted(roles)
+                .map(|trusted| scope.spawn(|| trusted.program(&self.machine).map(drop)))
+                .collect();
+            let built = crate::pool::map(
+                cores,
+                solutions,
+                || Ok(()),
+                |(), tool| match build(&self.machine, tool) {
+                    Ok(program) => Ok(Ok(program)),
+                    Err(BuildError::Compile { log }) => Ok(Err(log)),
+                    Err(BuildError::Interrupted) => Err(Error::Interrupted),
+                    Err(other) => Err(Error::Setup(other.to_string())),
+                },
+            );
+            builds.into_iter().try_for_each(crate::pool::join)?;
+            built
+        })
+    }
+
+    pub(crate) fn worker(&self) -> Result<Worker<'_>, Error> {
+        Ok(Worker {
+            judge: self,
+            runner: self.machine.runner()?,
+            alone: false,
+        })
+    }
+}
+
+/// Builds a program, but never while another runs alone.
+pub(crate) fn build(machine: &Machine, tool: &Tool) -> Result<Program, BuildError> {
+    let _shared = MACHINE.read().unwrap_or_else(PoisonError::into_inner);
+    machine.build(&tool.source, &tool.options)
+}
+
+/// A program that verdicts depend on, so that its failure is an error and never a verdict.
+pub(crate) struct Trusted {
+    role: Role,
+    pub(crate) tool: Tool,
+    program: OnceLock<Result<Program, BuildError>>,
+}
+
+impl Trusted {
+    pub(crate) fn new(role: Role, tool: &Tool) -> Trusted {
+        Trusted {
+            role,
+            tool: tool.clone(),
+            program: OnceLock::new(),
+        }
+    }
+
+    pub(crate) fn program(&self, machine: &Machine) -> Result<&Program, Error> {
+        match self.program.get_or_init(|| build(machine, &self.tool)) {
+            Ok(program) => Ok(program),
+            Err(BuildError::Interrupted) => Err(Error::Interrupted),
+            Err(BuildError::Compile { log }) => Err(self.blame(
+                format!(
+                    "does not compile:\n{}",
+                    printable(log.trim_end().as_bytes())
+                ),
+                None,
+            )),
+            Err(other) => Err(self.blame(format!("cannot be used: {other}"), None)),
+        }
+    }
+
+    pub(crate) fn blame(&self, cause: String, input: Option<&[u8]>) -> Error {
+        let program = self.tool.source.to_string();
+        Error::Blamed {
+            role: self.role,
+            program,
+            cause,
+            input: input.map(<[u8]>::to_vec),
+        }
+    }
+}
+
+/// One thread's means of running a judge's programs.
+pub(crate) struct Worker<'a> {
+    pub(crate) judge: &'a Judge,
+    runner: Runner,
+    alone: bool,
+}
+
+impl Worker<'_> {
+    /// Does `work` while no other worker of this process runs or builds anything.
+    pub(crate) fn alone<T>(
+        &mut self,
+        work: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        // A build takes the lock too, so whatever judging needs must be built before it is held.
+        for trusted in self.judge.trusted(&[Role::Checker, Role::Interactor]) {
+            trusted.program(&self.judge.machine)?;
+        }
+        let _exclusive = MACHINE.write().unwrap_or_else(PoisonError::into_inner);
+        self.alone = true;
+        let result = work(self);
+        self.alone = false;
+        result
+    }
+
+    fn with_runner<T>(&mut self, work: impl FnOnce(&mut Runner) -> T) -> T {
+        let _shared = (!self.alone).then(|| MACHINE.read().unwrap_or_else(PoisonError::into_inner));
+        work(&mut self.runner)
+    }
+}

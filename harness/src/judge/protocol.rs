@@ -1,0 +1,249 @@
+//! Calling checkers and interactors, by testlib's protocol or by Kattis's.
+
+use hackwood_checker::{Execution, Exit, Limits, Program, Run, Verdict, printable};
+
+use super::trusted::{TRUSTED_LIMITS, last_line, with_stderr};
+use super::verdict::Ran;
+use super::{Case, Trusted, Worker};
+use crate::{Error, Protocol};
+
+const INPUT: &str = "input.txt";
+const OUTPUT: &str = "output.txt";
+const ANSWER: &str = "answer.txt";
+const FEEDBACK: &str = "feedback/";
+const MESSAGE: &str = "feedback/judgemessage.txt";
+const SIGPIPE: i32 = 13;
+
+/// What a checker or interactor made of a solution.
+#[derive(PartialEq)]
+enum Ruling {
+    Right,
+    Wrong(String),
+    /// testlib's FAIL: the input or the answer is not what the checker expects.
+    JuryAtFault(String),
+    Broken(String),
+}
+
+impl Ruling {
+    fn of(protocol: Protocol, execution: &Execution, limits: &Limits) -> Ruling {
+        let message = execution
+            .collected
+            .first()
+            .and_then(Option::as_deref)
+            .filter(|_| protocol == Protocol::Kattis);
+        let said = [
+            message.unwrap_or_default(),
+            &execution.stderr,
+            &execution.stdout,
+        ]
+        .into_iter()
+        .map(<[u8]>::trim_ascii)
+        .find(|text| !text.is_empty())
+        .unwrap_or_default();
+        let line = printable(&said[..said.len().min(300)]).replace('\n', " ");
+        let wrong = || {
+            Ruling::Wrong(if line.is_empty() {
+                "rejected, with no message".into()
+            } else {
+                line.clone()
+            })
+        };
+        let code = match (execution.failure(limits), execution.exit) {
+            (None | Some((Verdict::RuntimeError, _)), Exit::Code(code)) => code,
+            (failure, _) => {
+                return Ruling::Broken(with_stderr(
+                    &failure.map(|(_, detail)| detail).unwrap_or_default(),
+                    execution,
+                ));
+            }
+        };
+        match (protocol, code) {
+            (Protocol::Kattis, 42) => Ruling::Right,
+            (Protocol::Kattis, 43) => wrong(),
+            (Protocol::Kattis, _) => Ruling::Broken(with_stderr(
+                &format!("exit code {code}, where 42 or 43 is due"),
+                execution,
+            )),
+            // testlib exits with the score here, so the code alone could pass for any verdict.
+            (_, _) if said.starts_with(b"partially correct") => wrong(),
+            (_, 0) => Ruling::Right,
+            (_, 1) if died_of_exception(&execution.stderr) => Ruling::Broken(format!(
+                "an uncaught exception: {}",
+                last_line(&execution.stderr)
+            )),
+            (_, 1 | 2 | 4 | 8) => wrong(),
+            (_, 3) => Ruling::JuryAtFault(line),
+            (_, 7) => Ruling::Broken(format!(
+                "it gives a score, and scoring is not supported: {line}"
+            )),
+            (_, 42 | 43) => Ruling::Broken(format!(
+                "exit code {code} is Kattis's; add --protocol kattis"
+            )),
+            (_, _) => Ruling::Broken(with_stderr(&format!("exit code {code}"), execution)),
+        }
+    }
+}
+
+/// Python, Java and Node exit with 1 on an uncaught exception, which is also testlib's WA.
+fn died_of_exception(stderr: &[u8]) -> bool {
+    String::from_utf8_lossy(stderr).lines().any(|line| {
+        let starts = [
+            "Traceback (most recent call last)",
+            "Exception in thread \"",
+            "Node.js v",
+            "SyntaxError: ",
+        ];
+        starts.iter().any(|start| line.starts_with(start))
+    })
+}
+
+fn arguments(trusted: &Trusted, case: &Case) -> Vec<String> {
+    match trusted.tool.protocol {
+        Protocol::Testlib => [INPUT, OUTPUT, ANSWER],
+        Protocol::Kattis => [INPUT, ANSWER, FEEDBACK],
+    }
+    .map(String::from)
+    .into_iter()
+    .chain(
+        trusted
+            .tool
+            .args
+            .iter()
+            .chain(&case.rules.checker_args)
+            .cloned(),
+    )
+    .collect()
+}
+
+impl Worker<'_> {
+    /// Why a checker rejects the output, if one does.
+    pub(super) fn ask_checkers(
+        &mut self,
+        case: &Case,
+        output: &[u8],
+    ) -> Result<Option<String>, Error> {
+        for checker in &self.judge.checkers {
+            // With no answer the output stands in for it, which leaves the checker's other tests.
+            match self.ask_checker(checker, case, output, case.answer.unwrap_or(output))? {
+                Ruling::Right => {}
+                Ruling::Wrong(why) => return Ok(Some(why)),
+                Ruling::JuryAtFault(why) => {
+                    // A complaint that changes with the stand-in is about the output.
+                    if case.answer.is_none()
+                        && self.ask_checker(checker, case, output, b"")?
+                            != Ruling::JuryAtFault(why.clone())
+                    {
+                        return Ok(Some(why));
+                    }
+                    return Err(checker.blame(
+                        format!("rejects the input or the answer: {why}"),
+                        Some(case.input),
+                    ));
+                }
+                Ruling::Broken(why) => {
+                    return Err(checker.blame(format!("failed: {why}"), Some(case.input)));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn ask_checker(
+        &mut self,
+        checker: &Trusted,
+        case: &Case,
+        output: &[u8],
+        answer: &[u8],
+    ) -> Result<Ruling, Error> {
+        let protocol = checker.tool.protocol;
+        let (stdin, third, collect): (&[u8], _, &[&str]) = match protocol {
+            Protocol::Testlib => (b"", (OUTPUT, output), &[]),
+            Protocol::Kattis => (output, (FEEDBACK, &b""[..]), &[MESSAGE]),
+        };
+        let files = &[(INPUT, case.input), (ANSWER, answer), third];
+        let run = Run {
+            args: &arguments(checker, case),
+            stdin,
+            limits: TRUSTED_LIMITS,
+            start: case.start,
+            files,
+            collect,
+        };
+        let rule = |execution: &Execution| Ruling::of(protocol, execution, &TRUSTED_LIMITS);
+        let failed =
+            |execution: &Execution| !matches!(rule(execution), Ruling::Right | Ruling::Wrong(_));
+        Ok(rule(&self.run_trusted(checker, &run, failed)?))
+    }
+
+    /// Runs the program against the interactor. The output is what the interactor left for a checker.
+    pub(super) fn interact(&mut self, program: &Program, case: &Case) -> Result<Ran, Error> {
+        let Some(interactor) = &self.judge.interactor else {
+            return Err(Error::Setup("the problem has no interactor".into()));
+        };
+        let protocol = interactor.tool.protocol;
+        let limits = Limits {
+            time: TRUSTED_LIMITS.time.max(case.limits.time * 2),
+            ..TRUSTED_LIMITS
+        };
+        let theirs = Run {
+            args: &arguments(interactor, case),
+            limits,
+            start: case.start,
+            files: &[
+                (INPUT, case.input),
+                (ANSWER, case.answer.unwrap_or_default()),
+                (FEEDBACK, b""),
+            ],
+            collect: &[MESSAGE, OUTPUT],
+            ..Run::default()
+        };
+        let ours = Run {
+            args: &case.rules.solution_args,
+            limits: case.limits,
+            start: case.start,
+            ..Run::default()
+        };
+        let partner = interactor.program(&self.judge.machine)?;
+        let mut talk =
+            self.with_runner(|runner| runner.interact((program, &ours), (partner, &theirs)))?;
+
+        let own_failure = talk.solution.failure(&case.limits);
+        let stopped = own_failure
+            .as_ref()
+            .is_some_and(|(verdict, _)| *verdict != Verdict::RuntimeError);
+        let failure = match Ruling::of(protocol, &talk.interactor, &limits) {
+            _ if talk.deadlocked => Some((
+                Verdict::TimeLimit,
+                "both sides wait for each other; flush the output after each query".into(),
+            )),
+            // The interactor wrote to a solution that was gone.
+            _ if talk.interactor.exit == Exit::Signal(SIGPIPE) => own_failure.or(Some((
+                Verdict::WrongAnswer,
+                "the solution ended before the interaction did".into(),
+            ))),
+            // An interactor need not survive a partner that was killed in mid-sentence.
+            Ruling::Broken(_) | Ruling::JuryAtFault(_)
+                if stopped && !talk.interactor_ended_first =>
+            {
+                own_failure
+            }
+            Ruling::Broken(why) | Ruling::JuryAtFault(why) => {
+                return Err(interactor.blame(format!("failed: {why}"), Some(case.input)));
+            }
+            Ruling::Wrong(why) if talk.interactor_ended_first => Some((Verdict::WrongAnswer, why)),
+            Ruling::Wrong(why) => own_failure.or(Some((Verdict::WrongAnswer, why))),
+            Ruling::Right => own_failure,
+        };
+        let output = talk
+            .interactor
+            .collected
+            .pop()
+            .flatten()
+            .unwrap_or_default();
+        Ok(Ran {
+            execution: talk.solution,
+            failure,
+            output,
+        })
+    }
+}

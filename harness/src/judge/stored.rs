@@ -1,0 +1,150 @@
+//! Stored and planned tests: getting their bytes, and judging a solution on them.
+
+use std::fs;
+
+use hackwood_checker::{Limits, Program, Start, tidy};
+
+use super::{Answer, Case, Judgement, Trusted, Worker};
+use crate::{Error, Input, Role, Test, files};
+
+/// A test's bytes.
+pub(crate) struct Loaded {
+    pub(crate) input: Vec<u8>,
+    /// Absent where neither a file nor a reference gives one.
+    pub(crate) answer: Option<Vec<u8>>,
+}
+
+impl Worker<'_> {
+    /// The test's input: decoded if it is a file, and otherwise generated.
+    pub(crate) fn load_input(&mut self, test: &Test) -> Result<Vec<u8>, Error> {
+        match &test.input {
+            Input::File(path) => files::read_text(path),
+            Input::Planned(order) => {
+                let lacks = || Error::Setup("a planned test needs generators/input.spec".into());
+                let input = self
+                    .judge
+                    .problem
+                    .spec
+                    .as_ref()
+                    .ok_or_else(lacks)
+                    .and_then(|spec| order.to_test(spec));
+                input.map_err(|error| Error::Setup(format!("planned test {}: {error}", test.name)))
+            }
+            Input::Generated(tool) => {
+                let generator = Trusted::new(Role::Generator, tool);
+                let fingerprint = generator.program(&self.judge.machine)?.fingerprint();
+                let key = files::digest(&[
+                    b"input",
+                    fingerprint.as_bytes(),
+                    tool.args.join("\0").as_bytes(),
+                ]);
+                self.cached(&key, |worker| {
+                    worker.generate(&generator, &tool.args, Start::Fresh)
+                })
+            }
+        }
+    }
+
+    /// The stored answer, or else the reference's.
+    pub(crate) fn load_answer(
+        &mut self,
+        test: &Test,
+        input: &[u8],
+    ) -> Result<Option<Vec<u8>>, Error> {
+        if let Some(path) = &test.answer {
+            return files::read_text(path).map(Some);
+        }
+        if self.judge.problem.reference.is_none() {
+            return Ok(None);
+        }
+        let ask = |worker: &mut Self| match worker.answer(input, &test.rules, None, Start::Fresh)? {
+            Answer::Given(answer, _) => Ok(answer),
+            Answer::Outgrown(error) => Err(error),
+            Answer::Unknown => Ok(Vec::new()),
+        };
+        if self.judge.reference.is_none() {
+            return ask(self).map(Some);
+        }
+        let problem = &self.judge.problem;
+        let mut setting = format!(
+            "{:?} {:?} {:?}",
+            test.rules, problem.input_file, problem.output_file
+        );
+        for trusted in self.judge.trusted(&[Role::Reference, Role::Interactor]) {
+            setting += trusted.program(&self.judge.machine)?.fingerprint();
+        }
+        self.cached(&files::digest(&[b"answer", setting.as_bytes(), input]), ask)
+            .map(Some)
+    }
+
+    pub(crate) fn load(&mut self, test: &Test) -> Result<Loaded, Error> {
+        let input = self.load_input(test)?;
+        // The reference sees what `judge_test` shows to solutions first.
+        let answer = self.load_answer(test, self.tidied(&input).as_ref().unwrap_or(&input))?;
+        Ok(Loaded { input, answer })
+    }
+
+    /// The settled verdict on a test.
+    ///
+    /// Blanks at the end of an input's lines are nearly always an editor's, but a few problems
+    /// mean them. So the solution runs without them, and only if that fails, with them.
+    pub(crate) fn judge_test(
+        &mut self,
+        solution: &Program,
+        test: &Test,
+        loaded: &Loaded,
+        limits: Limits,
+    ) -> Result<Judgement, Error> {
+        let as_saved = Case {
+            input: &loaded.input,
+            answer: loaded.answer.as_deref(),
+            rules: &test.rules,
+            limits,
+            start: Start::Fresh,
+        };
+        let Some(input) = self.tidied(&loaded.input) else {
+            return self.settle(solution, &as_saved);
+        };
+        let clean = self.settle(
+            solution,
+            &Case {
+                input: &input,
+                ..as_saved
+            },
+        )?;
+        if clean.failed()
+            && test.answer.is_some()
+            && input.trim_ascii_end() != loaded.input.trim_ascii_end()
+        {
+            let second = self.settle(solution, &as_saved)?;
+            if !second.failed() {
+                return Ok(second);
+            }
+        }
+        Ok(clean)
+    }
+
+    /// The input without stray blanks, if it has any. Where a validator vouches for the tests,
+    /// every byte is meant.
+    fn tidied(&self, input: &[u8]) -> Option<Vec<u8>> {
+        self.judge
+            .validators
+            .is_empty()
+            .then(|| tidy(input.to_vec()))
+            .filter(|clean| clean != input)
+    }
+
+    fn cached(
+        &mut self,
+        key: &str,
+        make: impl FnOnce(&mut Self) -> Result<Vec<u8>, Error>,
+    ) -> Result<Vec<u8>, Error> {
+        let path = self.judge.machine.cache_dir().join("results").join(key);
+        if let Ok(bytes) = fs::read(&path) {
+            return Ok(bytes);
+        }
+        let bytes = make(self)?;
+        files::write_whole(&path, &bytes)?;
+        Ok(bytes)
+    }
+}

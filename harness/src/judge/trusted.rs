@@ -1,0 +1,256 @@
+//! Running the programs that make a test: generator, validators and reference.
+
+use std::time::Duration;
+
+use hackwood_checker::{ByteSize, Execution, Exit, Limits, Run, Start, Verdict, decode, printable};
+
+use super::{Case, Trusted, Worker};
+use crate::{Error, Protocol, Reference, TestRules};
+
+/// The limits of every trusted program: far above honest work, and still a stop for a runaway.
+pub(super) const TRUSTED_LIMITS: Limits = Limits {
+    time: Duration::from_secs(30),
+    memory: ByteSize(2 << 30),
+    output: ByteSize(512 << 20),
+};
+
+const SIGABRT: i32 = 6;
+
+/// What came of asking the reference.
+pub(crate) enum Answer {
+    /// The answer, and the CPU time that it took.
+    Given(Vec<u8>, Duration),
+    /// The input is too large for the reference's time or memory.
+    Outgrown(Error),
+    /// The problem has no reference.
+    Unknown,
+}
+
+impl Worker<'_> {
+    /// Runs a trusted program. What `suspect` rejects in a forked run is asked of a fresh process,
+    /// and if that does better, the program is never forked again.
+    pub(super) fn run_trusted(
+        &mut self,
+        trusted: &Trusted,
+        run: &Run,
+        suspect: impl Fn(&Execution) -> bool,
+    ) -> Result<Execution, Error> {
+        let program = trusted.program(&self.judge.machine)?;
+        let first = self.with_runner(|runner| runner.run(program, run))?;
+        if !first.forked || !suspect(&first) {
+            return Ok(first);
+        }
+        let fresh = self.with_runner(|runner| {
+            runner.run(
+                program,
+                &Run {
+                    start: Start::Fresh,
+                    ..run.clone()
+                },
+            )
+        })?;
+        if !suspect(&fresh) {
+            program.distrust_forks();
+        }
+        Ok(fresh)
+    }
+
+    /// What the generator prints for these arguments.
+    pub(crate) fn generate(
+        &mut self,
+        generator: &Trusted,
+        args: &[String],
+        start: Start,
+    ) -> Result<Vec<u8>, Error> {
+        let run = Run {
+            args,
+            limits: TRUSTED_LIMITS,
+            start,
+            ..Run::default()
+        };
+        let execution = self.run_trusted(generator, &run, |done| {
+            done.failure(&TRUSTED_LIMITS).is_some()
+        })?;
+        match execution.failure(&TRUSTED_LIMITS) {
+            None => Ok(decode(execution.stdout)),
+            Some((_, detail)) => {
+                let cause = format!(
+                    "failed with the arguments `{}`: {}",
+                    args.join(" "),
+                    with_stderr(&detail, &execution)
+                );
+                Err(generator.blame(
+                    cause,
+                    Some(&execution.stdout[..]).filter(|printed| !printed.is_empty()),
+                ))
+            }
+        }
+    }
+
+    /// Why the spec or a validator finds the input illegal, if one does.
+    pub(crate) fn validate(
+        &mut self,
+        input: &[u8],
+        args: &[String],
+    ) -> Result<Option<String>, Error> {
+        match self.judge.check_spec(input) {
+            None => self.ask_validators(input, args, Start::Fresh),
+            fault => Ok(fault),
+        }
+    }
+
+    /// Why a validator program finds the input illegal, if one does.
+    pub(crate) fn ask_validators(
+        &mut self,
+        input: &[u8],
+        args: &[String],
+        start: Start,
+    ) -> Result<Option<String>, Error> {
+        for validator in &self.judge.validators {
+            let args = [&validator.tool.args, args].concat();
+            let run = Run {
+                args: &args,
+                stdin: input,
+                limits: TRUSTED_LIMITS,
+                start,
+                ..Run::default()
+            };
+            // Validators reject with any exit code or a failed assertion; all else is a crash.
+            let crash = |done: &Execution| {
+                let failure = done.failure(&TRUSTED_LIMITS)?;
+                let rejection = matches!(done.exit, Exit::Code(_) | Exit::Signal(SIGABRT));
+                (failure.0 != Verdict::RuntimeError || !rejection).then_some(failure.1)
+            };
+            let execution = self.run_trusted(validator, &run, |done| crash(done).is_some())?;
+            if let Some(detail) = crash(&execution) {
+                return Err(validator.blame(
+                    format!("failed: {}", with_stderr(&detail, &execution)),
+                    Some(input),
+                ));
+            }
+            let accepts = if validator.tool.protocol == Protocol::Kattis {
+                42
+            } else {
+                0
+            };
+            if execution.exit != Exit::Code(accepts) {
+                let said = if execution.stderr.trim_ascii().is_empty() {
+                    &execution.stdout
+                } else {
+                    &execution.stderr
+                };
+                let said = match (last_line(said), execution.exit) {
+                    (said, Exit::Code(42)) if said.is_empty() => {
+                        "exit code 42; add --protocol kattis if that means valid".into()
+                    }
+                    (said, Exit::Code(code)) if said.is_empty() => format!("exit code {code}"),
+                    (said, _) => said,
+                };
+                return Ok(Some(format!(
+                    "rejected by {}: {said}",
+                    validator.tool.source
+                )));
+            }
+        }
+        Ok(None)
+    }
+
+    /// The reference's answer, if it comes within `time` (by default, a trusted program's limit).
+    pub(crate) fn answer(
+        &mut self,
+        input: &[u8],
+        rules: &TestRules,
+        time: Option<Duration>,
+        start: Start,
+    ) -> Result<Answer, Error> {
+        let problem = &self.judge.problem;
+        let Some(reference) = &self.judge.reference else {
+            let Some(Reference::Function(solve)) = &problem.reference else {
+                return Ok(Answer::Unknown);
+            };
+            return solve(input)
+                .map(|answer| Answer::Given(answer, Duration::ZERO))
+                .map_err(|cause| Error::Blamed {
+                    role: crate::Role::Reference,
+                    program: format!("of {}", problem.name),
+                    cause: format!("refuses the input: {cause}"),
+                    input: Some(input.to_vec()),
+                });
+        };
+        let limits = Limits {
+            time: time.unwrap_or(TRUSTED_LIMITS.time.max(problem.limits.time * 3)),
+            memory: TRUSTED_LIMITS.memory.max(problem.limits.memory),
+            output: TRUSTED_LIMITS.output,
+        };
+        let (execution, failure, output) = if self.judge.interactor.is_some() {
+            let program = reference.program(&self.judge.machine)?;
+            let ran = self.interact(
+                program,
+                &Case {
+                    input,
+                    answer: None,
+                    rules,
+                    limits,
+                    start,
+                },
+            )?;
+            (ran.execution, ran.failure, ran.output)
+        } else {
+            // A brute force often keeps to the standard streams where solutions must use files.
+            let files = Vec::from_iter(problem.input_file.as_deref().map(|name| (name, input)));
+            let collect = Vec::from_iter(problem.output_file.as_deref());
+            let run = Run {
+                args: &rules.solution_args,
+                stdin: input,
+                limits,
+                start,
+                files: &files,
+                collect: &collect,
+            };
+            let crashed = |done: &Execution| {
+                matches!(done.failure(&limits), Some((Verdict::RuntimeError, _)))
+            };
+            let mut execution = self.run_trusted(reference, &run, crashed)?;
+            let failure = execution.failure(&limits);
+            let output = execution
+                .collected
+                .pop()
+                .flatten()
+                .unwrap_or_else(|| std::mem::take(&mut execution.stdout));
+            (execution, failure, output)
+        };
+        let Some((verdict, detail)) = failure else {
+            return Ok(Answer::Given(output, execution.cpu));
+        };
+        let error = reference.blame(
+            format!(
+                "failed with {verdict}: {}",
+                with_stderr(&detail, &execution)
+            ),
+            Some(input),
+        );
+        match verdict {
+            Verdict::TimeLimit | Verdict::MemoryLimit => Ok(Answer::Outgrown(error)),
+            _ => Err(error),
+        }
+    }
+}
+
+/// The detail, followed by the end of what the program wrote to standard error.
+pub(super) fn with_stderr(detail: &str, execution: &Execution) -> String {
+    let stderr = printable(execution.stderr.trim_ascii());
+    let mut lines: Vec<&str> = stderr.lines().rev().take(8).collect();
+    lines.push(detail);
+    lines.reverse();
+    lines.join("\n  ")
+}
+
+/// The last line with any text, printable and of a length that fits in a report.
+pub(super) fn last_line(text: &[u8]) -> String {
+    let line = text
+        .trim_ascii()
+        .rsplit(|&byte| byte == b'\n')
+        .next()
+        .unwrap_or_default();
+    printable(&line[..line.len().min(300)])
+}

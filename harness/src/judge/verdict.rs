@@ -1,0 +1,139 @@
+//! From a solution and an input to a verdict.
+
+use hackwood_checker::{DiffLine, Execution, Limits, Program, Run, Start, Verdict};
+
+use super::Worker;
+use crate::{Error, TestRules};
+
+/// One input, and all that decides how a solution fares on it.
+#[derive(Clone, Copy)]
+pub(crate) struct Case<'a> {
+    pub(crate) input: &'a [u8],
+    /// With none, only crashes, limits, checkers and the interactor can fail the solution.
+    pub(crate) answer: Option<&'a [u8]>,
+    pub(crate) rules: &'a TestRules,
+    pub(crate) limits: Limits,
+    pub(crate) start: Start,
+}
+
+/// A run before its output is checked.
+pub(super) struct Ran {
+    pub(super) execution: Execution,
+    pub(super) failure: Option<(Verdict, String)>,
+    pub(super) output: Vec<u8>,
+}
+
+/// A verdict with its evidence.
+pub(crate) struct Judgement {
+    pub(crate) verdict: Verdict,
+    /// One line; empty when accepted.
+    pub(crate) detail: String,
+    pub(crate) diff: Vec<DiffLine>,
+    pub(crate) output: Vec<u8>,
+    pub(crate) execution: Execution,
+}
+
+impl Judgement {
+    pub(crate) fn failed(&self) -> bool {
+        self.verdict != Verdict::Accepted
+    }
+}
+
+impl Worker<'_> {
+    /// Runs the solution once. A forked or borderline result is provisional: see [`Worker::settle`].
+    pub(crate) fn judge(&mut self, solution: &Program, case: &Case) -> Result<Judgement, Error> {
+        let Ran {
+            execution,
+            failure,
+            output,
+        } = if self.judge.interactor.is_some() {
+            self.interact(solution, case)?
+        } else {
+            self.run(solution, case)?
+        };
+        let ((verdict, detail), diff) = match failure {
+            Some(failure) => (failure, Vec::new()),
+            None => match self.check(case, &output)? {
+                Some((why, diff)) => ((Verdict::WrongAnswer, why), diff),
+                None => ((Verdict::Accepted, String::new()), Vec::new()),
+            },
+        };
+        Ok(Judgement {
+            verdict,
+            detail,
+            diff,
+            output,
+            execution,
+        })
+    }
+
+    /// A verdict to act on: from a fresh process, and rerun alone if its time was borderline.
+    pub(crate) fn settle(&mut self, solution: &Program, case: &Case) -> Result<Judgement, Error> {
+        let case = Case {
+            start: Start::Fresh,
+            ..*case
+        };
+        let first = self.judge(solution, &case)?;
+        if first.verdict == Verdict::TimeLimit && first.execution.borderline(&case.limits) {
+            return self.alone(|worker| worker.judge(solution, &case));
+        }
+        Ok(first)
+    }
+
+    /// Why the output is wrong, if it is, with a diff where the built-in comparison decided.
+    pub(crate) fn check(
+        &mut self,
+        case: &Case,
+        output: &[u8],
+    ) -> Result<Option<(String, Vec<DiffLine>)>, Error> {
+        if !self.judge.checkers.is_empty() {
+            return Ok(self
+                .ask_checkers(case, output)?
+                .map(|why| (why, Vec::new())));
+        }
+        let Some(answer) = case.answer.filter(|_| self.judge.interactor.is_none()) else {
+            return Ok(None);
+        };
+        let comparison = case
+            .rules
+            .comparison
+            .as_ref()
+            .unwrap_or(&self.judge.problem.comparison);
+        Ok(comparison
+            .compare(answer, output)
+            .map(|mismatch| (mismatch.to_string(), mismatch.diff(answer, output))))
+    }
+
+    fn run(&mut self, solution: &Program, case: &Case) -> Result<Ran, Error> {
+        let problem = &self.judge.problem;
+        let files = Vec::from_iter(problem.input_file.as_deref().map(|name| (name, case.input)));
+        let collect = Vec::from_iter(problem.output_file.as_deref());
+        let stdin = if files.is_empty() { case.input } else { b"" };
+        let (args, limits, start) = (&case.rules.solution_args[..], case.limits, case.start);
+        let run = Run {
+            args,
+            stdin,
+            limits,
+            start,
+            files: &files,
+            collect: &collect,
+        };
+        let mut execution = self.with_runner(|runner| runner.run(solution, &run))?;
+        let mut failure = execution.failure(&limits);
+        let output = match &problem.output_file {
+            None => std::mem::take(&mut execution.stdout),
+            Some(name) => execution.collected.pop().flatten().unwrap_or_else(|| {
+                failure.get_or_insert((
+                    Verdict::WrongAnswer,
+                    format!("the file {name} was not written"),
+                ));
+                Vec::new()
+            }),
+        };
+        Ok(Ran {
+            execution,
+            failure,
+            output,
+        })
+    }
+}

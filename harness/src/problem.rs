@@ -1,0 +1,101 @@
+//! What it takes to judge a solution, wherever that came from: flags, a package or the catalogue.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use hackwood_checker::{BuildOptions, Comparison, Limits, Source};
+use hackwood_generator::Spec;
+
+use crate::{Error, files};
+
+/// A problem. Every part is optional; a command says so when it lacks one that it needs.
+#[derive(Clone, Default)]
+#[non_exhaustive]
+pub struct Problem {
+    /// For reports.
+    pub name: String,
+    /// The input format.
+    pub spec: Option<Spec>,
+    /// Prints an input for the seed in its first argument, in place of sampling the spec.
+    pub generator: Option<Tool>,
+    /// Gives the right answer.
+    pub reference: Option<Reference>,
+    /// An input is legal if the spec and all of these accept it.
+    pub validators: Vec<Tool>,
+    /// An output is right if all of these accept it. With none, `comparison` decides.
+    pub checkers: Vec<Tool>,
+    /// Makes the problem interactive.
+    pub interactor: Option<Tool>,
+    /// How an output is held against the answer.
+    pub comparison: Comparison,
+    /// The solution's limits.
+    pub limits: Limits,
+    /// The file that solutions read in place of standard input.
+    pub input_file: Option<String>,
+    /// The file that solutions write in place of standard output.
+    pub output_file: Option<String>,
+}
+
+/// A program that is not built yet, and how to call it.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Tool {
+    /// Its source, executable or command.
+    pub source: Source,
+    /// How to build it.
+    pub options: BuildOptions,
+    /// Matters to validators, checkers and interactors.
+    pub protocol: Protocol,
+    /// Follow the arguments that the protocol prescribes.
+    pub args: Vec<String>,
+}
+
+impl Tool {
+    /// A program with default options that speaks testlib's protocol.
+    pub fn new(source: Source) -> Tool {
+        Tool {
+            source,
+            options: BuildOptions::default(),
+            protocol: Protocol::Testlib,
+            args: Vec::new(),
+        }
+    }
+}
+
+/// The arguments and exit codes of validators, checkers and interactors.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Protocol {
+    /// Exit 0 accepts; a checker gets `input output answer`
+    #[default]
+    Testlib,
+    /// Exit 42 accepts, 43 rejects; a checker gets `input answer feedback/` and reads the output
+    Kattis,
+}
+
+/// A reference that runs in this process: from an input to its answer, or to why there is none.
+pub type Solver = dyn Fn(&[u8]) -> Result<Vec<u8>, String> + Send + Sync;
+
+/// The trusted solution.
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum Reference {
+    /// A program, run like any solution but under generous limits.
+    Program(Tool),
+    /// A function, which saves a process per input.
+    Function(Arc<Solver>),
+}
+
+/// Parses a spec; a mistake is shown under its source line, which `origin` names.
+pub fn parse_spec(origin: &str, source: &str) -> Result<Spec, Error> {
+    Spec::parse(source).map_err(|error| Error::Setup(error.render(origin, source)))
+}
+
+/// Reads and parses a spec file.
+pub fn load_spec(path: &Path) -> Result<Spec, Error> {
+    let source = files::read_text(path)?;
+    parse_spec(
+        &path.display().to_string(),
+        &String::from_utf8_lossy(&source),
+    )
+}

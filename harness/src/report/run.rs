@@ -1,0 +1,113 @@
+//! What reports say about one run.
+
+use hackwood_checker::{DiffLine, Verdict, printable};
+use serde::{Deserialize, Serialize};
+
+use crate::judge::Judgement;
+
+/// A run's verdict and cost.
+#[derive(Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Outcome {
+    /// The verdict.
+    pub verdict: Verdict,
+    /// User plus system time.
+    pub cpu_ms: u64,
+    /// Time on the clock.
+    pub wall_ms: u64,
+    /// Peak resident memory.
+    pub memory_kib: u64,
+    /// Why it failed, in a line; empty when accepted.
+    pub detail: String,
+}
+
+impl Outcome {
+    pub(crate) fn of(judgement: &Judgement) -> Outcome {
+        let execution = &judgement.execution;
+        Outcome {
+            verdict: judgement.verdict,
+            cpu_ms: execution.cpu.as_millis() as u64,
+            wall_ms: execution.wall.as_millis() as u64,
+            memory_kib: execution.memory.0 / 1024,
+            detail: judgement.detail.clone(),
+        }
+    }
+}
+
+/// What a person needs to see of a failed run.
+#[derive(Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Evidence {
+    /// The input.
+    pub input: Excerpt,
+    /// The answer, where one is known.
+    pub expected: Option<Excerpt>,
+    /// The solution's output.
+    pub actual: Excerpt,
+    /// What the solution wrote to standard error.
+    pub stderr: Excerpt,
+    /// The lines around the first difference.
+    pub diff: Vec<DiffLine>,
+}
+
+impl Evidence {
+    pub(crate) fn of(input: &[u8], answer: Option<&[u8]>, judgement: &Judgement) -> Evidence {
+        Evidence {
+            input: Excerpt::start(input),
+            expected: answer.map(Excerpt::start),
+            actual: Excerpt::start(&judgement.output),
+            stderr: Excerpt::end(&judgement.execution.stderr),
+            diff: judgement.diff.clone(),
+        }
+    }
+}
+
+/// A screenful of a program's text, safe to print.
+#[derive(Clone, Default, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Excerpt {
+    /// Whole lines, each ended by a newline; a long one is cut with `…`.
+    pub text: String,
+    /// Whether `text` leaves nothing out.
+    pub whole: bool,
+    /// The size of the original.
+    pub bytes: u64,
+    /// The lines of the original.
+    pub lines: u64,
+}
+
+impl Excerpt {
+    const LINES: usize = 30;
+    const WIDTH: usize = 200;
+
+    /// The first lines.
+    pub fn start(text: &[u8]) -> Excerpt {
+        Excerpt::skipping(text, |_| 0)
+    }
+
+    fn end(text: &[u8]) -> Excerpt {
+        Excerpt::skipping(text, |lines| lines.saturating_sub(Excerpt::LINES))
+    }
+
+    fn skipping(original: &[u8], skip: fn(usize) -> usize) -> Excerpt {
+        let lines = || original.split_inclusive(|&byte| byte == b'\n');
+        let count = lines().count();
+        let (mut text, mut whole) = (String::new(), count <= Excerpt::LINES);
+        for line in lines().skip(skip(count)).take(Excerpt::LINES) {
+            let line = line
+                .strip_suffix(b"\r\n")
+                .or(line.strip_suffix(b"\n"))
+                .unwrap_or(line);
+            let cut = line.len() > Excerpt::WIDTH;
+            text += &printable(&line[..line.len().min(Excerpt::WIDTH)]);
+            text += if cut { "…\n" } else { "\n" };
+            whole &= !cut;
+        }
+        Excerpt {
+            text,
+            whole,
+            bytes: original.len() as u64,
+            lines: count as u64,
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The result of `stress`, `hack` and `shrink`.
+
+use std::path::PathBuf;
+
+use hackwood_checker::Verdict;
+use serde::{Deserialize, Serialize};
+
+use super::{Evidence, Excerpt, Outcome};
+use crate::Shard;
+
+/// Which command searched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum SearchKind {
+    /// Small inputs, as many as possible.
+    Stress,
+    /// Inputs of any size.
+    Hack,
+    /// One given input, and smaller ones.
+    Shrink,
+}
+
+/// A search for inputs that break some solutions.
+#[derive(Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SearchReport {
+    /// See [`FORMAT`](super::FORMAT).
+    pub format: u32,
+    /// The command.
+    pub command: SearchKind,
+    /// That of the first broken solution, or else CE if one does not compile, or else AC.
+    pub verdict: Verdict,
+    /// The saved input of the first broken solution.
+    pub input: Option<PathBuf>,
+    /// Runs of a solution, without those that shrink or confirm a failure.
+    pub runs: u64,
+    /// The test cases in those runs.
+    pub cases: u64,
+    /// Time spent searching.
+    pub seconds: f64,
+    /// Repeats the search.
+    pub seed: u64,
+    /// The part of the search, if it was split.
+    pub shard: Option<Shard>,
+    /// The limit on CPU time.
+    pub time_limit_ms: u64,
+    /// The limit on memory.
+    pub memory_limit_kib: u64,
+    /// What was tried, in words.
+    pub coverage: String,
+    /// What limits the meaning of the result.
+    pub warnings: Vec<String>,
+    /// Each solution, in the order given.
+    pub solutions: Vec<SolutionReport>,
+    /// Where solutions differ and no reference says who is right.
+    pub disagreements: Vec<Disagreement>,
+    /// Whether Ctrl-C ended the search.
+    pub interrupted: bool,
+}
+
+/// How one solution fared.
+#[derive(Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct SolutionReport {
+    /// As the user named it.
+    pub solution: String,
+    /// AC where nothing broke it.
+    pub verdict: Verdict,
+    /// The compiler's message, for CE.
+    pub compile_log: Option<String>,
+    /// What broke it.
+    pub failure: Option<Failure>,
+    /// For a solution that survived `hack`: the input that took longest.
+    pub slowest: Option<Costly>,
+    /// And the input that took most memory.
+    pub hungriest: Option<Costly>,
+    /// And how the time of the slowest grows.
+    pub growth: Option<Growth>,
+}
+
+/// A legal input on which a fresh process failed.
+#[derive(Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Failure {
+    /// Where the input is saved.
+    pub input: PathBuf,
+    /// Verdict and cost.
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    /// The input and the outputs.
+    pub evidence: Evidence,
+    /// Where the input came from, in words.
+    pub found_by: String,
+    /// For `gen --recipe`: the input as it was found.
+    pub recipe: Option<String>,
+    /// The input's size in tokens.
+    pub tokens: u64,
+    /// Its size before shrinking.
+    pub found_tokens: u64,
+    /// Whether every legal input with fewer tokens was tried, and passed.
+    pub smallest: bool,
+    /// Whether some fresh runs pass.
+    pub flaky: bool,
+    /// Whether each test of the input passes alone.
+    pub state_leaks: bool,
+    /// For TLE: the CPU time as a multiple of the limit, measured up to 2.
+    pub margin: Option<f64>,
+    /// The C++ program that `--emit-generator` wrote.
+    pub generator: Option<PathBuf>,
+}
+
+/// An input that was expensive but passed.
+#[derive(Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Costly {
+    /// Where the input came from, in words.
+    pub found_by: String,
+    /// For `gen --recipe`.
+    pub recipe: Option<String>,
+    /// The cost in a fresh run.
+    #[serde(flatten)]
+    pub outcome: Outcome,
+}
+
+/// One recipe's time at several sizes.
+#[derive(Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Growth {
+    /// The spec's name for the size.
+    pub length: String,
+    /// Size and CPU milliseconds, ascending.
+    pub points: Vec<(u64, f64)>,
+    /// The k of time = size^k, where the times are long enough to tell.
+    pub exponent: Option<f64>,
+}
+
+/// An input on which solutions give different outputs.
+#[derive(Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Disagreement {
+    /// Where the input is saved.
+    pub input: PathBuf,
+    /// The input.
+    pub text: Excerpt,
+    /// Each distinct output with the solutions that give it, the largest camp first.
+    pub camps: Vec<(Vec<String>, Excerpt)>,
+}

@@ -1,0 +1,42 @@
+//! The result of `test`.
+
+use hackwood_checker::Verdict;
+use serde::{Deserialize, Serialize};
+
+use super::{Evidence, Outcome};
+
+/// One solution on a list of tests.
+#[derive(Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TestReport {
+    /// See [`FORMAT`](super::FORMAT).
+    pub format: u32,
+    /// The solution, as the user named it.
+    pub solution: String,
+    /// That of the first failed test, or AC, or CE.
+    pub verdict: Verdict,
+    /// The compiler's message, for CE.
+    pub compile_log: Option<String>,
+    /// The limit on CPU time.
+    pub time_limit_ms: u64,
+    /// The limit on memory.
+    pub memory_limit_kib: u64,
+    /// The tests that ran, in order.
+    pub tests: Vec<TestResult>,
+    /// Whether Ctrl-C left tests out.
+    pub interrupted: bool,
+}
+
+/// One solution on one test.
+#[derive(Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct TestResult {
+    /// The test's name.
+    pub name: String,
+    /// Verdict and cost.
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    /// Present where the test failed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Evidence>,
+}

@@ -1,0 +1,59 @@
+//! A stored or planned test: where its input and answer come from.
+
+use std::path::PathBuf;
+
+use hackwood_checker::Comparison;
+
+use crate::{Order, Tool};
+
+/// One test of a problem.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Test {
+    /// For reports.
+    pub name: String,
+    /// Where the input comes from.
+    pub input: Input,
+    /// The stored answer. Without one, the problem's reference gives it.
+    pub answer: Option<PathBuf>,
+    /// What this test does differently from the rest of its problem.
+    pub rules: TestRules,
+}
+
+impl Test {
+    /// A test with no stored answer and no rules of its own.
+    pub fn new(name: String, input: Input) -> Test {
+        Test {
+            name,
+            input,
+            answer: None,
+            rules: TestRules::default(),
+        }
+    }
+}
+
+/// The origin of a test's input.
+#[derive(Clone)]
+#[non_exhaustive]
+pub enum Input {
+    /// A stored file.
+    File(PathBuf),
+    /// A line of the plan, generated from the problem's spec.
+    Planned(Order),
+    /// What a program prints, given its own arguments.
+    Generated(Tool),
+}
+
+/// Settings that a package gives to one test or group.
+#[derive(Clone, Debug, Default)]
+#[non_exhaustive]
+pub struct TestRules {
+    /// Added to each validator's arguments.
+    pub validator_args: Vec<String>,
+    /// Added to each checker's and the interactor's arguments.
+    pub checker_args: Vec<String>,
+    /// The solution's arguments.
+    pub solution_args: Vec<String>,
+    /// Replaces the problem's comparison.
+    pub comparison: Option<Comparison>,
+}
