@@ -1,0 +1,2 @@
+accepted/merged_tries.cpp:
+  model_solution: true

@@ -1,0 +1,2 @@
+n: 1..1e5
+parents(n)

@@ -1,0 +1,2 @@
+accepted/strategy_stealing.c:
+  model_solution: true

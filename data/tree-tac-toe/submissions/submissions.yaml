@@ -1,0 +1,2 @@
+accepted/counts_degrees.cpp:
+  model_solution: true
