@@ -177,6 +177,12 @@ impl Worker<'_> {
                     input: Some(input.to_vec()),
                 });
         };
+        self.answer_by(reference, input, rules, time, start)
+    }
+
+    /// [`Worker::answer`] by this build of the reference.
+    pub(crate) fn answer_by(&mut self, reference: &Trusted, input: &[u8], rules: &TestRules, time: Option<Duration>, start: Start) -> Result<Answer, Error> {
+        let problem = &self.judge.problem;
         let limits = Limits {
             time: time.unwrap_or(TRUSTED_LIMITS.time.max(problem.limits.time * 3)),
             memory: TRUSTED_LIMITS.memory.max(problem.limits.memory),

@@ -24,6 +24,7 @@ pub(super) struct Ran {
 }
 
 /// A verdict with its evidence.
+#[derive(Clone)]
 pub(crate) struct Judgement {
     pub(crate) verdict: Verdict,
     /// One line; empty when accepted.

@@ -1,0 +1,85 @@
+//! An input on its way to being tried, and where it came from.
+
+use hackwood_checker::tidy;
+use hackwood_generator::{Recipe, Spec, Strictness, Value};
+
+use crate::TestRules;
+
+/// Where an input came from.
+#[derive(Clone)]
+pub(super) enum Origin {
+    Earlier,
+    /// A test or a file, by name.
+    Stored(String),
+    Listed,
+    Sampled(Recipe),
+    /// A generator's command line.
+    Generated(String),
+}
+
+impl Origin {
+    pub(super) fn describe(&self, spec: Option<&Spec>) -> String {
+        match (self, spec) {
+            (Origin::Earlier, _) => "an earlier failure".into(),
+            (Origin::Stored(name) | Origin::Generated(name), _) => name.clone(),
+            (Origin::Listed, _) => "listing small inputs".into(),
+            (Origin::Sampled(recipe), Some(spec)) => recipe.describe(spec),
+            (Origin::Sampled(recipe), None) => recipe.to_string(),
+        }
+    }
+
+    pub(super) fn recipe(&self) -> Option<&Recipe> {
+        match self {
+            Origin::Sampled(recipe) => Some(recipe),
+            _ => None,
+        }
+    }
+}
+
+/// An input that the spec accepts, if there is a spec. Validators have yet to see it.
+#[derive(Clone)]
+pub(super) struct Candidate {
+    pub(super) bytes: Vec<u8>,
+    pub(super) value: Option<Value>,
+    pub(super) origin: Origin,
+    pub(super) rules: TestRules,
+}
+
+impl Candidate {
+    pub(super) fn of(spec: &Spec, value: Value, origin: Origin) -> Candidate {
+        Candidate { bytes: spec.to_bytes(&value), value: Some(value), origin, rules: TestRules::default() }
+    }
+
+    /// Text from outside, written anew in the spec's strict form. The error says why it is illegal.
+    pub(super) fn read(spec: Option<&Spec>, text: Vec<u8>, origin: Origin) -> Result<Candidate, String> {
+        let Some(spec) = spec else {
+            // Blanks may be meant, but every judge ends the last line.
+            let bytes = if text.ends_with(b"\n") { text } else { tidy(text) };
+            return Ok(Candidate { bytes, value: None, origin, rules: TestRules::default() });
+        };
+        let value = spec.read(&text, Strictness::AnyWhitespace).map_err(|error| error.to_string())?;
+        Ok(Candidate::of(spec, value, origin))
+    }
+
+    /// Another input with the same origin and rules.
+    pub(super) fn with(&self, bytes: Vec<u8>, value: Option<Value>) -> Candidate {
+        Candidate { bytes, value, origin: self.origin.clone(), rules: self.rules.clone() }
+    }
+
+    pub(super) fn tokens(&self) -> u64 {
+        self.bytes.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).count() as u64
+    }
+
+    pub(super) fn cases(&self, spec: Option<&Spec>) -> u64 {
+        spec.zip(self.value.as_ref()).map_or(1, |(spec, value)| spec.cases(value) as u64)
+    }
+
+    /// The name and value of the largest length.
+    pub(super) fn length(&self, spec: Option<&Spec>) -> Option<(String, u64)> {
+        spec?.largest_length(self.value.as_ref()?)
+    }
+
+    pub(super) fn size(&self, spec: Option<&Spec>) -> u64 {
+        self.length(spec).map_or(0, |(_, size)| size)
+    }
+}

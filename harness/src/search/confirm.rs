@@ -1,0 +1,137 @@
+//! A failure counts only once fresh processes repeat it.
+
+use std::time::Duration;
+
+use hackwood_checker::{Limits, Program, Start, Verdict};
+
+use super::candidate::Candidate;
+use crate::Error;
+use crate::judge::{Answer, Case, Judgement, Worker};
+
+/// Fresh runs in which a failure must show every time, or else be called flaky.
+const REPEATS: usize = 3;
+/// A TLE is timed up to this multiple of the limit.
+pub(super) const MOST_MARGIN: u32 = 2;
+/// A TLE by less than this may pass on a faster judge, so a hack looks on for a better one.
+const SAFE_MARGIN: f64 = 1.5;
+
+/// A confirmed failure.
+pub(super) struct Finding {
+    pub(super) candidate: Candidate,
+    pub(super) answer: Option<Vec<u8>>,
+    pub(super) judgement: Judgement,
+    pub(super) flaky: bool,
+    pub(super) margin: Option<f64>,
+}
+
+impl Finding {
+    /// From 0 to 1: how sure it is that a judge will see the failure too.
+    pub(super) fn strength(&self) -> f64 {
+        if self.flaky { 0.0 } else { self.margin.map_or(1.0, |margin| (margin / SAFE_MARGIN).min(1.0)) }
+    }
+
+    pub(super) fn is_solid(&self) -> bool {
+        self.strength() >= 1.0
+    }
+}
+
+/// A failure that one run showed.
+pub(super) struct Suspicion<'a> {
+    pub(super) candidate: &'a Candidate,
+    pub(super) answer: Option<&'a [u8]>,
+    /// Whether the reference gave the answer, so that a fresh process of it must give it again.
+    pub(super) from_reference: bool,
+    pub(super) judgement: Judgement,
+}
+
+impl Candidate {
+    pub(super) fn case<'a>(&'a self, answer: Option<&'a [u8]>, limits: Limits, start: Start) -> Case<'a> {
+        Case { input: &self.bytes, answer, rules: &self.rules, limits, start }
+    }
+}
+
+/// The finding, if the failure is real. A program that fails only when forked is not forked again.
+pub(super) fn confirm(worker: &mut Worker, program: &Program, suspicion: Suspicion) -> Result<Option<Finding>, Error> {
+    let Suspicion { candidate, answer, from_reference, judgement: first } = suspicion;
+    let judge = worker.judge;
+    if worker.ask_validators(&candidate.bytes, &candidate.rules.validator_args, Start::Fresh)?.is_some() {
+        return Ok(None);
+    }
+    let mut answer = answer.map(<[u8]>::to_vec);
+    if let (true, Some(reference)) = (from_reference && first.verdict == Verdict::WrongAnswer, &judge.reference) {
+        let fresh = match worker.answer(&candidate.bytes, &candidate.rules, None, Start::Fresh)? {
+            Answer::Given(fresh, _) => Some(fresh),
+            Answer::Outgrown(_) | Answer::Unknown => return Ok(None),
+        };
+        if fresh != answer && judge.problem.checkers.is_empty() && judge.problem.interactor.is_none() {
+            reference.program(&judge.machine)?.distrust_forks();
+            require_steady_reference(worker, candidate, fresh.as_deref())?;
+        }
+        answer = fresh;
+    }
+    let case = candidate.case(answer.as_deref(), judge.problem.limits, Start::Fresh);
+    let (verdict, forked) = (first.verdict, first.execution.forked);
+    let repeated = worker.alone(|worker| match verdict {
+        Verdict::TimeLimit => time(worker, program, &case, first),
+        _ => repeat(worker, program, &case, first),
+    })?;
+    if repeated.is_none() && forked && verdict != Verdict::TimeLimit {
+        program.distrust_forks();
+    }
+    Ok(repeated.map(|(judgement, flaky, margin)| Finding { candidate: candidate.clone(), answer, judgement, flaky, margin }))
+}
+
+/// A reference that contradicts itself proves nothing about the solution.
+fn require_steady_reference(worker: &mut Worker, candidate: &Candidate, answer: Option<&[u8]>) -> Result<(), Error> {
+    let judge = worker.judge;
+    let (Some(reference), Answer::Given(again, _)) = (&judge.reference, worker.answer(&candidate.bytes, &candidate.rules, None, Start::Fresh)?) else {
+        return Ok(());
+    };
+    match worker.check(&candidate.case(answer, judge.problem.limits, Start::Fresh), &again)? {
+        Some((why, _)) => Err(reference.blame(format!("gives different answers to the same input: {why}"), Some(&candidate.bytes))),
+        None => Ok(()),
+    }
+}
+
+/// A failed fresh run, whether others passed, and the margin of a TLE.
+type Repeated = Option<(Judgement, bool, Option<f64>)>;
+
+fn repeat(worker: &mut Worker, program: &Program, case: &Case, first: Judgement) -> Result<Repeated, Error> {
+    let verdict = first.verdict;
+    // A long run is repeated once less, and the first counts if it was fresh.
+    let repeats = if first.execution.wall > Duration::from_millis(200) { REPEATS - 1 } else { REPEATS };
+    let mut failed = Some(first).filter(|first| !first.execution.forked && case.answer.is_none());
+    let mut passes = 0;
+    for _ in 0..repeats {
+        let judgement = worker.judge(program, case)?;
+        match judgement.verdict {
+            Verdict::Accepted => passes += 1,
+            Verdict::TimeLimit if failed.is_none() => return time(worker, program, case, judgement),
+            again if again == verdict || failed.is_none() => failed = Some(judgement),
+            _ => {}
+        }
+    }
+    Ok(failed.map(|judgement| (judgement, passes > 0, None)))
+}
+
+/// A solution that once finishes in time, alone, is not over the limit, whatever other runs took.
+fn time(worker: &mut Worker, program: &Program, case: &Case, first: Judgement) -> Result<Repeated, Error> {
+    let limit = case.limits.time;
+    let patient = Case { limits: Limits { time: limit * MOST_MARGIN, ..case.limits }, ..*case };
+    let long = worker.judge(program, &patient)?;
+    let margin = (long.execution.cpu.as_secs_f64() / limit.as_secs_f64()).min(f64::from(MOST_MARGIN));
+    let far_over = long.verdict == Verdict::TimeLimit;
+    let mut last = first;
+    for _ in 0..if far_over { usize::from(last.execution.forked) } else { REPEATS - 1 } {
+        last = worker.judge(program, case)?;
+        match last.verdict {
+            Verdict::TimeLimit => {}
+            Verdict::Accepted => return Ok(None),
+            // It was slow only beside other runs, and fails in another way.
+            _ => return Ok(Some((last, !long.failed(), None))),
+        }
+    }
+    // A solution that sleeps has no margin in CPU time.
+    let idles = last.execution.cpu < limit;
+    Ok((idles || margin > 1.0).then(|| (last, false, (!idles).then_some(margin))))
+}
