@@ -4,3 +4,12 @@ mod model;
 mod pieces;
 
 pub use model::{Spec, Value};
+mod cases;
+mod input;
+mod inspect;
+mod resolve;
+mod syntax;
+
+pub use input::{InputError, Strictness};
+pub use inspect::{Bound, TreeView};
+pub use syntax::SpecError;

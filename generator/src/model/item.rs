@@ -17,6 +17,8 @@ pub(crate) struct Item {
     /// Holds every legal value of a number, element of an array, or length of a word. Simple
     /// requirements and the needs of later items narrow it, but not all in it need be legal.
     pub(crate) hull: Hull,
+    /// Holds every count of elements, letters, edges or rounds in one occurrence.
+    pub(crate) extent: Hull,
     /// The totals that an occurrence adds to, or (for a repeat or either) starts afresh.
     pub(crate) totals: Vec<usize>,
     pub(crate) span: Span,

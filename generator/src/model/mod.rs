@@ -7,8 +7,10 @@
 
 mod env;
 mod expr;
+mod hull;
 mod item;
 mod letters;
+mod show;
 mod value;
 
 pub(crate) use env::{Builder, Env, Visit};

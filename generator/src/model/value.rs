@@ -98,6 +98,10 @@ impl Value {
         &self.columns[id].numbers
     }
 
+    pub(crate) fn all_edges(&self, id: ItemId) -> &[Edge] {
+        &self.columns[id].edges
+    }
+
     pub(crate) fn all_numbers_mut(&mut self, id: ItemId) -> &mut [i64] {
         &mut self.columns[id].numbers
     }

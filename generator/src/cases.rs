@@ -1,0 +1,133 @@
+//! Inputs of many tests: counting, splitting and joining them.
+
+use crate::model::{Builder, Env, Expr, Kind, Spec, Step, Tests, Value, Visit};
+use std::convert::Infallible;
+
+/// One test of an input: the value, and the place where the test starts.
+struct Case<'a> {
+    value: &'a Value,
+    start: Env,
+}
+
+impl Spec {
+    /// How many tests an input holds: 1, unless the spec is multi-test.
+    pub fn cases(&self, value: &Value) -> usize {
+        self.tests
+            .map_or(1, |tests| value.number(tests.count, 0) as usize)
+    }
+
+    /// Each test as a legal input alone, in order. Empty if one of them would not be legal.
+    pub fn split_cases(&self, value: &Value) -> Vec<Value> {
+        let Some(tests) = self.tests else {
+            return vec![value.clone()];
+        };
+        let mut case = Case::first(self, tests, value);
+        let alone = |_| {
+            let mut pack = self.open_pack(tests);
+            self.copy_case(tests, &mut case, &mut pack);
+            set_count(&mut pack.value, tests, 1);
+            self.is_legal(&pack.value).then_some(pack.value)
+        };
+        (0..self.cases(value))
+            .map(alone)
+            .collect::<Option<_>>()
+            .unwrap_or_default()
+    }
+
+    /// Joins legal inputs, in order, into as few legal inputs as fit, none of which grows past
+    /// `most_cases` tests. An input is never divided. If the spec is not multi-test, nothing is joined.
+    pub fn pack(&self, values: &[Value], most_cases: usize) -> Vec<Value> {
+        let Some(tests) = self.tests else {
+            return values.to_vec();
+        };
+        let mut packs = Vec::new();
+        let mut rest = values;
+        while !rest.is_empty() {
+            let (pack, taken) = self.fill_pack(tests, rest, most_cases);
+            packs.push(pack);
+            rest = &rest[taken..];
+        }
+        packs
+    }
+
+    /// The longest legal join of the first few values, and how many they are: at least one.
+    fn fill_pack(&self, tests: Tests, values: &[Value], most_cases: usize) -> (Value, usize) {
+        /// Failures in a row after which no longer join is tried. A condition such as `t % 2 == 1`
+        /// may hold again later; a spent budget ends the search at once.
+        const PATIENCE: usize = 16;
+        let most_cases = self.items[tests.count]
+            .hull
+            .greatest
+            .min(most_cases as i128) as usize;
+        let mut pack = self.open_pack(tests);
+        let mut legal = pack.env.clone();
+        let (mut cases, mut legal_cases, mut taken) = (0, 0, 0);
+        for (index, value) in values.iter().enumerate() {
+            cases += self.cases(value);
+            if index > 0 && (cases > most_cases || index - taken >= PATIENCE) {
+                break;
+            }
+            let mut case = Case::first(self, tests, value);
+            for _ in 0..self.cases(value) {
+                self.copy_case(tests, &mut case, &mut pack);
+            }
+            set_count(&mut pack.value, tests, cases);
+            let broken = |step: &&Step| matches!(**step, Step::Require(requirement) if !pack.meets(requirement));
+            match self.root.iter().find(broken) {
+                Some(&Step::Require(requirement)) if index > 0 => {
+                    if self.budgets.iter().any(|budget| {
+                        budget.requirement == requirement
+                            && matches!(budget.most, Expr::Constant(_))
+                    }) {
+                        break;
+                    }
+                }
+                _ => {
+                    legal.clone_from(&pack.env);
+                    (legal_cases, taken) = (cases, index + 1);
+                }
+            }
+        }
+        pack.rewind(&legal);
+        set_count(&mut pack.value, tests, legal_cases);
+        (pack.value, taken)
+    }
+
+    /// An input with no tests yet.
+    fn open_pack(&self, tests: Tests) -> Builder<'_> {
+        let mut pack = Builder::new(self);
+        pack.number(tests.count, 0);
+        pack.number(tests.repeat, 0);
+        pack
+    }
+
+    /// Appends a test to `pack`, and moves `case` on to the next.
+    fn copy_case(&self, tests: Tests, case: &mut Case, pack: &mut Builder) {
+        let Kind::Repeat { body, .. } = &self.items[tests.repeat].kind else {
+            return;
+        };
+        let Ok(()) =
+            self.walk_block::<Infallible>(body, case.value, &mut case.start, &mut |visit, _| {
+                if let Visit::Item { id, occurrence } = visit {
+                    pack.value.push_copy(self, id, case.value, occurrence);
+                    pack.pass(id);
+                }
+                Ok(())
+            });
+    }
+}
+
+impl<'a> Case<'a> {
+    fn first(spec: &Spec, tests: Tests, value: &'a Value) -> Case<'a> {
+        let mut start = Env::new(spec);
+        start.pass(spec, value, tests.count);
+        start.pass(spec, value, tests.repeat);
+        Case { value, start }
+    }
+}
+
+fn set_count(value: &mut Value, tests: Tests, count: usize) {
+    for id in [tests.count, tests.repeat] {
+        value.all_numbers_mut(id)[0] = count as i64;
+    }
+}

@@ -1,0 +1,197 @@
+//! What can be told of an expression without an input: interval bounds, and constant differences.
+
+use super::{Expr, Hull, ItemId, Kind, Measure, Op, Range, Spec};
+
+const INFINITY: i128 = Expr::INFINITY;
+
+impl Hull {
+    pub(crate) const ANY: Hull = Hull::new(-INFINITY, INFINITY);
+
+    pub(crate) const fn new(least: i128, greatest: i128) -> Hull {
+        Hull { least, greatest }
+    }
+
+    fn not_negative(self) -> Hull {
+        Hull::new(self.least.max(0), self.greatest.max(0))
+    }
+
+    /// Bounds on `op` wherever it is defined.
+    fn apply(self, op: Op, right: Hull) -> Hull {
+        let truth = |always: bool, sometimes: bool| Hull::new(always.into(), sometimes.into());
+        let single = self.least == self.greatest && right.least == right.greatest;
+        let overlap = self.least <= right.greatest && right.least <= self.greatest;
+        let magnitude = self.greatest.max(-self.least);
+        match op {
+            _ if single => self.corners(op, right),
+            Op::Equal => truth(false, overlap),
+            Op::NotEqual => truth(!overlap, true),
+            Op::Remainder => Hull::new((right.least + 1).min(0), (right.greatest - 1).max(0)),
+            Op::Divide if right.least <= 0 && 0 <= right.greatest => Hull::new(
+                if self.least >= 0 && right.least == 0 {
+                    0
+                } else {
+                    -magnitude
+                },
+                magnitude,
+            ),
+            Op::Power if self.least < 0 => {
+                let most = op
+                    .apply(magnitude, right.greatest.max(0))
+                    .unwrap_or(INFINITY);
+                Hull::new(-most, most)
+            }
+            Op::Power => self.corners(op, right.not_negative()),
+            _ => self.corners(op, right),
+        }
+    }
+
+    /// Exact for an operator that is monotonic in each operand.
+    fn corners(self, op: Op, right: Hull) -> Hull {
+        let mut hull = Hull::new(INFINITY, -INFINITY);
+        for left in [self.least, self.greatest] {
+            for right in [right.least, right.greatest] {
+                let Some(result) = op.apply(left, right) else {
+                    return Hull::ANY;
+                };
+                hull = Hull::new(hull.least.min(result), hull.greatest.max(result));
+            }
+        }
+        hull
+    }
+}
+
+impl Spec {
+    /// Bounds on an expression over all legal inputs. They may be wider than what is reached.
+    pub(crate) fn hull(&self, expr: &Expr) -> Hull {
+        match expr {
+            Expr::Constant(constant) => Hull::new(*constant, *constant),
+            Expr::Name(id) => self.items[*id].hull,
+            Expr::Binary(op, left, right) => self.hull(left).apply(*op, self.hull(right)),
+            Expr::Measure(Measure::Len, id) => self.items[*id].extent,
+            Expr::Measure(Measure::Count(_) | Measure::Component { .. }, id) => {
+                Hull::new(0, self.items[*id].extent.greatest)
+            }
+            Expr::Measure(measure, id) => {
+                let op = match measure {
+                    Measure::Min => Op::Min,
+                    Measure::Max => Op::Max,
+                    _ => Op::Add,
+                };
+                fold(op, self.items[*id].extent, self.items[*id].hull)
+            }
+            Expr::Total(index) => {
+                let total = &self.totals[*index];
+                fold(
+                    total.fold,
+                    self.rounds(total.after, self.items[total.over].parent),
+                    self.hull(&total.term),
+                )
+            }
+        }
+    }
+
+    pub(crate) fn range_hull(&self, range: &Range) -> Hull {
+        Hull::new(
+            self.hull(&range.least).least,
+            self.hull(&range.greatest).greatest,
+        )
+    }
+
+    /// How often an item occurs in one run of the block of `within`, or in the whole input.
+    pub(crate) fn rounds(&self, id: ItemId, within: Option<ItemId>) -> Hull {
+        let blocks = self.around(id).take_while(|&outer| Some(outer) != within);
+        blocks.fold(Hull::new(1, 1), |rounds, outer| {
+            rounds.apply(Op::Multiply, self.items[outer].extent)
+        })
+    }
+
+    /// What [`Item::extent`](super::Item::extent) should be, given the hulls of earlier items.
+    pub(crate) fn extent(&self, id: ItemId) -> Hull {
+        let item = &self.items[id];
+        let length = |expr: &Expr| self.hull(expr).not_negative();
+        match &item.kind {
+            Kind::Number { .. } | Kind::Literal(_) => Hull::new(1, 1),
+            Kind::Array { len, .. }
+            | Kind::Permutation { len, .. }
+            | Kind::Repeat { count: len, .. } => length(len),
+            Kind::Word { .. } => item.hull.not_negative(),
+            Kind::Grid { rows, columns, .. } => length(rows).apply(Op::Multiply, length(columns)),
+            Kind::Tree { vertices, .. } | Kind::Parents { vertices, .. } => self
+                .hull(vertices)
+                .apply(Op::Subtract, Hull::new(1, 1))
+                .not_negative(),
+            Kind::Graph(graph) => length(&graph.edges),
+            Kind::Either { .. } => Hull::new(0, 1),
+        }
+    }
+}
+
+/// Bounds on the sum, least or greatest of `count` terms.
+fn fold(op: Op, count: Hull, term: Hull) -> Hull {
+    match op {
+        Op::Add => count.apply(Op::Multiply, term),
+        Op::Min if count.least == 0 => Hull::new(term.least, INFINITY),
+        Op::Max if count.least == 0 => Hull::new(-INFINITY, term.greatest),
+        _ => term,
+    }
+}
+
+impl Expr {
+    pub(crate) fn plus(&self, constant: i128) -> Expr {
+        Expr::binary(Op::Add, self.clone(), Expr::Constant(constant))
+    }
+
+    /// The number of leaves.
+    pub(crate) fn size(&self) -> usize {
+        let mut size = 0;
+        self.leaves(&mut |_| size += 1);
+        size
+    }
+
+    /// `self - other`, if its linear terms cancel and leave a constant.
+    pub(crate) fn offset_from(&self, other: &Expr) -> Option<i128> {
+        let (mut terms, mut constant) = (Vec::new(), 0);
+        self.add_terms(1, &mut terms, &mut constant)?;
+        other.add_terms(-1, &mut terms, &mut constant)?;
+        terms
+            .iter()
+            .all(|&(_, factor)| factor == 0)
+            .then_some(constant.max(-INFINITY))
+    }
+
+    fn add_terms<'a>(
+        &'a self,
+        factor: i128,
+        terms: &mut Vec<(&'a Expr, i128)>,
+        constant: &mut i128,
+    ) -> Option<()> {
+        match self {
+            Expr::Constant(value) => {
+                *constant = constant.checked_add(value.checked_mul(factor)?)?
+            }
+            Expr::Binary(op @ (Op::Add | Op::Subtract), left, right) => {
+                left.add_terms(factor, terms, constant)?;
+                right.add_terms(
+                    if *op == Op::Add {
+                        factor
+                    } else {
+                        factor.checked_neg()?
+                    },
+                    terms,
+                    constant,
+                )?;
+            }
+            Expr::Binary(Op::Multiply, left, right)
+                if let (Expr::Constant(scale), term) | (term, Expr::Constant(scale)) =
+                    (&**left, &**right) =>
+            {
+                term.add_terms(factor.checked_mul(*scale)?, terms, constant)?;
+            }
+            _ => match terms.iter_mut().find(|(term, _)| *term == self) {
+                Some((_, sum)) => *sum = sum.checked_add(factor)?,
+                None => terms.push((self, factor)),
+            },
+        }
+        Some(())
+    }
+}

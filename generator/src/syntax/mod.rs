@@ -1,0 +1,99 @@
+//! The text of a spec, parsed into a tree that knows nothing yet of names or kinds of item.
+
+mod error;
+mod lexer;
+mod parser;
+
+pub use error::SpecError;
+pub(crate) use error::nearest;
+pub(crate) use parser::parse;
+
+use crate::model::{Op, Span};
+
+/// The longest spec, in bytes.
+const MOST_SOURCE: usize = 64 * 1024;
+/// The deepest nesting of blocks.
+const MOST_BLOCK_DEPTH: usize = 16;
+/// The deepest nesting of brackets and operators. `a + b + c` is two deep.
+const MOST_EXPRESSION_DEPTH: usize = 64;
+
+#[derive(Debug)]
+pub(crate) enum Statement<'a> {
+    /// Items that share a line of the input.
+    Line(Vec<Named<'a>>),
+    Repeat {
+        name: Option<Word<'a>>,
+        span: Span,
+        count: Node<'a>,
+        body: Vec<Statement<'a>>,
+    },
+    Either {
+        name: Option<Word<'a>>,
+        span: Span,
+        branches: Vec<Vec<Statement<'a>>>,
+    },
+    Require(Node<'a>),
+}
+
+/// An item or an argument, with the `name:` before it.
+#[derive(Debug)]
+pub(crate) struct Named<'a> {
+    pub(crate) name: Option<Word<'a>>,
+    pub(crate) node: Node<'a>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Word<'a> {
+    pub(crate) text: &'a str,
+    pub(crate) span: Span,
+}
+
+#[derive(Debug)]
+pub(crate) struct Node<'a> {
+    pub(crate) form: Form<'a>,
+    pub(crate) span: Span,
+    depth: usize,
+}
+
+#[derive(Debug)]
+pub(crate) enum Form<'a> {
+    Number(Decimal),
+    Name(&'a str),
+    /// What lies between the quotes, with its escapes.
+    Text(&'a str),
+    Call(Word<'a>, Vec<Named<'a>>),
+    Range(Box<Node<'a>>, Box<Node<'a>>),
+    Negate(Box<Node<'a>>),
+    Not(Box<Node<'a>>),
+    /// Arithmetic, `and` or `or`.
+    Binary(Op, Box<Node<'a>>, Box<Node<'a>>),
+    /// `a < b <= c`: one more operand than relations.
+    Chain(Vec<Node<'a>>, Vec<Relation>),
+}
+
+/// A comparison. `a > b` is `a < b` swapped.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Relation {
+    pub(crate) op: Op,
+    pub(crate) swapped: bool,
+}
+
+/// Exactly `digits` × 10^`exponent`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Decimal {
+    digits: i128,
+    exponent: i32,
+}
+
+impl Decimal {
+    /// This times 10^`places`, saturating. `None` if that is not a whole number.
+    pub(crate) fn scaled(self, places: u32) -> Option<i128> {
+        let exponent = self.exponent.saturating_add_unsigned(places);
+        let power = 10i128.saturating_pow(exponent.unsigned_abs());
+        if exponent >= 0 {
+            Some(self.digits.saturating_mul(power))
+        } else {
+            (self.digits % power == 0).then(|| self.digits / power)
+        }
+    }
+}
