@@ -1,7 +1,42 @@
 //! Builds programs, runs them under limits in a sandbox, and compares their output.
+//!
+//! ```no_run
+//! use hackwood_checker::{BuildOptions, Comparison, Machine, Run, Source};
+//!
+//! # fn main() -> Result<(), Box<dyn std::error::Error>> {
+//! let machine = Machine::new(true)?;
+//! let program = machine.build(&Source::parse("sum.cpp")?, &BuildOptions::default())?;
+//! let run = Run { stdin: b"1 2\n", ..Run::default() };
+//! let execution = machine.runner()?.run(&program, &run)?;
+//! assert_eq!(execution.failure(&run.limits), None);
+//! assert!(Comparison::default().compare(b"3\n", &execution.stdout).is_none());
+//! # Ok(())
+//! # }
+//! ```
 
+mod build;
+mod cache;
 mod compare;
+mod config;
+mod error;
+mod limits;
+mod linux;
+mod machine;
+mod program;
+mod run;
+mod source;
 mod text;
+mod toolchain;
+mod verdict;
 
+pub use cache::CacheUsage;
 pub use compare::{Comparison, DiffLine, Mismatch, Mode, Side};
+pub use error::{BuildError, RunError, SetupError};
+pub use limits::{ByteSize, Limits};
+pub use linux::{Protection, catch_interrupts, interrupted, serve_if_launcher};
+pub use machine::{Machine, Toolchain};
+pub use program::Program;
+pub use run::{Execution, Exit, Interaction, Run, Runner, Start};
+pub use source::{BuildOptions, Source};
 pub use text::{decode, printable, tidy};
+pub use verdict::Verdict;

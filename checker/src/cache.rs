@@ -1,0 +1,222 @@
+//! The cache folder: entries appear whole or not at all, and the least recently used make room.
+//!
+//! An entry is a direct child of a section. A process holds a shared lock on each build that it is
+//! using, so no other removes it.
+
+use std::fs::{self, File};
+use std::io;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use serde::Serialize;
+use walkdir::WalkDir;
+use walkdir::os::unix::MetadataExt as _;
+
+use crate::ByteSize;
+use crate::run::scratch::{self, Scratch};
+
+const SECTIONS: [&str; 5] = ["builds", "toolchains", "packages", "results", "failures"];
+/// Where entries are made, and where they go to be removed.
+const WORK: &str = "tmp";
+const HOUR: Duration = Duration::from_secs(3600);
+/// What a small entry counts as, which bounds their number and so the time to weigh them all.
+const LEAST_WEIGHT: u64 = 64 << 10;
+
+/// What the cache holds.
+#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[non_exhaustive]
+pub struct CacheUsage {
+    /// How many builds, generated tests and so on.
+    pub entries: usize,
+    /// Their size in bytes.
+    pub bytes: u64,
+}
+
+pub(crate) struct Cache {
+    pub(crate) root: PathBuf,
+    pub(crate) bound: ByteSize,
+}
+
+struct Entry {
+    path: PathBuf,
+    used: SystemTime,
+    bytes: u64,
+}
+
+/// Keeps an entry from being removed.
+#[derive(Debug)]
+pub(crate) struct Lease {
+    _locked: File,
+}
+
+impl Cache {
+    pub(crate) fn open(root: &Path, bound: ByteSize) -> io::Result<Cache> {
+        for section in ["builds", "toolchains", WORK] {
+            fs::DirBuilder::new()
+                .recursive(true)
+                .mode(0o700)
+                .create(root.join(section))?;
+        }
+        let cache = Cache {
+            root: root.canonicalize()?,
+            bound,
+        };
+        if age(&cache.root.join("trimmed")).is_none_or(|age| age > HOUR) {
+            cache.trim();
+        }
+        Ok(cache)
+    }
+
+    pub(crate) fn workplace(&self) -> io::Result<Scratch> {
+        Scratch::new_in(&self.root.join(WORK))
+    }
+
+    fn entries(&self) -> Vec<Entry> {
+        let weigh = |path: PathBuf| {
+            let files = WalkDir::new(&path).into_iter().flatten();
+            let bytes = files
+                .filter_map(|file| file.metadata().ok())
+                .map(|data| data.blocks() * 512)
+                .sum();
+            let used = path
+                .symlink_metadata()
+                .and_then(|data| data.modified())
+                .ok()?;
+            Some(Entry { path, used, bytes })
+        };
+        SECTIONS
+            .iter()
+            .flat_map(|section| children(&self.root.join(section)))
+            .filter_map(weigh)
+            .collect()
+    }
+
+    pub(crate) fn usage(&self) -> CacheUsage {
+        let entries = self.entries();
+        CacheUsage {
+            entries: entries.len(),
+            bytes: entries.iter().map(|entry| entry.bytes).sum(),
+        }
+    }
+
+    /// Brings the cache within its bound. A failure only leaves it larger, so none is reported.
+    pub(crate) fn trim(&self) {
+        let _ = fs::write(self.root.join("trimmed"), "\n");
+        self.remove_abandoned_work();
+        let mut entries = self.entries();
+        entries.sort_by_key(|entry| entry.used);
+        let weight = |entry: &Entry| entry.bytes.max(LEAST_WEIGHT);
+        let mut total: u64 = entries.iter().map(weight).sum();
+        for entry in &entries {
+            if total > self.bound.0 && self.remove(&entry.path).is_ok() {
+                total -= weight(entry);
+            }
+        }
+    }
+
+    /// Removes every entry that no process is using.
+    pub(crate) fn clear(&self) -> io::Result<()> {
+        self.remove_abandoned_work();
+        self.entries()
+            .iter()
+            .try_for_each(|entry| match self.remove(&entry.path) {
+                Err(error)
+                    if matches!(
+                        error.kind(),
+                        io::ErrorKind::WouldBlock | io::ErrorKind::NotFound
+                    ) =>
+                {
+                    Ok(())
+                }
+                outcome => outcome,
+            })
+    }
+
+    fn remove_abandoned_work(&self) {
+        let work = children(&self.root.join(WORK));
+        for path in work.filter(|path| age(path).is_some_and(|age| age > HOUR)) {
+            let _ = scratch::remove(&path);
+        }
+    }
+
+    fn remove(&self, entry: &Path) -> io::Result<()> {
+        if !entry.symlink_metadata()?.is_dir() {
+            return fs::remove_file(entry);
+        }
+        let lock = File::open(entry)?;
+        lock.try_lock()?;
+        // Moved away first, so that a kill leaves no half of an entry. A full disk has no room for
+        // a new folder, so it goes by its own name.
+        let name = format!("{}-{}", lock.metadata()?.ino(), std::process::id());
+        let doomed = self.root.join(WORK).join(name);
+        fs::rename(entry, &doomed)
+            .map_or_else(|_| scratch::remove(entry), |()| scratch::remove(&doomed))
+    }
+}
+
+fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs::read_dir(folder)
+        .into_iter()
+        .flatten()
+        .flatten()
+        .map(|entry| entry.path())
+}
+
+fn age(path: &Path) -> Option<Duration> {
+    path.metadata()
+        .and_then(|data| data.modified())
+        .ok()?
+        .elapsed()
+        .ok()
+}
+
+/// Takes hold of the folder, if it exists, and marks it as just used.
+pub(crate) fn lease(entry: &Path) -> Option<Lease> {
+    let folder = File::open(entry).ok()?;
+    // On a file system without locks, nothing can be locked for removal either.
+    let _ = folder.lock_shared();
+    let _ = folder.set_modified(SystemTime::now());
+    let still_there = entry.metadata().ok()?.ino() == folder.metadata().ok()?.ino();
+    still_there.then_some(Lease { _locked: folder })
+}
+
+/// Moves a finished folder into place. If another process got there first, its copy is as good.
+pub(crate) fn publish(finished: &Path, entry: &Path) -> io::Result<()> {
+    for file in WalkDir::new(finished) {
+        let file = file?;
+        if file.file_type().is_file() {
+            // Otherwise a power cut could leave the name without the bytes.
+            File::open(file.path())?.sync_data()?;
+        }
+    }
+    fs::rename(finished, entry).or_else(|error| if entry.is_dir() { Ok(()) } else { Err(error) })
+}
+
+/// Hashes the parts of a cache key, so that no two different lists of parts give the same one.
+#[derive(Default)]
+pub(crate) struct Key(blake3::Hasher);
+
+impl Key {
+    pub(crate) fn bytes(&mut self, part: &[u8]) -> &mut Key {
+        self.0
+            .update(&(part.len() as u64).to_le_bytes())
+            .update(part);
+        self
+    }
+
+    pub(crate) fn add(&mut self, part: impl std::fmt::Debug) -> &mut Key {
+        self.bytes(format!("{part:?}").as_bytes())
+    }
+
+    pub(crate) fn file(&mut self, path: &Path) -> io::Result<&mut Key> {
+        let hash = blake3::Hasher::new()
+            .update_reader(File::open(path)?)?
+            .finalize();
+        Ok(self.add(path).bytes(hash.as_bytes()))
+    }
+
+    pub(crate) fn finish(&self) -> String {
+        self.0.finalize().to_hex()[..32].to_owned()
+    }
+}

@@ -1,0 +1,99 @@
+//! What can go wrong in setting up, building and running. Only [`BuildError::Compile`] is a verdict.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+/// The configuration or the cache cannot be used.
+#[derive(Debug, thiserror::Error)]
+#[error("{}: {cause}", path.display())]
+pub struct SetupError {
+    path: PathBuf,
+    cause: String,
+}
+
+impl SetupError {
+    pub(crate) fn new(path: &Path, cause: impl ToString) -> SetupError {
+        SetupError {
+            path: path.to_owned(),
+            cause: cause.to_string(),
+        }
+    }
+}
+
+/// Why there is no program to run.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum BuildError {
+    /// The program's own fault: CE.
+    #[error("it does not compile:\n{log}")]
+    Compile {
+        /// The compiler's messages, clipped and safe to print.
+        log: String,
+    },
+    /// The language is unknown, or its toolchain is missing.
+    #[error("{0}")]
+    Unsupported(String),
+    /// The argument names no program.
+    #[error("{0}")]
+    Invalid(String),
+    /// A source could not be read, or the cache could not be written.
+    #[error("{}: {cause}", path.display())]
+    File {
+        /// The file or folder.
+        path: PathBuf,
+        /// What the system said.
+        cause: io::Error,
+    },
+    /// The compiler could not be run.
+    #[error(transparent)]
+    Run(RunError),
+    /// Ctrl-C.
+    #[error("interrupted")]
+    Interrupted,
+}
+
+impl BuildError {
+    /// For `map_err`: blames `path`.
+    pub(crate) fn at(path: &Path) -> impl FnOnce(io::Error) -> BuildError {
+        move |cause| BuildError::File {
+            path: path.to_owned(),
+            cause,
+        }
+    }
+}
+
+impl From<RunError> for BuildError {
+    fn from(error: RunError) -> BuildError {
+        match error {
+            RunError::Interrupted => BuildError::Interrupted,
+            other => BuildError::Run(other),
+        }
+    }
+}
+
+/// A run that says nothing about the program.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum RunError {
+    /// Ctrl-C.
+    #[error("interrupted")]
+    Interrupted,
+    /// A fault of the machine, such as a full disk or a failed `fork`.
+    #[error("cannot {action}: {cause}")]
+    Machine {
+        /// What was being done.
+        action: String,
+        /// What the system said.
+        cause: io::Error,
+    },
+}
+
+impl RunError {
+    /// For `map_err`: completes "cannot …".
+    pub(crate) fn during<E: Into<io::Error>>(action: &str) -> impl FnOnce(E) -> RunError {
+        move |cause| RunError::Machine {
+            action: action.to_owned(),
+            cause: cause.into(),
+        }
+    }
+}

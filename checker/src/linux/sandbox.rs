@@ -1,0 +1,84 @@
+//! The sandbox as a whole: what it lets a program reach, how it is entered, and what this kernel enforces.
+
+use std::io;
+use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
+
+use super::{checked, landlock, seccomp};
+
+/// What a program may reach besides its scratch folder and the system's own files.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub(crate) struct Access {
+    /// Files and folders to read and execute.
+    pub(crate) read: Vec<PathBuf>,
+    /// Folders in which to see names only.
+    pub(crate) list: Vec<PathBuf>,
+    pub(crate) write: Vec<PathBuf>,
+    /// Whether it may change modes and times, as linkers do. Landlock cannot confine that to a folder.
+    pub(crate) builds: bool,
+}
+
+/// One thing that the sandbox sets out to prevent.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Protection {
+    /// What a program should be unable to do, such as "use the network".
+    pub against: &'static str,
+    /// The kernel feature that this takes.
+    pub needs: &'static str,
+    /// Whether it holds here.
+    pub enforced: bool,
+}
+
+pub(crate) fn isolation() -> Vec<Protection> {
+    let (landlock, seccomp) = (landlock::version(), seccomp::available());
+    [
+        (
+            "read or write your files",
+            "Landlock (Linux 5.13)",
+            landlock >= 1,
+        ),
+        (
+            "truncate files that it may read",
+            "Landlock 3 (Linux 6.2)",
+            landlock >= 3,
+        ),
+        (
+            "signal other processes",
+            "Landlock 6 (Linux 6.12)",
+            landlock >= landlock::SCOPES,
+        ),
+        ("use the network", "seccomp", seccomp),
+        ("change modes and owners of files", "seccomp", seccomp),
+    ]
+    .map(|(against, needs, enforced)| Protection {
+        against,
+        needs,
+        enforced,
+    })
+    .into()
+}
+
+/// Confines this process, and all that it starts, for good.
+pub(super) fn enter(access: &Access, scratch: &std::path::Path) -> io::Result<()> {
+    // SAFETY: the call takes only numbers.
+    checked(unsafe { libc::prctl(libc::PR_SET_NO_NEW_PRIVS, 1, 0, 0, 0) })?;
+    drop_capabilities()?;
+    landlock::restrict(access, scratch)?;
+    if seccomp::available() {
+        seccomp::install(access.builds, landlock::version() >= landlock::SCOPES)?;
+    }
+    Ok(())
+}
+
+/// Root keeps only its power over file modes, to reach a toolchain in another user's home;
+/// Landlock still bounds it. With `no_new_privs`, `exec` cannot bring the rest back.
+fn drop_capabilities() -> io::Result<()> {
+    use rustix::thread::{CapabilitySet, capabilities, set_capabilities};
+    let mut sets = capabilities(None)?;
+    sets.permitted &= CapabilitySet::DAC_OVERRIDE;
+    sets.effective &= CapabilitySet::DAC_OVERRIDE;
+    sets.inheritable = CapabilitySet::empty();
+    Ok(set_capabilities(None, sets)?)
+}

@@ -1,0 +1,193 @@
+//! This computer as a judge: its languages, its cache and its sandbox.
+
+use std::env;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use etcetera::BaseStrategy;
+use serde::Serialize;
+
+use crate::build::{self, Workshop};
+use crate::cache::Cache;
+use crate::config::{Config, Language};
+use crate::toolchain::{self, Toolchains};
+use crate::{
+    BuildError, BuildOptions, ByteSize, CacheUsage, Program, Protection, RunError, Runner,
+    SetupError, Source, linux,
+};
+
+/// Builds programs and hands out runners. Clones are cheap, and share everything.
+#[derive(Clone)]
+pub struct Machine(Arc<Workshop>);
+
+/// A language, and what was found of its tools.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct Toolchain {
+    /// The name in the language table.
+    pub language: String,
+    /// The extensions of its sources.
+    pub extensions: Vec<String>,
+    /// The compiler or interpreter, if all its tools were found.
+    pub path: Option<PathBuf>,
+    /// What that calls its version.
+    pub version: Option<String>,
+    /// Why the language cannot be used.
+    pub problem: Option<String>,
+}
+
+impl Machine {
+    /// With the cache in `$HACKWOOD_CACHE` and the settings in the file `$HACKWOOD_CONFIG`, or else
+    /// in the usual places under the home folder.
+    pub fn new(sandbox: bool) -> Result<Machine, SetupError> {
+        let usual = etcetera::choose_base_strategy().ok();
+        let named = |variable| {
+            env::var_os(variable)
+                .filter(|value| !value.is_empty())
+                .map(PathBuf::from)
+        };
+        let cache = named("HACKWOOD_CACHE")
+            .or(usual.as_ref().map(|base| base.cache_dir().join("hackwood")));
+        let config = named("HACKWOOD_CONFIG")
+            .or(usual.map(|base| base.config_dir().join("hackwood/config.toml")));
+        let no_home = || SetupError::new(Path::new("~"), "no home folder; set HACKWOOD_CACHE");
+        Machine::at(
+            &cache.ok_or_else(no_home)?,
+            &config.unwrap_or_default(),
+            sandbox,
+        )
+    }
+
+    /// With this cache folder and this settings file, neither of which need exist.
+    pub fn at(cache: &Path, config_file: &Path, sandbox: bool) -> Result<Machine, SetupError> {
+        linux::allow_many_descriptors();
+        let config = Config::load(config_file)?;
+        let cache = Cache::open(cache, config.cache_size).map_err(|error| {
+            SetupError::new(
+                cache,
+                format!("cannot keep the cache here ({error}); HACKWOOD_CACHE names another place"),
+            )
+        })?;
+        Ok(Machine(Arc::new(Workshop {
+            config,
+            config_file: config_file.to_owned(),
+            cache,
+            toolchains: Toolchains::default(),
+            sandbox,
+        })))
+    }
+
+    /// Builds the source, or finds it in the cache. Many threads and processes may do so at once.
+    pub fn build(&self, source: &Source, options: &BuildOptions) -> Result<Program, BuildError> {
+        build::build(&self.0, source, options).map(Program::new)
+    }
+
+    /// Whether the file's extension is that of a language in the table.
+    pub fn is_source(&self, path: &Path) -> bool {
+        self.0.config.language_of(path).is_some()
+    }
+
+    /// A runner, for one worker thread.
+    pub fn runner(&self) -> Result<Runner, RunError> {
+        if !Path::new("/proc/self/task").is_dir() {
+            return Err(RunError::during("measure programs")(std::io::Error::other(
+                "/proc is not mounted",
+            )));
+        }
+        Ok(Runner::new(self.0.sandbox))
+    }
+
+    /// What the sandbox sets out to prevent, and whether each holds here.
+    pub fn isolation(&self) -> Vec<Protection> {
+        let mut protections = linux::isolation();
+        protections
+            .iter_mut()
+            .for_each(|one| one.enforced &= self.0.sandbox);
+        protections
+    }
+
+    /// A sentence for each thing that the sandbox cannot enforce on this kernel; none if it is off.
+    pub fn unenforced(&self) -> Vec<String> {
+        let gaps = linux::isolation()
+            .into_iter()
+            .filter(|one| self.0.sandbox && !one.enforced);
+        gaps.map(|gap| {
+            format!(
+                "a program can {}: this kernel lacks {}",
+                gap.against, gap.needs
+            )
+        })
+        .collect()
+    }
+
+    /// Looks for the tools of every language, and asks each for its version.
+    pub fn toolchains(&self) -> Vec<Toolchain> {
+        let languages = self.0.config.languages.iter();
+        languages.map(|language| self.examine(language)).collect()
+    }
+
+    fn examine(&self, language: &Language) -> Toolchain {
+        let tools = language
+            .tools()
+            .into_iter()
+            .map(|name| self.0.toolchains.find(name));
+        let tools: Result<Vec<_>, _> = tools.collect();
+        let problem = tools.as_ref().err().map(ToString::to_string);
+        let path = tools
+            .ok()
+            .and_then(|tools| Some(tools.first()?.path.clone()));
+        let version = path.as_ref().and_then(|path| {
+            let question = match toolchain::plain_name(&path.to_string_lossy()) {
+                "go" => "version",
+                "kotlinc" | "javac" => "-version",
+                _ => "--version",
+            };
+            let answer = toolchain::ask(path, &[question]).ok()?;
+            let line = answer.lines().find(|line| !line.contains("warning"))?;
+            Some(crate::printable(
+                line.trim_start_matches("info: ").as_bytes(),
+            ))
+        });
+        Toolchain {
+            language: language.name.clone(),
+            extensions: language.extensions.clone(),
+            path,
+            version,
+            problem,
+        }
+    }
+
+    /// The settings file, which need not exist.
+    pub fn config_file(&self) -> &Path {
+        &self.0.config_file
+    }
+
+    /// The cache folder. Callers may keep entries in its subfolders `packages`, `results` and
+    /// `failures`; the size bound and clearing cover each direct child of those, oldest first.
+    pub fn cache_dir(&self) -> &Path {
+        &self.0.cache.root
+    }
+
+    /// The size to which the cache is trimmed.
+    pub fn cache_bound(&self) -> ByteSize {
+        self.0.cache.bound
+    }
+
+    /// What the cache holds now.
+    pub fn cache_usage(&self) -> CacheUsage {
+        self.0.cache.usage()
+    }
+
+    /// Removes every entry of the cache that no process is using.
+    pub fn clear_cache(&self) -> Result<(), SetupError> {
+        self.0
+            .cache
+            .clear()
+            .map_err(|error| SetupError::new(self.cache_dir(), error))
+    }
+
+    /// Precompiles `<bits/stdc++.h>` now, if that has not happened yet.
+    pub fn warm_cache(&self) -> Result<(), BuildError> {
+        build::precompile_header(&self.0)
+    }
+}

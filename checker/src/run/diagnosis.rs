@@ -1,0 +1,194 @@
+//! Names the likely cause of a crash, from the signal and from what the runtime said.
+
+use crate::linux::{FAILED_ALLOCATION, STACK_OVERFLOW};
+use crate::{Execution, Exit, Limits, Verdict, printable};
+
+/// What runtimes say when an allocation fails.
+const OUT_OF_MEMORY: [&str; 9] = [
+    FAILED_ALLOCATION,
+    "instance of 'std::bad_alloc'",
+    "exception of type std::bad_alloc",
+    "memory allocation of ",
+    "MemoryError",
+    "JavaScript heap out of memory",
+    "Array buffer allocation failed",
+    "runtime: out of memory",
+    "AddressSanitizer: requested allocation size",
+];
+
+const OUT_OF_STACK: [&str; 6] = [
+    STACK_OVERFLOW,
+    "has overflowed its stack",
+    "StackOverflowError",
+    "Maximum call stack size exceeded",
+    "goroutine stack exceeds",
+    "AddressSanitizer: stack-overflow",
+];
+
+const SIGNALS: [(i32, &str, &str); 12] = [
+    (
+        libc::SIGSEGV,
+        "SIGSEGV",
+        "a bad memory access, such as an index out of range or a null pointer",
+    ),
+    (
+        libc::SIGABRT,
+        "SIGABRT",
+        "abort was called, as by a failed assertion or a corrupted heap",
+    ),
+    (
+        libc::SIGFPE,
+        "SIGFPE",
+        "an integer division by zero, or one that overflows",
+    ),
+    (
+        libc::SIGBUS,
+        "SIGBUS",
+        "a bad memory access, such as through a corrupted pointer",
+    ),
+    (
+        libc::SIGILL,
+        "SIGILL",
+        "a function that ends without its return, or an instruction that this CPU lacks",
+    ),
+    (
+        libc::SIGTRAP,
+        "SIGTRAP",
+        "a trap, as in a function that ends without its return",
+    ),
+    (
+        libc::SIGKILL,
+        "SIGKILL",
+        "killed by itself or from outside, as when the machine runs out of memory",
+    ),
+    (
+        libc::SIGTERM,
+        "SIGTERM",
+        "told to end, by itself or from outside",
+    ),
+    (
+        libc::SIGINT,
+        "SIGINT",
+        "interrupted, by itself or from outside",
+    ),
+    (
+        libc::SIGPIPE,
+        "SIGPIPE",
+        "a write to a pipe that nobody reads",
+    ),
+    (
+        libc::SIGALRM,
+        "SIGALRM",
+        "an alarm that it set and did not handle",
+    ),
+    (
+        libc::SIGSYS,
+        "SIGSYS",
+        "a 32-bit system call, which the sandbox does not allow",
+    ),
+];
+
+const STACK_CAUSE: &str = "stack overflow, from recursion too deep or a huge local array";
+
+fn says(stderr: &str, phrases: &[&str]) -> bool {
+    phrases.iter().any(|phrase| stderr.contains(phrase))
+}
+
+/// The end of an MLE's detail.
+pub(super) fn memory_cause(execution: &Execution, limits: &Limits) -> String {
+    let stderr = String::from_utf8_lossy(&execution.stderr);
+    if execution.stack.0 > limits.memory.0 / 2 || says(&stderr, &OUT_OF_STACK) {
+        format!(": {STACK_CAUSE}")
+    } else if execution.static_size > limits.memory {
+        format!(": its static arrays take {}", execution.static_size)
+    } else {
+        String::new()
+    }
+}
+
+/// For a run that ended badly within its limits.
+pub(super) fn crash(execution: &Execution, limits: &Limits) -> (Verdict, String) {
+    let stderr = String::from_utf8_lossy(&execution.stderr);
+    if says(&stderr, &OUT_OF_MEMORY) {
+        let detail = format!("an allocation failed; the limit is {}", limits.memory);
+        return (Verdict::MemoryLimit, detail);
+    }
+    let (ending, usual_cause) = match execution.exit {
+        Exit::Code(code) => (format!("exit code {code}"), None),
+        Exit::Signal(signal) => match SIGNALS.iter().find(|known| known.0 == signal) {
+            Some(&(_, name, cause)) => (name.to_owned(), Some(cause)),
+            None => (format!("signal {signal}"), None),
+        },
+    };
+    let faulted = execution.exit == Exit::Signal(libc::SIGSEGV);
+    let nearly_all = limits.memory.0 / 8 * 7;
+    let cause = if says(&stderr, &OUT_OF_STACK) || (faulted && execution.stack.0 > nearly_all) {
+        Some(STACK_CAUSE.to_owned())
+    } else if faulted && execution.static_size > limits.memory {
+        let size = execution.static_size;
+        usual_cause.map(|usual| {
+            format!("its static arrays take {size}, more than the memory limit; or {usual}")
+        })
+    } else {
+        runtime_message(&stderr).or(usual_cause.map(str::to_owned))
+    };
+    let detail = match cause {
+        Some(cause) => format!("{ending}: {cause}"),
+        None => ending,
+    };
+    (Verdict::RuntimeError, detail)
+}
+
+/// The line in which a runtime or a sanitizer gives its reason.
+fn runtime_message(stderr: &str) -> Option<String> {
+    let lines: Vec<&str> = stderr.lines().map(str::trim).collect();
+    let find = |phrase: &str| lines.iter().rposition(|line| line.contains(phrase));
+    let with_next = |index: usize| {
+        lines[index..]
+            .iter()
+            .take(2)
+            .copied()
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
+    let message = if let Some(index) = find(": runtime error: ") {
+        lines[index].to_owned()
+    } else if let Some(index) = find("SUMMARY: AddressSanitizer: ") {
+        let fault = find("Assertion '").and_then(|index| lines[index].rsplit(": ").next());
+        let fault = fault
+            .or(lines[index].split(' ').nth(2))?
+            .trim_end_matches('.');
+        match lines.iter().find_map(|line| own_frame(line)) {
+            Some(place) => format!("{fault} at {place}"),
+            None => fault.to_owned(),
+        }
+    } else if let Some(index) = find(" panicked at ") {
+        // What comes before it holds a thread id, which differs from run to run.
+        let message = with_next(index);
+        message[message.find("panicked at ")?..].to_owned()
+    } else if let Some(index) = find("terminate called ") {
+        with_next(index).replace("terminate called after throwing an instance of", "uncaught")
+    } else if let Some(index) = find("Assertion ") {
+        // The C library starts the line with the program's name.
+        lines[index]
+            .split_once(": ")
+            .map_or(lines[index], |(_, rest)| rest)
+            .to_owned()
+    } else {
+        let is_exception = |line: &&&str| {
+            let name = line.split(':').next().unwrap_or_default();
+            name.starts_with("Exception in thread ")
+                || ["panic", "fatal error"].contains(&name)
+                || (!name.contains(' ') && (name.ends_with("Error") || name.ends_with("Exception")))
+        };
+        (*lines.iter().rev().find(is_exception)?).to_owned()
+    };
+    let clipped: String = message.chars().take(200).collect();
+    Some(printable(clipped.as_bytes()))
+}
+
+/// The `a.cpp:7` of a frame such as `#1 0x55d0 in main /source/a.cpp:7`. A sanitized build calls
+/// its own folder `/source`.
+fn own_frame(line: &str) -> Option<&str> {
+    Some(line.strip_prefix('#')?.rsplit_once(" /source/")?.1)
+}

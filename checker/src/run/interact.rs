@@ -1,0 +1,173 @@
+//! Runs a solution and an interactor, each one's output piped to the other's input.
+//!
+//! The harness keeps its own ends of both pipes. So neither side sees the end of its input before
+//! the other's exit is on record, which makes "who ended first" exact; and neither dies of SIGPIPE.
+
+use std::io::{self, PipeReader, PipeWriter, Read};
+use std::os::fd::{AsFd, BorrowedFd};
+
+use super::execution::Stop;
+use super::station::{Outcome, Station};
+use super::watch::{TICK, Watch};
+use crate::linux::wait_for_any;
+use crate::{Execution, Run, RunError, interrupted};
+
+/// What the two sides of an interactive run did. Their `stdout` is empty.
+#[derive(Clone, Debug)]
+#[non_exhaustive]
+pub struct Interaction {
+    /// The solution's run.
+    pub solution: Execution,
+    /// The interactor's run.
+    pub interactor: Execution,
+    /// Whether the interactor ended while the solution was still running.
+    pub interactor_ended_first: bool,
+    /// Whether each was waiting for the other. The solution then has a TLE that says to flush.
+    pub deadlocked: bool,
+}
+
+/// A side that is still running.
+struct Side<'a> {
+    station: &'a mut Station,
+    run: &'a Run<'a>,
+    watch: Watch,
+    input: PipeReader,
+    output: Option<PipeWriter>,
+}
+
+impl<'a> Side<'a> {
+    fn begin(
+        (station, run): (&'a mut Station, &'a Run<'a>),
+        input: PipeReader,
+        output: PipeWriter,
+    ) -> Result<Side<'a>, RunError> {
+        let watch = station.begin(run, &[input.as_fd(), output.as_fd()])?;
+        Ok(Side {
+            station,
+            run,
+            watch,
+            input,
+            output: Some(output),
+        })
+    }
+
+    fn inspect(&mut self) -> Option<Stop> {
+        let stop = self.station.inspect(&mut self.watch);
+        if self.watch.asleep && self.station.server.run_closed_stdout() {
+            self.output = None;
+        }
+        stop
+    }
+
+    /// Also gives back the side's input, into which the other may still be writing.
+    fn conclude(self, outcome: Outcome) -> Result<(Execution, PipeReader), RunError> {
+        Ok((
+            self.station.conclude(self.run, self.watch, outcome)?,
+            self.input,
+        ))
+    }
+
+    /// Waits for this side once the other has gone, and throws away what it still writes.
+    fn finish_alone(mut self, mut unread: PipeReader) -> Result<Execution, RunError> {
+        let mut buffer = vec![0; 64 << 10];
+        let mut discarded = 0;
+        let mut open = true;
+        let outcome = loop {
+            let server = self.station.server.as_fd();
+            let [answered, wrote] = wait([server, if open { unread.as_fd() } else { server }])?;
+            if answered && let Some(outcome) = self.station.receive()? {
+                break outcome;
+            }
+            if wrote && open {
+                let length = unread.read(&mut buffer).unwrap_or(0);
+                discarded += length as u64;
+                open = length > 0;
+            }
+            if discarded > self.run.limits.output.0 {
+                break Outcome::Stopped(Stop::Output);
+            }
+            if self.watch.is_due()
+                && let Some(stop) = self
+                    .inspect()
+                    .or_else(|| self.watch.pass_time(self.watch.asleep))
+            {
+                break Outcome::Stopped(stop);
+            }
+        };
+        Ok(self.conclude(outcome)?.0)
+    }
+}
+
+fn wait(descriptors: [BorrowedFd; 2]) -> Result<[bool; 2], RunError> {
+    let readable = wait_for_any(descriptors, TICK);
+    if interrupted() {
+        return Err(RunError::Interrupted);
+    }
+    readable.map_err(RunError::during("wait for an interactive run"))
+}
+
+enum First {
+    Solution(Outcome),
+    Interactor(Outcome),
+}
+
+fn first_to_end(solution: &mut Side, interactor: &mut Side) -> Result<First, RunError> {
+    loop {
+        let answered = wait([
+            solution.station.server.as_fd(),
+            interactor.station.server.as_fd(),
+        ])?;
+        if answered[1]
+            && let Some(outcome) = interactor.station.receive()?
+        {
+            return Ok(First::Interactor(outcome));
+        }
+        if answered[0]
+            && let Some(outcome) = solution.station.receive()?
+        {
+            return Ok(First::Solution(outcome));
+        }
+        if let Some(stop) = solution.inspect() {
+            return Ok(First::Solution(Outcome::Stopped(stop)));
+        }
+        if let Some(stop) = interactor.inspect() {
+            return Ok(First::Interactor(Outcome::Stopped(stop)));
+        }
+        // While the interactor works, its own CPU limit is what bounds the wait.
+        if interactor.watch.asleep {
+            let stop = match solution.watch.pass_time(solution.watch.asleep) {
+                Some(Stop::Idle) => Stop::Deadlock,
+                Some(stop) => stop,
+                None => continue,
+            };
+            return Ok(First::Solution(Outcome::Stopped(stop)));
+        }
+    }
+}
+
+pub(super) fn interact<'a>(
+    solution: (&'a mut Station, &'a Run<'a>),
+    interactor: (&'a mut Station, &'a Run<'a>),
+) -> Result<Interaction, RunError> {
+    let pipe = || io::pipe().map_err(RunError::during("make a pipe"));
+    let ((queries, ask), (replies, answer)) = (pipe()?, pipe()?);
+    let mut interactor = Side::begin(interactor, queries, answer)?;
+    let mut solution = Side::begin(solution, replies, ask)?;
+    let (solution, interactor, interactor_ended_first) =
+        match first_to_end(&mut solution, &mut interactor)? {
+            First::Solution(outcome) => {
+                let (solution, unread) = solution.conclude(outcome)?;
+                (solution, interactor.finish_alone(unread)?, false)
+            }
+            First::Interactor(outcome) => {
+                let (interactor, unread) = interactor.conclude(outcome)?;
+                (solution.finish_alone(unread)?, interactor, true)
+            }
+        };
+    Ok(Interaction {
+        deadlocked: solution.stop == Some(Stop::Deadlock),
+        solution,
+        interactor,
+        interactor_ended_first,
+    })
+}

@@ -1,0 +1,171 @@
+//! Finds the real program behind a name, and the files that it needs in the sandbox.
+//!
+//! Version managers put shims on PATH, which are slow and want to write in the home folder. Each is
+//! asked once, outside the sandbox and in the user's own folder, which program it stands for.
+
+use std::collections::HashMap;
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+use std::{env, fs};
+
+use crate::BuildError;
+
+#[derive(Clone, Debug)]
+pub(crate) struct Tool {
+    /// Absolute, with its links kept: a virtual environment and `clang++` go by their names.
+    pub(crate) path: PathBuf,
+    pub(crate) read: Vec<PathBuf>,
+    /// Changes when the tool is replaced.
+    pub(crate) identity: String,
+    /// For Python, where modules may be; given to it as PYTHONPATH, since a run has another home.
+    pub(crate) modules: Vec<PathBuf>,
+}
+
+type Lookup = Arc<OnceLock<Result<Tool, String>>>;
+
+#[derive(Default)]
+pub(crate) struct Toolchains(Mutex<HashMap<String, Lookup>>);
+
+impl Toolchains {
+    pub(crate) fn find(&self, name: &str) -> Result<Tool, BuildError> {
+        let mut known = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        let lookup = Arc::clone(known.entry(name.to_owned()).or_default());
+        drop(known);
+        let found = lookup.get_or_init(|| resolve(name)).clone();
+        found.map_err(|cause| match crate::interrupted() {
+            true => BuildError::Interrupted,
+            false => BuildError::Unsupported(cause),
+        })
+    }
+}
+
+/// A program's name without its folder and version: `python` for `/usr/bin/python3.11`.
+pub(crate) fn plain_name(program: &str) -> &str {
+    let name = program.rsplit('/').next().unwrap_or(program);
+    name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.' || letter == '-')
+}
+
+pub(crate) fn is_executable(path: &Path) -> bool {
+    fs::metadata(path).is_ok_and(|data| data.is_file() && data.mode() & 0o111 != 0)
+}
+
+/// As a shell would find it, but passing over ccache, which needs a cache of its own.
+pub(crate) fn on_path(name: &str) -> Option<PathBuf> {
+    let is_ccache = |path: &Path| {
+        path.canonicalize()
+            .is_ok_and(|real| real.ends_with("ccache"))
+    };
+    let found = if name.contains('/') {
+        Some(PathBuf::from(name)).filter(|path| is_executable(path))
+    } else {
+        let mut candidates = search_path("PATH")
+            .into_iter()
+            .map(|folder| folder.join(name));
+        candidates.find(|path| is_executable(path) && (name == "ccache" || !is_ccache(path)))
+    };
+    std::path::absolute(found?).ok()
+}
+
+/// The absolute folders in a variable such as PATH.
+pub(crate) fn search_path(variable: &str) -> Vec<PathBuf> {
+    let value = env::var_os(variable).unwrap_or_default();
+    env::split_paths(&value)
+        .filter(|folder| folder.is_absolute())
+        .collect()
+}
+
+/// What the tool prints on either stream.
+pub(crate) fn ask(program: &Path, arguments: &[&str]) -> Result<String, String> {
+    let failed = |cause: &str| format!("{} does not work: {}", program.display(), cause.trim());
+    let output = Command::new(program)
+        .args(arguments)
+        .stdin(Stdio::null())
+        .output();
+    let output = output.map_err(|error| failed(&error.to_string()))?;
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    match (output.status.success(), output.stdout.is_empty()) {
+        (true, false) => Ok(text(&output.stdout)),
+        (true, true) => Ok(text(&output.stderr)),
+        (false, _) => Err(failed(&crate::printable(&output.stderr))),
+    }
+}
+
+fn resolve(name: &str) -> Result<Tool, String> {
+    let found = on_path(name).ok_or_else(|| format!("{name} is not installed, or not on PATH"))?;
+    let is_shim = !crate::linux::is_elf(&found)
+        || found
+            .canonicalize()
+            .is_ok_and(|real| plain_name(&real.to_string_lossy()) != plain_name(name));
+    let mut read = Vec::new();
+    let mut modules = Vec::new();
+    let path = match plain_name(name) {
+        "python" | "pypy" => {
+            let script = "import sys; print('\\n'.join([sys.executable] + sys.path[1:]))";
+            let answer = ask(&found, &["-c", script])?;
+            let mut lines = answer.lines().map(PathBuf::from);
+            let path = lines.next().unwrap_or(found);
+            read.extend(lines.filter(|folder| !holds_the_users_work(folder)));
+            let from_user = search_path("PYTHONPATH");
+            let own_site = env::home_dir().unwrap_or_default().join(".local/lib");
+            let is_the_users =
+                |folder: &&PathBuf| from_user.contains(folder) || folder.starts_with(&own_site);
+            modules.extend(read.iter().filter(is_the_users).cloned());
+            path
+        }
+        "rustc" => Path::new(ask(&found, &["--print", "sysroot"])?.trim_end()).join("bin/rustc"),
+        "go" if is_shim => Path::new(ask(&found, &["env", "GOROOT"])?.trim_end()).join("bin/go"),
+        "node" if is_shim => ask(&found, &["-p", "process.execPath"])?.trim_end().into(),
+        _ => found,
+    };
+    let real = path
+        .canonicalize()
+        .map_err(|error| format!("{}: {error}", path.display()))?;
+    read.extend(installation(&path));
+    read.extend(installation(&real));
+    let identity = fs::metadata(&real).map(|data| (data.len(), data.mtime(), data.mtime_nsec()));
+    let identity = format!("{path:?} {real:?} {:?}", identity.ok());
+    Ok(Tool {
+        path,
+        read,
+        identity,
+        modules,
+    })
+}
+
+/// Whether opening this folder to a program would open the user's own files with it.
+pub(crate) fn holds_the_users_work(folder: &Path) -> bool {
+    let home = env::home_dir().unwrap_or_default();
+    let places = [
+        home.join(".local"),
+        home.join(".cargo"),
+        env::current_dir().unwrap_or_default(),
+        env::temp_dir(),
+    ];
+    let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    let holds = |place: &PathBuf| {
+        place
+            .canonicalize()
+            .as_ref()
+            .unwrap_or(place)
+            .starts_with(&folder)
+    };
+    folder == Path::new("/usr") || folder == Path::new("/usr/local") || places.iter().any(holds)
+}
+
+/// A program in `PREFIX/bin` needs `PREFIX`, or just its libraries where the prefix is shared.
+fn installation(program: &Path) -> Vec<PathBuf> {
+    let folder = program.parent().filter(|folder| folder.ends_with("bin"));
+    match folder.and_then(Path::parent) {
+        Some(prefix) if holds_the_users_work(prefix) => {
+            vec![
+                program.to_owned(),
+                prefix.join("lib"),
+                prefix.join("pyvenv.cfg"),
+            ]
+        }
+        Some(prefix) => vec![prefix.to_owned()],
+        None => vec![program.to_owned()],
+    }
+}
