@@ -1,1 +1,54 @@
-fn main() {}
+//! hackwood: an online-judge style test harness and stress tester.
+
+mod catalogue;
+mod commands;
+mod context;
+mod options;
+mod terminal;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+use crate::commands::Command;
+use crate::context::Context;
+
+/// Judge solutions, and find the smallest input that breaks them
+#[derive(Parser)]
+#[command(name = "hackwood", version, max_term_width = 100, after_help = EXAMPLES)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    context: Context,
+}
+
+const EXAMPLES: &str = "\
+Examples:
+  hackwood stress a.cpp --ref brute.py --spec 'n: 1..2e5; ints(n, 1..1e9)'
+  hackwood test a.cpp test/
+  hackwood hack -p moon a.cpp";
+
+/// How a command ended.
+#[derive(Clone, Copy, PartialEq)]
+enum Status {
+    /// What the command asks is so: all accepted, all legal, a hack found.
+    Yes = 0,
+    No = 1,
+    /// A mistake in usage or set-up, or a failure of a trusted program.
+    Error = 2,
+    Interrupted = 130,
+}
+
+impl Status {
+    fn of(yes: bool) -> Status {
+        if yes { Status::Yes } else { Status::No }
+    }
+}
+
+fn main() -> ExitCode {
+    hackwood_checker::serve_if_launcher();
+    let Cli { command, context } = Cli::parse();
+    let status = command.run(&context).unwrap_or_else(|error| terminal::fail(&context, &error));
+    ExitCode::from(if hackwood_checker::interrupted() { Status::Interrupted } else { status } as u8)
+}

@@ -34,6 +34,9 @@ use crate::judge::Answer;
 use crate::report::{SearchKind, SearchReport};
 use crate::{Error, Event, Judge, Listener, Role, Shard, Test, TestRules, Tool, files};
 
+/// Where failing inputs go unless a search says otherwise.
+pub const FAILURES_DIR: &str = "hackwood-failures";
+
 /// How to search.
 #[derive(Clone)]
 #[non_exhaustive]
@@ -85,7 +88,7 @@ impl Search {
             max_size: None,
             max_value: None,
             tests: Vec::new(),
-            failures_dir: PathBuf::from("hackwood-failures"),
+            failures_dir: PathBuf::from(FAILURES_DIR),
             out: None,
             emit_generator: None,
             remember: true,

@@ -1,0 +1,68 @@
+//! `hackwood hack`.
+
+use std::path::Path;
+
+use anyhow::{Result, bail};
+use clap::Args;
+use hackwood_checker::Machine;
+use hackwood_harness::Tool;
+use hackwood_harness::report::SearchKind;
+use walkdir::WalkDir;
+
+use crate::Status;
+use crate::context::Context;
+use crate::options::SearchArgs;
+use crate::terminal::{self, Progress};
+
+/// Find a legal input of any size that breaks a solution
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  hackwood hack a.cpp --ref right.cpp --spec 'n: 1..2e5; ints(n, 1..1e9)' --time-limit 1s
+  hackwood hack room/ -p tree-tac-toe --budget 1m")]
+pub(crate) struct Hack {
+    /// Source files, folders of them, executables or quoted commands
+    #[arg(required = true, value_name = "SOLUTION")]
+    solutions: Vec<String>,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+impl Hack {
+    pub(crate) fn run(self, context: &Context) -> Result<Status> {
+        let solutions = self.solutions(context.machine()?)?;
+        let (judge, search) = self.search.load(context, SearchKind::Hack)?;
+        let progress = Progress::new();
+        let report = judge.search(&search, &solutions, &|event| progress.show(event))?;
+        drop(progress);
+        // A hack is a failure of the ordinary build.
+        let mut flags = self.search.judging.replay_words();
+        flags.retain(|flag| flag != "--sanitize");
+        context.show(&report, || terminal::search_report(&report, &flags))?;
+        Ok(Status::of(report.input.is_some()))
+    }
+
+    /// The arguments, with each folder replaced by the sources in it.
+    fn solutions(&self, machine: &Machine) -> Result<Vec<Tool>> {
+        let mut solutions = Vec::new();
+        for argument in &self.solutions {
+            if !Path::new(argument).is_dir() {
+                solutions.push(self.search.judging.solution(argument)?);
+                continue;
+            }
+            let before = solutions.len();
+            let walk = WalkDir::new(argument).sort_by(|a, b| alphanumeric_sort::compare_path(a.path(), b.path()));
+            let is_shown = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+            for entry in walk.into_iter().filter_entry(is_shown) {
+                let path = entry?.into_path();
+                if path.is_file() && machine.is_source(&path) {
+                    solutions.push(self.search.judging.solution(&path.to_string_lossy())?);
+                }
+            }
+            if solutions.len() == before {
+                bail!("{argument} holds no source file in a known language");
+            }
+        }
+        Ok(solutions)
+    }
+}

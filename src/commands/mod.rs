@@ -1,0 +1,53 @@
+//! The commands, a file each.
+
+mod diff;
+mod generate;
+mod hack;
+mod problems;
+mod shrink;
+mod solve;
+mod stress;
+mod test;
+mod validate;
+
+use std::path::Path;
+
+use anyhow::Result;
+use clap::Subcommand;
+
+use crate::Status;
+use crate::context::Context;
+
+#[derive(Subcommand)]
+pub(crate) enum Command {
+    Test(test::Test),
+    Stress(stress::Stress),
+    Hack(hack::Hack),
+    Shrink(shrink::Shrink),
+    Gen(generate::Gen),
+    Validate(validate::Validate),
+    Diff(diff::Diff),
+    Solve(solve::Solve),
+    Problems(problems::Problems),
+}
+
+impl Command {
+    pub(crate) fn run(self, context: &Context) -> Result<Status> {
+        match self {
+            Command::Test(command) => command.run(context),
+            Command::Stress(command) => command.run(context),
+            Command::Hack(command) => command.run(context),
+            Command::Shrink(command) => command.run(context),
+            Command::Gen(command) => command.run(context),
+            Command::Validate(command) => command.run(context),
+            Command::Diff(command) => command.run(context),
+            Command::Solve(command) => command.run(context),
+            Command::Problems(command) => command.run(context),
+        }
+    }
+}
+
+/// `-` stands for standard input.
+fn file_or_stdin(path: &Path) -> &Path {
+    if path == Path::new("-") { Path::new("/dev/stdin") } else { path }
+}

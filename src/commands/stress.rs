@@ -1,0 +1,36 @@
+//! `hackwood stress`.
+
+use anyhow::Result;
+use clap::Args;
+use hackwood_checker::Verdict;
+use hackwood_harness::report::SearchKind;
+
+use crate::Status;
+use crate::context::Context;
+use crate::options::SearchArgs;
+use crate::terminal::{self, Progress};
+
+/// Try many small inputs against a slow reference, and shrink the first failure
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  hackwood stress a.cpp --ref brute.py --spec 'n: 1..2e5; tree(n, weights: 1..1e9)'
+  hackwood stress a.cpp --ref brute.cpp --gen gen.py --runs 1000")]
+pub(crate) struct Stress {
+    /// A source file, an executable or a quoted command
+    solution: String,
+    #[command(flatten)]
+    search: SearchArgs,
+}
+
+impl Stress {
+    pub(crate) fn run(self, context: &Context) -> Result<Status> {
+        let solution = self.search.judging.solution(&self.solution)?;
+        let (judge, search) = self.search.load(context, SearchKind::Stress)?;
+        let progress = Progress::new();
+        let report = judge.search(&search, &[solution], &|event| progress.show(event))?;
+        drop(progress);
+        context.show(&report, || terminal::search_report(&report, &self.search.judging.replay_words()))?;
+        Ok(Status::of(report.verdict == Verdict::Accepted))
+    }
+}

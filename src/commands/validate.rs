@@ -1,0 +1,118 @@
+//! `hackwood validate`.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, bail};
+use clap::Args;
+use hackwood_checker::tidy;
+use hackwood_generator::{Spec, Strictness};
+use hackwood_harness::report::FORMAT;
+use hackwood_harness::{Input, Judge, files, find_tests};
+use serde::Serialize;
+use serde_json::json;
+
+use super::file_or_stdin;
+use crate::Status;
+use crate::context::Context;
+use crate::options::{FormatArgs, ValidatorArgs};
+use crate::terminal::{BAD, DOUBTFUL, GOOD, paint, plain};
+
+/// Check inputs as strictly as a judge does
+#[derive(Args)]
+#[command(after_help = "Example:\n  hackwood validate hack.in --spec 'n: 1..2e5; tree(n)'")]
+pub(crate) struct Validate {
+    /// Inputs, folders of tests, or - for standard input
+    #[arg(value_name = "FILE", default_value = "-")]
+    files: Vec<PathBuf>,
+    /// Rewrite a file whose only faults are its encoding, line ends or spacing
+    #[arg(long)]
+    fix: bool,
+    #[command(flatten)]
+    format: FormatArgs,
+    #[command(flatten)]
+    validation: ValidatorArgs,
+}
+
+#[derive(Serialize)]
+struct Checked {
+    file: String,
+    legal: bool,
+    /// Whether `--fix` rewrote it.
+    fixed: bool,
+    /// What is wrong, or was.
+    detail: Option<String>,
+}
+
+impl Validate {
+    pub(crate) fn run(self, context: &Context) -> Result<Status> {
+        let is_spec_enough = self.validation.validator.is_none() && (self.format.game().is_some() || self.format.problem.is_none());
+        let (spec, judge) = if is_spec_enough {
+            (Some(self.format.require_spec(context)?), None)
+        } else {
+            let (mut problem, _) = self.format.load(context)?;
+            self.validation.apply(&mut problem)?;
+            if problem.spec.is_none() && problem.validators.is_empty() {
+                bail!("{} has no spec and no validator that hackwood can run: give --spec or --validator", problem.name);
+            }
+            (problem.spec.take(), Some(Judge::new(context.machine()?, problem)))
+        };
+        let fault = |input: &[u8]| match (spec.as_ref().map(|spec| spec.read(input, Strictness::Strict)), &judge) {
+            (Some(Err(error)), _) => Ok(Some(error.to_string())),
+            (_, Some(judge)) => judge.validate(input),
+            (_, None) => Ok(None),
+        };
+        let mut results = Vec::new();
+        for path in self.inputs()? {
+            let input = files::read_bytes(file_or_stdin(&path))?;
+            let mut checked = Checked { file: path.display().to_string(), legal: false, fixed: false, detail: fault(&input)? };
+            if self.fix && checked.detail.is_some() {
+                if path == Path::new("-") {
+                    bail!("--fix rewrites files, so it cannot take standard input");
+                }
+                let mended = mend(spec.as_ref(), input);
+                match fault(&mended)? {
+                    None => {
+files::write_whole(&path, &mended)?;
+checked.fixed = true;
+}
+                    beyond_mending => checked.detail = beyond_mending,
+                }
+            }
+            checked.legal = checked.fixed || checked.detail.is_none();
+            results.push(checked);
+        }
+        let legal = results.iter().all(|checked| checked.legal);
+        context.show(&json!({ "format": FORMAT, "legal": legal, "files": results }), || results.iter().map(row).collect())?;
+        Ok(Status::of(legal))
+    }
+
+    fn inputs(&self) -> Result<Vec<PathBuf>> {
+        let mut inputs = Vec::new();
+        for path in &self.files {
+            if !path.is_dir() {
+                inputs.push(path.clone());
+                continue;
+            }
+            inputs.extend(find_tests(std::slice::from_ref(path))?.into_iter().filter_map(|test| match test.input {
+                Input::File(file) => Some(file),
+                _ => None,
+            }));
+        }
+        Ok(inputs)
+    }
+}
+
+/// The same tokens in the strict form.
+fn mend(spec: Option<&Spec>, input: Vec<u8>) -> Vec<u8> {
+    let text = tidy(input);
+    spec.and_then(|spec| Some(spec.to_bytes(&spec.read(&text, Strictness::AnyWhitespace).ok()?))).unwrap_or(text)
+}
+
+fn row(checked: &Checked) -> String {
+    let file = plain(&checked.file);
+    match (&checked.detail, checked.fixed) {
+        (None, _) => format!("{}   {file}\n", paint(GOOD, "legal")),
+        (Some(detail), true) => format!("{}   {file}: {}\n", paint(DOUBTFUL, "fixed"), plain(detail)),
+        (Some(detail), false) => format!("{} {file}: {}\n", paint(BAD, "illegal"), plain(detail)),
+    }
+}

@@ -1,0 +1,77 @@
+//! Flags that say what an input looks like.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context as _, Result, bail};
+use clap::Args;
+use hackwood_generator::Spec;
+use hackwood_harness::{Problem, Test, load_spec, parse_spec};
+use hackwood_solver::Game;
+
+use crate::context::Context;
+use crate::{catalogue, terminal};
+
+#[derive(Args, Clone)]
+#[command(next_help_heading = "Problem")]
+pub(crate) struct FormatArgs {
+    /// A built-in problem or a package; other flags override its parts
+    #[arg(short, long, value_name = "NAME|DIR")]
+    pub(crate) problem: Option<PathBuf>,
+    /// The input format, such as 'n: 1..2e5; tree(n)'
+    #[arg(long, value_name = "FILE|TEXT", allow_hyphen_values = true)]
+    pub(crate) spec: Option<String>,
+}
+
+impl FormatArgs {
+    /// The built-in problem that `-p` names.
+    pub(crate) fn game(&self) -> Option<Game> {
+        Game::named(self.problem.as_ref()?.to_str()?)
+    }
+
+    /// The spec alone, which for a built-in problem is quicker than all of it.
+    pub(crate) fn find_spec(&self, context: &Context) -> Result<Option<Spec>> {
+        match (&self.spec, self.game(), &self.problem) {
+            (Some(text), ..) => read_spec(text).map(Some),
+            (None, Some(game), _) => catalogue::spec(game).map(Some),
+            (None, None, Some(path)) => Ok(catalogue::package(context.machine()?, path)?.problem.spec),
+            (None, None, None) => Ok(None),
+        }
+    }
+
+    pub(crate) fn require_spec(&self, context: &Context) -> Result<Spec> {
+        self.find_spec(context)?.with_context(|| match &self.problem {
+            Some(path) => format!("{} has no generators/input.spec: describe the input with --spec", path.display()),
+            None => format!("describe the input with --spec, or name a problem with -p ({})", catalogue::names()),
+        })
+    }
+
+    /// The problem and its own tests.
+    pub(crate) fn load(&self, context: &Context) -> Result<(Problem, Vec<Test>)> {
+        let (mut problem, tests) = match &self.problem {
+            Some(name) => {
+                let package = catalogue::package(context.machine()?, name)?;
+                for part in &package.unchecked {
+                    terminal::warn(&format!("unchecked: {part}"));
+                }
+                (package.problem, package.tests)
+            }
+            None => Default::default(),
+        };
+        if let Some(text) = &self.spec {
+            problem.spec = Some(read_spec(text)?);
+        }
+        Ok((problem, tests))
+    }
+}
+
+fn read_spec(argument: &str) -> Result<Spec> {
+    let path = Path::new(argument);
+    if path.exists() {
+        return Ok(load_spec(path)?);
+    }
+    let could_be_a_name = !argument.is_empty() && !argument.contains([':', '(', '{', '"', '\n']) && !argument.contains("..");
+    match parse_spec("--spec", argument) {
+        Err(_) if could_be_a_name => bail!("--spec {argument}: no such file, and not a spec such as 'n: 1..100; ints(n, 1..9)'"),
+        parsed => Ok(parsed?),
+    }
+}

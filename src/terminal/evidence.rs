@@ -1,0 +1,67 @@
+//! A failed run as a person reads it: the input, both outputs, and where they differ.
+
+use anstyle::AnsiColor;
+use hackwood_checker::{ByteSize, DiffLine, Side};
+use hackwood_harness::report::{Evidence, Excerpt, counted};
+
+use super::{FAINT, STRONG, paint};
+
+/// Outputs up to so many lines are shown whole; longer ones only around the difference.
+const SHORT: u64 = 8;
+/// Of an input that does not fit on the screen, the start is enough.
+const GLIMPSE: usize = 5;
+
+pub(super) fn evidence(evidence: &Evidence) -> String {
+    let mut text = block("input", &evidence.input, &[]);
+    let is_short = |output: &Excerpt| output.whole && output.lines <= SHORT;
+    let both_short = is_short(&evidence.actual) && evidence.expected.as_ref().is_none_or(is_short);
+    if both_short || evidence.diff.is_empty() {
+        if let Some(expected) = &evidence.expected {
+            text += &block("expected", expected, &[]);
+        }
+        text += &block("got", &evidence.actual, &[]);
+    }
+    let one_line_each = evidence.actual.lines <= 1 && evidence.expected.as_ref().is_none_or(|output| output.lines <= 1);
+    if !evidence.diff.is_empty() && !(both_short && one_line_each) {
+        text += &format!("{} {}\n{}", paint(STRONG, "diff"), paint(FAINT, "(- expected, + got)"), diff(&evidence.diff));
+    }
+    if evidence.stderr.bytes > 0 {
+        text += &format!("{}\n", paint(STRONG, "stderr"));
+        text.extend(evidence.stderr.text.lines().map(|line| format!("  {line}\n")));
+    }
+    text
+}
+
+/// A heading, and under it the excerpt with a picture to its right.
+pub(super) fn block(heading: &str, excerpt: &Excerpt, picture: &[String]) -> String {
+    let mut text = paint(STRONG, heading);
+    if excerpt.bytes == 0 {
+        text += &paint(FAINT, " (nothing)");
+    } else if !excerpt.whole {
+        text += &paint(FAINT, format!(" (the start of {}, {})", counted(excerpt.lines, "line"), ByteSize(excerpt.bytes)));
+    }
+    text.push('\n');
+    let lines: Vec<&str> = excerpt.text.lines().take(if excerpt.whole { usize::MAX } else { GLIMPSE }).collect();
+    let width = lines.iter().map(|line| line.chars().count()).max().unwrap_or(0);
+    for row in 0..lines.len().max(picture.len()) {
+        let line = lines.get(row).unwrap_or(&"");
+        text += &match picture.get(row) {
+            Some(drawn) => format!("  {line:width$}    {}\n", paint(FAINT, drawn)),
+            None => format!("  {line}\n"),
+        };
+    }
+    text
+}
+
+pub(crate) fn diff(lines: &[DiffLine]) -> String {
+    let width = lines.iter().map(|line| line.line.to_string().len()).max().unwrap_or(0);
+    let row = |line: &DiffLine| {
+        let (sign, style) = match line.side {
+            Side::Expected => ('-', AnsiColor::Green.on_default()),
+            Side::Actual => ('+', AnsiColor::Red.on_default()),
+            _ => (' ', anstyle::Style::new()),
+        };
+        format!("  {} {}\n", paint(FAINT, format!("{:>width$}", line.line)), paint(style, format!("{sign} {}", line.text)))
+    };
+    lines.iter().map(row).collect()
+}
