@@ -1,1 +1,27 @@
 //! hackwood's problems and packages, judging, and the stress and hack searches.
+//!
+//! A [`Problem`] on a machine is a [`Judge`], which tests, searches and shrinks. Nothing here
+//! prints: results are the plain data of [`report`], and progress arrives as [`Event`]s.
+
+pub mod draw;
+mod error;
+mod event;
+pub mod files;
+mod judge;
+mod plan;
+mod pool;
+mod problem;
+pub mod report;
+mod search;
+mod shard;
+mod suite;
+mod test;
+
+pub use error::{Error, Role};
+pub use event::{Event, Listener};
+pub use judge::Judge;
+pub use plan::{Order, parse_count, parse_setting};
+pub use problem::{Problem, Protocol, Reference, Solver, Tool, load_spec, parse_spec};
+pub use search::{FAILURES_DIR, Search, save_input};
+pub use shard::Shard;
+pub use test::{Input, Test, TestRules};

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use hackwood_checker::{BuildOptions, Comparison, Limits, Source};
 use hackwood_generator::Spec;
 
-use crate::{Error, files};
+use crate::{Error, TestRules, files};
 
 /// A problem. Every part is optional; a command says so when it lacks one that it needs.
 #[derive(Clone, Default)]
@@ -28,6 +28,8 @@ pub struct Problem {
     pub interactor: Option<Tool>,
     /// How an output is held against the answer.
     pub comparison: Comparison,
+    /// For every input that is not one of the problem's tests.
+    pub rules: TestRules,
     /// The solution's limits.
     pub limits: Limits,
     /// The file that solutions read in place of standard input.

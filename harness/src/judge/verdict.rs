@@ -59,9 +59,12 @@ impl Worker<'_> {
                 None => ((Verdict::Accepted, String::new()), Vec::new()),
             },
         };
-        Ok(Judgement {
-            verdict,
-            detail,
+                // A run that never got a core, even with no other beside it, says nothing of the solution.
+        let starved = verdict == Verdict::TimeLimit && execution.cpu < case.limits.time && execution.borderline(&case.limits);
+        if starved && self.alone {
+            return Err(Error::Machine(format!("the solution {detail}")));
+        }
+        Ok(Judgement { verdict, detail,
             diff,
             output,
             execution,
@@ -75,7 +78,7 @@ impl Worker<'_> {
             ..*case
         };
         let first = self.judge(solution, &case)?;
-        if first.verdict == Verdict::TimeLimit && first.execution.borderline(&case.limits) {
+        if first.failed() && first.execution.borderline(&case.limits) {
             return self.alone(|worker| worker.judge(solution, &case));
         }
         Ok(first)

@@ -1,9 +1,12 @@
 //! An input on its way to being tried, and where it came from.
 
-use hackwood_checker::tidy;
+use std::time::Duration;
+
+use hackwood_checker::{Start, tidy};
 use hackwood_generator::{Recipe, Spec, Strictness, Value};
 
-use crate::TestRules;
+use crate::judge::{Answer, Case, Worker};
+use crate::{Error, Judge, TestRules};
 
 /// Where an input came from.
 #[derive(Clone)]
@@ -42,12 +45,13 @@ pub(super) struct Candidate {
     pub(super) bytes: Vec<u8>,
     pub(super) value: Option<Value>,
     pub(super) origin: Origin,
-    pub(super) rules: TestRules,
+    /// A stored test's, in place of the problem's.
+    pub(super) own_rules: Option<TestRules>,
 }
 
 impl Candidate {
     pub(super) fn of(spec: &Spec, value: Value, origin: Origin) -> Candidate {
-        Candidate { bytes: spec.to_bytes(&value), value: Some(value), origin, rules: TestRules::default() }
+        Candidate { bytes: spec.to_bytes(&value), value: Some(value), origin, own_rules: None }
     }
 
     /// Text from outside, written anew in the spec's strict form. The error says why it is illegal.
@@ -55,7 +59,7 @@ impl Candidate {
         let Some(spec) = spec else {
             // Blanks may be meant, but every judge ends the last line.
             let bytes = if text.ends_with(b"\n") { text } else { tidy(text) };
-            return Ok(Candidate { bytes, value: None, origin, rules: TestRules::default() });
+            return Ok(Candidate { bytes, value: None, origin, own_rules: None });
         };
         let value = spec.read(&text, Strictness::AnyWhitespace).map_err(|error| error.to_string())?;
         Ok(Candidate::of(spec, value, origin))
@@ -63,7 +67,24 @@ impl Candidate {
 
     /// Another input with the same origin and rules.
     pub(super) fn with(&self, bytes: Vec<u8>, value: Option<Value>) -> Candidate {
-        Candidate { bytes, value, origin: self.origin.clone(), rules: self.rules.clone() }
+        Candidate { bytes, value, origin: self.origin.clone(), own_rules: self.own_rules.clone() }
+    }
+
+    pub(super) fn rules<'a>(&'a self, judge: &'a Judge) -> &'a TestRules {
+        self.own_rules.as_ref().unwrap_or(&judge.problem.rules)
+    }
+
+    pub(super) fn case<'a>(&'a self, judge: &'a Judge, answer: Option<&'a [u8]>, start: Start) -> Case<'a> {
+        Case { input: &self.bytes, answer, rules: self.rules(judge), limits: judge.problem.limits, start }
+    }
+
+    /// Why a validator finds it illegal, if one does.
+    pub(super) fn rejection(&self, worker: &mut Worker, start: Start) -> Result<Option<String>, Error> {
+        worker.ask_validators(&self.bytes, &self.rules(worker.judge).validator_args, start)
+    }
+
+    pub(super) fn answer(&self, worker: &mut Worker, time: Option<Duration>, start: Start) -> Result<Answer, Error> {
+        worker.answer(&self.bytes, self.rules(worker.judge), time, start)
     }
 
     pub(super) fn tokens(&self) -> u64 {

@@ -217,7 +217,7 @@ impl Hunt<'_> {
         tool.options.sanitize = true;
         let twin = Trusted::new(Role::Reference, &tool);
         let candidate = &found.candidate;
-        match worker.answer_by(&twin, &candidate.bytes, &candidate.rules, Some(self.patience() * 3), Start::Fresh) {
+        match worker.answer_by(&twin, &candidate.bytes, candidate.rules(self.judge), Some(self.patience() * 3), Start::Fresh) {
             Err(Error::Blamed { cause, input: Some(_), .. }) if cause.contains("overflow on address") || cause.contains("buffer-overflow") || cause.contains("out of bounds") => {
                 let cause = format!("reads or writes out of bounds here, so its answer means nothing; enlarge its arrays, or use --max-size. It {cause}");
                 Err(reference.blame(cause, Some(&candidate.bytes)))

@@ -44,22 +44,16 @@ pub(super) struct Suspicion<'a> {
     pub(super) judgement: Judgement,
 }
 
-impl Candidate {
-    pub(super) fn case<'a>(&'a self, answer: Option<&'a [u8]>, limits: Limits, start: Start) -> Case<'a> {
-        Case { input: &self.bytes, answer, rules: &self.rules, limits, start }
-    }
-}
-
 /// The finding, if the failure is real. A program that fails only when forked is not forked again.
 pub(super) fn confirm(worker: &mut Worker, program: &Program, suspicion: Suspicion) -> Result<Option<Finding>, Error> {
     let Suspicion { candidate, answer, from_reference, judgement: first } = suspicion;
     let judge = worker.judge;
-    if worker.ask_validators(&candidate.bytes, &candidate.rules.validator_args, Start::Fresh)?.is_some() {
+    if candidate.rejection(worker, Start::Fresh)?.is_some() {
         return Ok(None);
     }
     let mut answer = answer.map(<[u8]>::to_vec);
     if let (true, Some(reference)) = (from_reference && first.verdict == Verdict::WrongAnswer, &judge.reference) {
-        let fresh = match worker.answer(&candidate.bytes, &candidate.rules, None, Start::Fresh)? {
+        let fresh = match candidate.answer(worker, None, Start::Fresh)? {
             Answer::Given(fresh, _) => Some(fresh),
             Answer::Outgrown(_) | Answer::Unknown => return Ok(None),
         };
@@ -69,7 +63,7 @@ pub(super) fn confirm(worker: &mut Worker, program: &Program, suspicion: Suspici
         }
         answer = fresh;
     }
-    let case = candidate.case(answer.as_deref(), judge.problem.limits, Start::Fresh);
+    let case = candidate.case(judge, answer.as_deref(), Start::Fresh);
     let (verdict, forked) = (first.verdict, first.execution.forked);
     let repeated = worker.alone(|worker| match verdict {
         Verdict::TimeLimit => time(worker, program, &case, first),
@@ -84,10 +78,10 @@ pub(super) fn confirm(worker: &mut Worker, program: &Program, suspicion: Suspici
 /// A reference that contradicts itself proves nothing about the solution.
 fn require_steady_reference(worker: &mut Worker, candidate: &Candidate, answer: Option<&[u8]>) -> Result<(), Error> {
     let judge = worker.judge;
-    let (Some(reference), Answer::Given(again, _)) = (&judge.reference, worker.answer(&candidate.bytes, &candidate.rules, None, Start::Fresh)?) else {
+    let (Some(reference), Answer::Given(again, _)) = (&judge.reference, candidate.answer(worker, None, Start::Fresh)?) else {
         return Ok(());
     };
-    match worker.check(&candidate.case(answer, judge.problem.limits, Start::Fresh), &again)? {
+    match worker.check(&candidate.case(judge, answer, Start::Fresh), &again)? {
         Some((why, _)) => Err(reference.blame(format!("gives different answers to the same input: {why}"), Some(&candidate.bytes))),
         None => Ok(()),
     }

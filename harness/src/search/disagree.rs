@@ -58,7 +58,7 @@ impl Hunt<'_> {
 
     /// The outputs on a legal input, if the solutions split on it in the same way.
     fn rerun(&self, worker: &mut Worker, split: &Split, candidate: &Candidate, start: Start) -> Result<Option<Vec<Output>>, Error> {
-        if worker.ask_validators(&candidate.bytes, &candidate.rules.validator_args, start)?.is_some() {
+        if candidate.rejection(worker, start)?.is_some() {
             return Ok(None);
         }
         let mut members = split.camps.concat();
@@ -66,7 +66,7 @@ impl Hunt<'_> {
         let mut outputs = Vec::new();
         for index in members {
             let Ok(program) = &self.targets[index].built else { continue };
-            let judgement = worker.judge(program, &candidate.case(None, self.judge.problem.limits, start))?;
+            let judgement = worker.judge(program, &candidate.case(self.judge, None, start))?;
             if judgement.failed() {
                 return Ok(None);
             }
@@ -81,7 +81,7 @@ impl Hunt<'_> {
         'outputs: for (index, output) in outputs {
             for (leader, members) in &mut camps {
                 let agrees = *leader == output.as_slice()
-                    || match worker.check(&candidate.case(Some(leader), self.judge.problem.limits, Start::Forked), output) {
+                    || match worker.check(&candidate.case(self.judge, Some(leader), Start::Forked), output) {
                         Ok(difference) => difference.is_none(),
                         // A checker gives up on an output that is better than the answer.
                         Err(Error::Blamed { .. }) => false,

@@ -66,10 +66,10 @@ impl Large {
             let recipe = most_value.map_or(base.clone(), |most| base.clone().values_up_to(most)).sized(Size::UpTo(size));
             let Ok(value) = spec.sample(&recipe) else { continue };
             let input = Candidate::of(spec, value, Origin::Sampled(recipe));
-            if worker.ask_validators(&input.bytes, &[], Start::Forked)?.is_some() {
+            if input.rejection(worker, Start::Forked)?.is_some() {
                 continue;
             }
-            reach = match worker.answer(&input.bytes, &input.rules, Some(patience), Start::Forked) {
+            reach = match input.answer(worker, Some(patience), Start::Forked) {
                 // Even in linear time, the next size would be too much.
                 Ok(Answer::Given(_, cost)) if cost * 4 > patience && size * 4 <= top => size,
                 Ok(Answer::Given(..) | Answer::Unknown) => continue,

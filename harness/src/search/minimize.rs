@@ -9,7 +9,7 @@ use hackwood_generator::{Size, Trial, Value, shrink_text};
 use super::candidate::Candidate;
 use super::confirm::{Finding, Suspicion, confirm};
 use super::hunt::Hunt;
-use crate::judge::{Answer, Judgement, Worker};
+use crate::judge::{Answer, Case, Judgement, Worker};
 use crate::report::SearchKind;
 use crate::{Error, Event};
 
@@ -108,7 +108,7 @@ impl<'a, 'w> Trials<'a, 'w> {
     }
 
     fn run(&mut self, candidate: Candidate) -> Result<Option<Step>, Error> {
-        if self.worker.ask_validators(&candidate.bytes, &candidate.rules.validator_args, Start::Forked)?.is_some() {
+        if candidate.rejection(self.worker, Start::Forked)?.is_some() {
             return Ok(None);
         }
         let answer = if self.found.answer.is_some() { self.answer(&candidate.bytes)? } else { None };
@@ -116,11 +116,11 @@ impl<'a, 'w> Trials<'a, 'w> {
             self.doubted = true;
             return Ok(None);
         }
-        let case = candidate.case(answer.as_deref(), self.limits, Start::Forked);
+        let case = Case { limits: self.limits, ..candidate.case(self.hunt.judge, answer.as_deref(), Start::Forked) };
         let mut judgement = self.worker.judge(self.program, &case)?;
         for _ in 0..if self.found.flaky { 4 } else { 0 } {
             if !judgement.failed() {
-                judgement = self.worker.judge(self.program, &candidate.case(answer.as_deref(), self.limits, Start::Fresh))?;
+                judgement = self.worker.judge(self.program, &Case { start: Start::Fresh, ..case })?;
             }
         }
         let original = &self.found.judgement;
@@ -139,7 +139,7 @@ impl<'a, 'w> Trials<'a, 'w> {
 
     fn answer(&mut self, input: &[u8]) -> Result<Option<Vec<u8>>, Error> {
         let patience = self.hunt.patience().max(self.deadline.saturating_duration_since(Instant::now()) / 2);
-        match self.worker.answer(input, &self.found.candidate.rules, Some(patience), Start::Forked)? {
+        match self.worker.answer(input, self.found.candidate.rules(self.hunt.judge), Some(patience), Start::Forked)? {
             Answer::Given(answer, _) => Ok(Some(answer)),
             Answer::Outgrown(_) | Answer::Unknown => Ok(None),
         }

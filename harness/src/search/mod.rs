@@ -32,7 +32,7 @@ use self::candidate::{Candidate, Origin};
 use self::hunt::Hunt;
 use crate::judge::Answer;
 use crate::report::{SearchKind, SearchReport};
-use crate::{Error, Event, Judge, Listener, Role, Shard, Test, TestRules, Tool, files};
+use crate::{Error, Event, Judge, Listener, Role, Shard, Test, Tool, files};
 
 /// Where failing inputs go unless a search says otherwise.
 pub const FAILURES_DIR: &str = "hackwood-failures";
@@ -154,11 +154,11 @@ impl Judge {
         let roles = [Role::Validator, Role::Reference, Role::Checker, Role::Interactor];
         let hunt = Hunt::new(self, search, Recipe::new(search.seed), &roles, std::slice::from_ref(solution), listener)?;
         let mut worker = self.worker()?;
-        if let Some(why) = worker.ask_validators(&candidate.bytes, &[], Start::Fresh)? {
+        if let Some(why) = candidate.rejection(&mut worker, Start::Fresh)? {
             return Err(illegal(why));
         }
         listener(Event::Stage("judging"));
-        let answer = match worker.answer(&candidate.bytes, &TestRules::default(), None, Start::Fresh)? {
+        let answer = match candidate.answer(&mut worker, None, Start::Fresh)? {
             Answer::Given(answer, _) => Some(answer),
             Answer::Outgrown(error) => return Err(error),
             Answer::Unknown => None,

@@ -46,10 +46,10 @@ impl Hunt<'_> {
 
     fn measure(&self, worker: &mut Worker, program: &Program, recipe: Recipe) -> Result<Option<(Candidate, Judgement)>, Error> {
         let Some(candidate) = self.sample(recipe) else { return Ok(None) };
-        if worker.ask_validators(&candidate.bytes, &[], Start::Fresh)?.is_some() {
+        if candidate.rejection(worker, Start::Fresh)?.is_some() {
             return Ok(None);
         }
-        let judgement = worker.judge(program, &candidate.case(None, self.judge.problem.limits, Start::Fresh))?;
+        let judgement = worker.judge(program, &candidate.case(self.judge, None, Start::Fresh))?;
         Ok(Some((candidate, judgement)))
     }
 }

@@ -47,7 +47,7 @@ impl Hunt<'_> {
         let fresh = matches!(lane, Some(Lane::Sweep | Lane::Climb)) || matches!(job, Job::Earlier(_) | Job::Test(_)) || number % AUDIT == 1;
         let start = if fresh { Start::Fresh } else { Start::Forked };
         let Some((candidate, stored)) = self.make_input(worker, job, start)? else { return Ok(0) };
-        if let Some(why) = worker.ask_validators(&candidate.bytes, &candidate.rules.validator_args, start)? {
+        if let Some(why) = candidate.rejection(worker, start)? {
             let rejected = &mut self.state().coverage.rejected;
             rejected.0 += 1;
             rejected.1.get_or_insert(why);
@@ -71,7 +71,7 @@ impl Hunt<'_> {
                 let test = &self.search.tests[index];
                 let mut candidate = Candidate::read(spec, worker.load_input(test)?, Origin::Stored(format!("test {}", test.name)))
                     .map_err(|why| Error::Setup(format!("test {} does not fit the spec: {why}", test.name)))?;
-                candidate.rules = test.rules.clone();
+                candidate.own_rules = Some(test.rules.clone());
                 return Ok(Some((candidate, test.answer.as_deref().map(files::read_text).transpose()?)));
             }
             (Job::Generate { generator, seed }, spec) => {
@@ -122,7 +122,7 @@ impl Hunt<'_> {
         // Nothing can make a generator's or a stored input smaller, so it is worth a longer wait.
         let least = if small.is_some() || matches!(candidate.origin, Origin::Listed) { Duration::ZERO } else { self.patience() };
         let patience = self.state().schedule.pace.patience().max(least);
-        let (cost, outgrown) = match worker.answer(&candidate.bytes, &candidate.rules, Some(patience), question.start) {
+        let (cost, outgrown) = match candidate.answer(worker, Some(patience), question.start) {
             Ok(Answer::Unknown) => return Ok(true),
             Ok(Answer::Given(answer, cost)) => {
                 question.answer = Some(answer);
@@ -165,7 +165,7 @@ impl Hunt<'_> {
         if tiny.bytes == candidate.bytes || tiny.size(self.spec()) < candidate.size(self.spec()) {
             return Ok(false);
         }
-        match worker.answer(&tiny.bytes, &tiny.rules, Some(slow / 5), Start::Forked) {
+        match tiny.answer(worker, Some(slow / 5), Start::Forked) {
             Ok(answer) => Ok(matches!(answer, Answer::Given(..))),
             Err(Error::Blamed { .. }) => Ok(false),
             Err(other) => Err(other),
@@ -181,7 +181,7 @@ impl Hunt<'_> {
             return Ok(true);
         }
         drop(state);
-        let asked = worker.answer(&candidate.bytes, &candidate.rules, Some(self.patience()), Start::Forked);
+        let asked = candidate.answer(worker, Some(self.patience()), Start::Forked);
         let usable = asked.is_ok();
         match asked {
             Ok(Answer::Given(answer, _)) => {
@@ -209,7 +209,7 @@ impl Hunt<'_> {
 
     fn run_solutions(&self, worker: &mut Worker, question: &Question, ticket: u64, targets: &[usize]) -> Result<u64, Error> {
         let candidate = &question.candidate;
-        let case = candidate.case(question.answer.as_deref(), self.judge.problem.limits, question.start);
+        let case = candidate.case(self.judge, question.answer.as_deref(), question.start);
         let mut passed = Vec::new();
         for &index in targets {
             let Ok(program) = &self.targets[index].built else { continue };
