@@ -16,34 +16,48 @@ static DATA: Dir = include_dir!("$CARGO_MANIFEST_DIR/data");
 
 /// The names, for messages.
 pub(crate) fn names() -> String {
-    Game::ALL.iter().map(|game| game.name()).collect::<Vec<_>>().join(", ")
+    Game::ALL
+        .iter()
+        .map(|game| game.name())
+        .collect::<Vec<_>>()
+        .join(", ")
 }
 
 /// A built-in problem's spec, with no visit to the disk.
 pub(crate) fn spec(game: Game) -> Result<Spec> {
     let path = format!("{}/generators/input.spec", game.name());
     let source = DATA.get_file(&path).and_then(|file| file.contents_utf8());
-    Ok(parse_spec(&path, source.with_context(|| format!("{path} is not embedded"))?)?)
+    Ok(parse_spec(
+        &path,
+        source.with_context(|| format!("{path} is not embedded"))?,
+    )?)
 }
 
 /// The package that `-p` names. A built-in name wins over a folder of that name; `./moon` is the folder.
 pub(crate) fn package(machine: &Machine, name: &Path) -> Result<Package> {
     let Some(game) = name.to_str().and_then(Game::named) else {
         if !name.exists() {
-            bail!("{} is neither a built-in problem ({}) nor a package", name.display(), names());
+            bail!(
+                "{} is neither a built-in problem ({}) nor a package",
+                name.display(),
+                names()
+            );
         }
         return Ok(Package::load(machine, name)?);
     };
     let mut package = Package::load(machine, &unpack(machine, game)?)?;
     package.problem.name = game.name().into();
-    package.problem.reference =
-        Some(Reference::Function(Arc::new(move |input| game.solve(input).map_err(|error| error.to_string()))));
+    package.problem.reference = Some(Reference::Function(Arc::new(move |input| {
+        game.solve(input).map_err(|error| error.to_string())
+    })));
     Ok(package)
 }
 
 /// The package as a folder in the cache, named for its content.
 fn unpack(machine: &Machine, game: Game) -> Result<PathBuf> {
-    let embedded = DATA.get_dir(game.name()).with_context(|| format!("{} is not embedded", game.name()))?;
+    let embedded = DATA
+        .get_dir(game.name())
+        .with_context(|| format!("{} is not embedded", game.name()))?;
     let (mut hasher, mut pending) = (DefaultHasher::new(), vec![embedded]);
     while let Some(folder) = pending.pop() {
         for entry in folder.entries() {
@@ -61,7 +75,8 @@ fn unpack(machine: &Machine, game: Game) -> Result<PathBuf> {
         fs::create_dir(draft.path().join(game.name()))?;
         embedded.extract(draft.path())?;
         // Another process may have got there first, with the same files.
-        fs::rename(draft.path(), &home).or_else(|error| if home.exists() { Ok(()) } else { Err(error) })
+        fs::rename(draft.path(), &home)
+            .or_else(|error| if home.exists() { Ok(()) } else { Err(error) })
     };
     if !home.exists() {
         extract().map_err(Error::file(&home))?;

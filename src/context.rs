@@ -32,13 +32,24 @@ impl Context {
         let machine = Machine::new(!self.no_sandbox)?;
         let unenforced = machine.unenforced();
         if !self.no_sandbox && !unenforced.is_empty() {
-            terminal::warn(&format!("on this kernel the sandbox does not enforce: {}", unenforced.join("; ")));
+            terminal::warn(&format!(
+                "on this kernel the sandbox does not enforce: {}",
+                unenforced.join("; ")
+            ));
         }
         Ok(self.machine.get_or_init(|| machine))
     }
 
     /// Prints a result: as JSON if that was asked for, and otherwise as the text.
-    pub(crate) fn show(&self, result: &impl Serialize, text: impl FnOnce() -> String) -> Result<()> {
-        terminal::print(&if self.json { serde_json::to_string_pretty(result)? + "\n" } else { text() })
+    pub(crate) fn show(
+        &self,
+        result: &impl Serialize,
+        text: impl FnOnce() -> String,
+    ) -> Result<()> {
+        terminal::print(&if self.json {
+            serde_json::to_string_pretty(result)? + "\n"
+        } else {
+            text()
+        })
     }
 }

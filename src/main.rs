@@ -49,6 +49,12 @@ impl Status {
 fn main() -> ExitCode {
     hackwood_checker::serve_if_launcher();
     let Cli { command, context } = Cli::parse();
-    let status = command.run(&context).unwrap_or_else(|error| terminal::fail(&context, &error));
-    ExitCode::from(if hackwood_checker::interrupted() { Status::Interrupted } else { status } as u8)
+    let status = command
+        .run(&context)
+        .unwrap_or_else(|error| terminal::fail(&context, &error));
+    ExitCode::from(if hackwood_checker::interrupted() {
+        Status::Interrupted
+    } else {
+        status
+    } as u8)
 }

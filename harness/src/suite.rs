@@ -97,7 +97,9 @@ impl Judge {
     /// Why the spec or a validator finds the input illegal, if one does.
     pub fn validate(&self, input: &[u8]) -> Result<Option<String>, Error> {
         match self.check_spec(input) {
-            None if !self.problem.validators.is_empty() => self.worker()?.validate(input, &self.problem.rules.validator_args),
+            None if !self.problem.validators.is_empty() => self
+                .worker()?
+                .validate(input, &self.problem.rules.validator_args),
             fault => Ok(fault),
         }
     }

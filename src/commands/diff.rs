@@ -29,13 +29,23 @@ impl Diff {
     pub(crate) fn run(self, context: &Context) -> Result<Status> {
         let mut comparison = Comparison::default();
         self.comparison.apply(&mut comparison);
-        let (verdict, detail, lines) = match comparison.compare_files(file_or_stdin(&self.expected), file_or_stdin(&self.actual))? {
+        let (verdict, detail, lines) = match comparison
+            .compare_files(file_or_stdin(&self.expected), file_or_stdin(&self.actual))?
+        {
             Some((mismatch, lines)) => (Verdict::WrongAnswer, mismatch.to_string(), lines),
             None => (Verdict::Accepted, "the outputs match".into(), Vec::new()),
         };
-        context.show(&json!({ "format": FORMAT, "verdict": verdict, "detail": detail, "diff": lines }), || {
-            format!("{} {}\n{}", terminal::verdict(verdict), terminal::plain(&detail), terminal::diff(&lines))
-        })?;
+        context.show(
+            &json!({ "format": FORMAT, "verdict": verdict, "detail": detail, "diff": lines }),
+            || {
+                format!(
+                    "{} {}\n{}",
+                    terminal::verdict(verdict),
+                    terminal::plain(&detail),
+                    terminal::diff(&lines)
+                )
+            },
+        )?;
         Ok(Status::of(verdict == Verdict::Accepted))
     }
 }

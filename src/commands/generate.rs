@@ -50,9 +50,13 @@ impl Gen {
         }
         let (mut inputs, mut written) = (Vec::new(), Vec::new());
         match &self.out {
-            Some(folder) if self.count.is_some() || self.order.all => written = self.write_set(&spec, folder)?,
+            Some(folder) if self.count.is_some() || self.order.all => {
+                written = self.write_set(&spec, folder)?
+            }
             Some(file) => {
-                self.each(&spec, |value| Ok(files::write_whole_with(file, |out| spec.write(value, out))?))?;
+                self.each(&spec, |value| {
+                    Ok(files::write_whole_with(file, |out| spec.write(value, out))?)
+                })?;
                 written.push(file.clone());
             }
             None if context.json => self.each(&spec, |value| {
@@ -64,7 +68,11 @@ impl Gen {
         let result = json!({ "format": FORMAT, "seed": self.order.seed, "inputs": inputs, "files": written });
         context.show(&result, || match &self.out {
             Some(folder) if written != [folder.clone()] => {
-                format!("wrote {} to {}\n", counted(written.len() as u64, "input"), terminal::plain(folder.display()))
+                format!(
+                    "wrote {} to {}\n",
+                    counted(written.len() as u64, "input"),
+                    terminal::plain(folder.display())
+                )
             }
             _ => String::new(),
         })?;
@@ -73,12 +81,17 @@ impl Gen {
 
     fn each(&self, spec: &Spec, mut take: impl FnMut(&Value) -> Result<()>) -> Result<()> {
         if !self.order.all {
-            return (0..self.count.unwrap_or(1)).try_for_each(|index| take(&spec.sample(&self.order.to_recipe(index)?)?));
+            return (0..self.count.unwrap_or(1))
+                .try_for_each(|index| take(&spec.sample(&self.order.to_recipe(index)?)?));
         }
         let mut result = Ok(());
         self.order.each(spec, &mut |value| {
             result = take(value);
-            if result.is_ok() { ControlFlow::Continue(()) } else { ControlFlow::Break(()) }
+            if result.is_ok() {
+                ControlFlow::Continue(())
+            } else {
+                ControlFlow::Break(())
+            }
         })?;
         result
     }
@@ -87,7 +100,10 @@ impl Gen {
         let mut result = Ok(());
         terminal::stream(|out| {
             let mut out = BufWriter::new(out);
-            match self.each(spec, |value| Ok(spec.write(value, &mut out)?)).map_err(anyhow::Error::downcast::<io::Error>) {
+            match self
+                .each(spec, |value| Ok(spec.write(value, &mut out)?))
+                .map_err(anyhow::Error::downcast::<io::Error>)
+            {
                 Err(Ok(unwritten)) => return Err(unwritten),
                 Err(Err(error)) => result = Err(error),
                 Ok(()) => {}
@@ -100,7 +116,10 @@ impl Gen {
     /// Files named 001.in and so on. The flag names the folder and not them, so none is replaced.
     fn write_set(&self, spec: &Spec, folder: &Path) -> Result<Vec<PathBuf>> {
         if folder.is_file() {
-            bail!("{} is a file; with --count or --all, --out names a folder", folder.display());
+            bail!(
+                "{} is a file; with --count or --all, --out names a folder",
+                folder.display()
+            );
         }
         let width = self.count.map_or(6, |count| count.to_string().len().max(3));
         let (progress, mut written) = (Progress::new(), Vec::new());
@@ -109,7 +128,10 @@ impl Gen {
             let done = written.len() as u64 + 1;
             let path = folder.join(format!("{done:0width$}.in"));
             files::write_new(&path, &spec.to_bytes(value))?;
-            progress.show(Event::Steps { done, total: self.count.unwrap_or(done) });
+            progress.show(Event::Steps {
+                done,
+                total: self.count.unwrap_or(done),
+            });
             written.push(path);
             Ok(())
         })?;

@@ -51,8 +51,11 @@ impl Hack {
                 continue;
             }
             let before = solutions.len();
-            let walk = WalkDir::new(argument).sort_by(|a, b| alphanumeric_sort::compare_path(a.path(), b.path()));
-            let is_shown = |entry: &walkdir::DirEntry| entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".");
+            let walk = WalkDir::new(argument)
+                .sort_by(|a, b| alphanumeric_sort::compare_path(a.path(), b.path()));
+            let is_shown = |entry: &walkdir::DirEntry| {
+                entry.depth() == 0 || !entry.file_name().as_encoded_bytes().starts_with(b".")
+            };
             for entry in walk.into_iter().filter_entry(is_shown) {
                 let path = entry?.into_path();
                 if path.is_file() && machine.is_source(&path) {

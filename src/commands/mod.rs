@@ -49,5 +49,9 @@ impl Command {
 
 /// `-` stands for standard input.
 fn file_or_stdin(path: &Path) -> &Path {
-    if path == Path::new("-") { Path::new("/dev/stdin") } else { path }
+    if path == Path::new("-") {
+        Path::new("/dev/stdin")
+    } else {
+        path
+    }
 }

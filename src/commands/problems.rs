@@ -29,10 +29,21 @@ impl Problems {
                 "spec": spec.source(),
             }));
             let tests = counted(package.tests.len() as u64, "test");
-            let format: String = spec.source().lines().map(|line| format!("  {line}\n")).collect();
-            paragraphs.push(format!("{}: {} s, {}, {tests}\n{format}", paint(STRONG, game.name()), limits.time.as_secs_f64(), limits.memory));
+            let format: String = spec
+                .source()
+                .lines()
+                .map(|line| format!("  {line}\n"))
+                .collect();
+            paragraphs.push(format!(
+                "{}: {} s, {}, {tests}\n{format}",
+                paint(STRONG, game.name()),
+                limits.time.as_secs_f64(),
+                limits.memory
+            ));
         }
-        context.show(&json!({ "format": FORMAT, "problems": problems }), || paragraphs.join("\n"))?;
+        context.show(&json!({ "format": FORMAT, "problems": problems }), || {
+            paragraphs.join("\n")
+        })?;
         Ok(Status::Yes)
     }
 }

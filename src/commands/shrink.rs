@@ -16,7 +16,9 @@ use crate::terminal::{self, Progress};
 
 /// Make a failing input minimal
 #[derive(Args)]
-#[command(after_help = "Example:\n  hackwood shrink a.cpp big.in --ref brute.cpp --spec 'n: 1..2e5; tree(n)'")]
+#[command(
+    after_help = "Example:\n  hackwood shrink a.cpp big.in --ref brute.cpp --spec 'n: 1..2e5; tree(n)'"
+)]
 pub(crate) struct Shrink {
     /// A source file, an executable or a quoted command
     solution: String,
@@ -45,9 +47,13 @@ impl Shrink {
         let mut search = Search::new(SearchKind::Shrink, self.seed);
         (search.budget, search.out) = (Some(self.budget), self.out);
         let progress = Progress::new();
-        let report = judge.shrink(&search, &solution, file_or_stdin(&self.file), &|event| progress.show(event))?;
+        let report = judge.shrink(&search, &solution, file_or_stdin(&self.file), &|event| {
+            progress.show(event)
+        })?;
         drop(progress);
-        context.show(&report, || terminal::search_report(&report, &self.judging.replay_words()))?;
+        context.show(&report, || {
+            terminal::search_report(&report, &self.judging.replay_words())
+        })?;
         Ok(Status::of(report.input.is_some()))
     }
 }

@@ -15,7 +15,9 @@ use crate::{Status, catalogue, terminal};
 
 /// Print the answer to an input of a built-in problem
 #[derive(Args)]
-#[command(after_help = "Example:\n  hackwood gen -p moon --set n=6 | hackwood solve -p moon --explain")]
+#[command(
+    after_help = "Example:\n  hackwood gen -p moon --set n=6 | hackwood solve -p moon --explain"
+)]
 pub(crate) struct Solve {
     /// The input [default: standard input]
     file: Option<PathBuf>,
@@ -42,9 +44,15 @@ impl Solve {
             (_, true) => self.problem.explain(&input).map(String::into_bytes),
             _ => self.problem.solve(&input),
         };
-        let answer = answer.with_context(|| self.file.map_or("standard input".into(), |file| file.display().to_string()))?;
+        let answer = answer.with_context(|| {
+            self.file
+                .map_or("standard input".into(), |file| file.display().to_string())
+        })?;
         if context.json {
-            context.show(&json!({ "format": FORMAT, "answer": String::from_utf8_lossy(&answer) }), String::new)?;
+            context.show(
+                &json!({ "format": FORMAT, "answer": String::from_utf8_lossy(&answer) }),
+                String::new,
+            )?;
         } else {
             terminal::stream(|out| out.write_all(&answer))?;
         }

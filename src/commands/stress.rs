@@ -30,7 +30,9 @@ impl Stress {
         let progress = Progress::new();
         let report = judge.search(&search, &[solution], &|event| progress.show(event))?;
         drop(progress);
-        context.show(&report, || terminal::search_report(&report, &self.search.judging.replay_words()))?;
+        context.show(&report, || {
+            terminal::search_report(&report, &self.search.judging.replay_words())
+        })?;
         Ok(Status::of(report.verdict == Verdict::Accepted))
     }
 }

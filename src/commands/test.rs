@@ -47,7 +47,9 @@ impl Test {
         }
         let judge = Judge::new(context.machine()?, problem);
         let progress = Progress::new();
-        let report = judge.test(&solution, &tests, self.jobs.count(), &|event| progress.show(event))?;
+        let report = judge.test(&solution, &tests, self.jobs.count(), &|event| {
+            progress.show(event)
+        })?;
         drop(progress);
         context.show(&report, || terminal::test_report(&report))?;
         Ok(Status::of(report.verdict == Verdict::Accepted))
@@ -60,21 +62,35 @@ fn tests_beside(solution: &Tool) -> Result<Vec<PathBuf>> {
         Source::File(path) | Source::Folder(path) => path,
         _ => Path::new(""),
     };
-    let (home, stem) = (file.parent().unwrap_or(Path::new("")), file.file_stem().unwrap_or_default().to_string_lossy());
-    let folders = TEST_FOLDERS.iter().flat_map(|name| [home.join(name).join(&*stem), home.join(name)]);
+    let (home, stem) = (
+        file.parent().unwrap_or(Path::new("")),
+        file.file_stem().unwrap_or_default().to_string_lossy(),
+    );
+    let folders = TEST_FOLDERS
+        .iter()
+        .flat_map(|name| [home.join(name).join(&*stem), home.join(name)]);
     if let Some(folder) = folders.into_iter().find(|folder| folder.is_dir()) {
         return Ok(vec![folder]);
     }
-    let listed = fs::read_dir(Path::new(".").join(home)).into_iter().flatten().flatten();
-    let inputs = listed.map(|entry| home.join(entry.file_name())).filter(|path| path.extension().is_some_and(|end| end == "in"));
+    let listed = fs::read_dir(Path::new(".").join(home))
+        .into_iter()
+        .flatten()
+        .flatten();
+    let inputs = listed
+        .map(|entry| home.join(entry.file_name()))
+        .filter(|path| path.extension().is_some_and(|end| end == "in"));
     let is_named_after = |path: &PathBuf| {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
-        name.strip_prefix(&*stem).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+        name.strip_prefix(&*stem)
+            .is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
     };
     let (own, others): (Vec<_>, Vec<_>) = inputs.partition(is_named_after);
     let mut inputs = if own.is_empty() { others } else { own };
     if inputs.is_empty() {
-        bail!("no tests beside {}: no test/ folder and no .in file; name some, or a problem with -p", solution.source);
+        bail!(
+            "no tests beside {}: no test/ folder and no .in file; name some, or a problem with -p",
+            solution.source
+        );
     }
     inputs.sort_by(|a, b| alphanumeric_sort::compare_path(a, b));
     Ok(inputs)

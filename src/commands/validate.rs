@@ -45,18 +45,29 @@ struct Checked {
 
 impl Validate {
     pub(crate) fn run(self, context: &Context) -> Result<Status> {
-        let is_spec_enough = self.validation.validator.is_none() && (self.format.game().is_some() || self.format.problem.is_none());
+        let is_spec_enough = self.validation.validator.is_none()
+            && (self.format.game().is_some() || self.format.problem.is_none());
         let (spec, judge) = if is_spec_enough {
             (Some(self.format.require_spec(context)?), None)
         } else {
             let (mut problem, _) = self.format.load(context)?;
             self.validation.apply(&mut problem)?;
             if problem.spec.is_none() && problem.validators.is_empty() {
-                bail!("{} has no spec and no validator that hackwood can run: give --spec or --validator", problem.name);
+                bail!(
+                    "{} has no spec and no validator that hackwood can run: give --spec or --validator",
+                    problem.name
+                );
             }
-            (problem.spec.take(), Some(Judge::new(context.machine()?, problem)))
+            (
+                problem.spec.take(),
+                Some(Judge::new(context.machine()?, problem)),
+            )
         };
-        let fault = |input: &[u8]| match (spec.as_ref().map(|spec| spec.read(input, Strictness::Strict)), &judge) {
+        let fault = |input: &[u8]| match (
+            spec.as_ref()
+                .map(|spec| spec.read(input, Strictness::Strict)),
+            &judge,
+        ) {
             (Some(Err(error)), _) => Ok(Some(error.to_string())),
             (_, Some(judge)) => judge.validate(input),
             (_, None) => Ok(None),
@@ -64,7 +75,12 @@ impl Validate {
         let mut results = Vec::new();
         for path in self.inputs()? {
             let input = files::read_bytes(file_or_stdin(&path))?;
-            let mut checked = Checked { file: path.display().to_string(), legal: false, fixed: false, detail: fault(&input)? };
+            let mut checked = Checked {
+                file: path.display().to_string(),
+                legal: false,
+                fixed: false,
+                detail: fault(&input)?,
+            };
             if self.fix && checked.detail.is_some() {
                 if path == Path::new("-") {
                     bail!("--fix rewrites files, so it cannot take standard input");
@@ -72,9 +88,9 @@ impl Validate {
                 let mended = mend(spec.as_ref(), input);
                 match fault(&mended)? {
                     None => {
-files::write_whole(&path, &mended)?;
-checked.fixed = true;
-}
+                        files::write_whole(&path, &mended)?;
+                        checked.fixed = true;
+                    }
                     beyond_mending => checked.detail = beyond_mending,
                 }
             }
@@ -82,7 +98,10 @@ checked.fixed = true;
             results.push(checked);
         }
         let legal = results.iter().all(|checked| checked.legal);
-        context.show(&json!({ "format": FORMAT, "legal": legal, "files": results }), || results.iter().map(row).collect())?;
+        context.show(
+            &json!({ "format": FORMAT, "legal": legal, "files": results }),
+            || results.iter().map(row).collect(),
+        )?;
         Ok(Status::of(legal))
     }
 
@@ -93,10 +112,14 @@ checked.fixed = true;
                 inputs.push(path.clone());
                 continue;
             }
-            inputs.extend(find_tests(std::slice::from_ref(path))?.into_iter().filter_map(|test| match test.input {
-                Input::File(file) => Some(file),
-                _ => None,
-            }));
+            inputs.extend(
+                find_tests(std::slice::from_ref(path))?
+                    .into_iter()
+                    .filter_map(|test| match test.input {
+                        Input::File(file) => Some(file),
+                        _ => None,
+                    }),
+            );
         }
         Ok(inputs)
     }
@@ -105,14 +128,17 @@ checked.fixed = true;
 /// The same tokens in the strict form.
 fn mend(spec: Option<&Spec>, input: Vec<u8>) -> Vec<u8> {
     let text = tidy(input);
-    spec.and_then(|spec| Some(spec.to_bytes(&spec.read(&text, Strictness::AnyWhitespace).ok()?))).unwrap_or(text)
+    spec.and_then(|spec| Some(spec.to_bytes(&spec.read(&text, Strictness::AnyWhitespace).ok()?)))
+        .unwrap_or(text)
 }
 
 fn row(checked: &Checked) -> String {
     let file = plain(&checked.file);
     match (&checked.detail, checked.fixed) {
         (None, _) => format!("{}   {file}\n", paint(GOOD, "legal")),
-        (Some(detail), true) => format!("{}   {file}: {}\n", paint(DOUBTFUL, "fixed"), plain(detail)),
+        (Some(detail), true) => {
+            format!("{}   {file}: {}\n", paint(DOUBTFUL, "fixed"), plain(detail))
+        }
         (Some(detail), false) => format!("{} {file}: {}\n", paint(BAD, "illegal"), plain(detail)),
     }
 }

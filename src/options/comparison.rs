@@ -46,12 +46,22 @@ impl ComparisonArgs {
     pub(crate) fn words(&self) -> Vec<String> {
         let compare = self.compare.and_then(|how| how.to_possible_value());
         let compare = compare.map(|how| ["--compare".into(), how.get_name().into()]);
-        let tolerance = self.tolerance.map(|error| ["--tolerance".into(), format!("{error:e}")]);
-        compare.into_iter().chain(tolerance).flatten().chain(self.ignore_case.then(|| "--ignore-case".into())).collect()
+        let tolerance = self
+            .tolerance
+            .map(|error| ["--tolerance".into(), format!("{error:e}")]);
+        compare
+            .into_iter()
+            .chain(tolerance)
+            .flatten()
+            .chain(self.ignore_case.then(|| "--ignore-case".into()))
+            .collect()
     }
 }
 
 fn parse_tolerance(text: &str) -> Result<f64, String> {
-    let tolerance = text.parse().ok().filter(|error: &f64| error.is_finite() && *error >= 0.0);
+    let tolerance = text
+        .parse()
+        .ok()
+        .filter(|error: &f64| error.is_finite() && *error >= 0.0);
     tolerance.ok_or_else(|| "expected a number that is not negative, such as 1e-6".into())
 }

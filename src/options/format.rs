@@ -33,16 +33,25 @@ impl FormatArgs {
         match (&self.spec, self.game(), &self.problem) {
             (Some(text), ..) => read_spec(text).map(Some),
             (None, Some(game), _) => catalogue::spec(game).map(Some),
-            (None, None, Some(path)) => Ok(catalogue::package(context.machine()?, path)?.problem.spec),
+            (None, None, Some(path)) => {
+                Ok(catalogue::package(context.machine()?, path)?.problem.spec)
+            }
             (None, None, None) => Ok(None),
         }
     }
 
     pub(crate) fn require_spec(&self, context: &Context) -> Result<Spec> {
-        self.find_spec(context)?.with_context(|| match &self.problem {
-            Some(path) => format!("{} has no generators/input.spec: describe the input with --spec", path.display()),
-            None => format!("describe the input with --spec, or name a problem with -p ({})", catalogue::names()),
-        })
+        self.find_spec(context)?
+            .with_context(|| match &self.problem {
+                Some(path) => format!(
+                    "{} has no generators/input.spec: describe the input with --spec",
+                    path.display()
+                ),
+                None => format!(
+                    "describe the input with --spec, or name a problem with -p ({})",
+                    catalogue::names()
+                ),
+            })
     }
 
     /// The problem and its own tests.
@@ -69,9 +78,13 @@ fn read_spec(argument: &str) -> Result<Spec> {
     if path.exists() {
         return Ok(load_spec(path)?);
     }
-    let could_be_a_name = !argument.is_empty() && !argument.contains([':', '(', '{', '"', '\n']) && !argument.contains("..");
+    let could_be_a_name = !argument.is_empty()
+        && !argument.contains([':', '(', '{', '"', '\n'])
+        && !argument.contains("..");
     match parse_spec("--spec", argument) {
-        Err(_) if could_be_a_name => bail!("--spec {argument}: no such file, and not a spec such as 'n: 1..100; ints(n, 1..9)'"),
+        Err(_) if could_be_a_name => bail!(
+            "--spec {argument}: no such file, and not a spec such as 'n: 1..100; ints(n, 1..9)'"
+        ),
         parsed => Ok(parsed?),
     }
 }

@@ -18,7 +18,12 @@ pub(crate) struct ValidatorArgs {
     #[arg(long, value_name = "PROGRAM")]
     pub(crate) validator: Option<String>,
     /// How --validator, --checker and --interactor are called [default: testlib]
-    #[arg(long, value_name = "NAME", hide_possible_values = true, help = "testlib (the default) or kattis, for --validator, --checker and --interactor")]
+    #[arg(
+        long,
+        value_name = "NAME",
+        hide_possible_values = true,
+        help = "testlib (the default) or kattis, for --validator, --checker and --interactor"
+    )]
     protocol: Option<Protocol>,
 }
 
@@ -92,9 +97,16 @@ impl JudgingArgs {
             problem.interactor = Some(self.validation.tool(program)?);
         }
         if self.comparison.is_given() || self.checker.is_some() {
-            problem.checkers = Vec::from_iter(self.checker.as_ref().map(|program| self.validation.tool(program)).transpose()?);
+            problem.checkers = Vec::from_iter(
+                self.checker
+                    .as_ref()
+                    .map(|program| self.validation.tool(program))
+                    .transpose()?,
+            );
         }
-        let own_comparisons = tests.iter_mut().filter_map(|test| test.rules.comparison.as_mut());
+        let own_comparisons = tests
+            .iter_mut()
+            .filter_map(|test| test.rules.comparison.as_mut());
         for comparison in own_comparisons.chain([&mut problem.comparison]) {
             self.comparison.apply(comparison);
         }
@@ -115,21 +127,44 @@ impl JudgingArgs {
 
     /// The flags with which `test` judges a saved input as these flags did.
     pub(crate) fn replay_words(&self) -> Vec<String> {
-        let size = |size: ByteSize| if size.0.is_multiple_of(1 << 20) { format!("{}M", size.0 >> 20) } else { format!("{}K", size.0 >> 10) };
-        let protocol = self.validation.protocol.and_then(|protocol| protocol.to_possible_value());
+        let size = |size: ByteSize| {
+            if size.0.is_multiple_of(1 << 20) {
+                format!("{}M", size.0 >> 20)
+            } else {
+                format!("{}K", size.0 >> 10)
+            }
+        };
+        let protocol = self
+            .validation
+            .protocol
+            .and_then(|protocol| protocol.to_possible_value());
         let flags = [
-            ("-p", self.format.problem.as_ref().map(|path| path.display().to_string())),
+            (
+                "-p",
+                self.format
+                    .problem
+                    .as_ref()
+                    .map(|path| path.display().to_string()),
+            ),
             ("--ref", self.reference.clone()),
             ("--checker", self.checker.clone()),
             ("--interactor", self.interactor.clone()),
             ("--protocol", protocol.map(|name| name.get_name().into())),
-            ("--time-limit", self.time_limit.map(|time| format!("{}s", time.as_secs_f64()))),
+            (
+                "--time-limit",
+                self.time_limit
+                    .map(|time| format!("{}s", time.as_secs_f64())),
+            ),
             ("--memory-limit", self.memory_limit.map(size)),
             ("--output-limit", self.output_limit.map(size)),
             ("--input-file", self.input_file.clone()),
             ("--output-file", self.output_file.clone()),
         ];
-        let mut words: Vec<String> = flags.into_iter().filter_map(|(flag, value)| Some([flag.into(), value?])).flatten().collect();
+        let mut words: Vec<String> = flags
+            .into_iter()
+            .filter_map(|(flag, value)| Some([flag.into(), value?]))
+            .flatten()
+            .collect();
         words.extend(self.comparison.words());
         words.extend(self.sanitize.then(|| "--sanitize".into()));
         words

@@ -23,7 +23,10 @@ pub(crate) struct Jobs {
 
 impl Jobs {
     pub(crate) fn count(&self) -> usize {
-        self.jobs.map_or_else(|| std::thread::available_parallelism().map_or(1, usize::from), usize::from)
+        self.jobs.map_or_else(
+            || std::thread::available_parallelism().map_or(1, usize::from),
+            usize::from,
+        )
     }
 }
 
@@ -39,7 +42,9 @@ pub(crate) fn parse_duration(text: &str) -> Result<Duration, String> {
         _ => f64::NAN,
     };
     match number.trim().parse::<f64>().map(|number| number * scale) {
-        Ok(seconds) if (1e-3..=LONGEST).contains(&seconds) => Ok(Duration::from_micros((seconds * 1e6).round() as u64)),
+        Ok(seconds) if (1e-3..=LONGEST).contains(&seconds) => {
+            Ok(Duration::from_micros((seconds * 1e6).round() as u64))
+        }
         _ => Err("expected a time from 1ms to 720h, such as 2s, 500ms or 10m".into()),
     }
 }

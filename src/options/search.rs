@@ -66,12 +66,27 @@ impl SearchArgs {
         if let Some(program) = &self.generator {
             problem.generator = Some(Tool::new(Source::parse(program)?));
         }
-        let Steering { budget, runs, seed, jobs, shape, set, max_size, max_value, shard, out, emit_generator } = &self.steering;
+        let Steering {
+            budget,
+            runs,
+            seed,
+            jobs,
+            shape,
+            set,
+            max_size,
+            max_value,
+            shard,
+            out,
+            emit_generator,
+        } = &self.steering;
         // Shards are disjoint only under one seed.
         let mut search = Search::new(kind, seed.or(shard.map(|_| 1)).unwrap_or_else(fresh_seed));
-        (search.budget, search.runs, search.jobs, search.shard) = (*budget, *runs, jobs.count(), *shard);
-        (search.shape, search.set, search.max_size, search.max_value) = (shape.clone(), set.clone(), *max_size, *max_value);
-        (search.out, search.emit_generator, search.tests) = (out.clone(), emit_generator.clone(), tests);
+        (search.budget, search.runs, search.jobs, search.shard) =
+            (*budget, *runs, jobs.count(), *shard);
+        (search.shape, search.set, search.max_size, search.max_value) =
+            (shape.clone(), set.clone(), *max_size, *max_value);
+        (search.out, search.emit_generator, search.tests) =
+            (out.clone(), emit_generator.clone(), tests);
         Ok((Judge::new(context.machine()?, problem), search))
     }
 }

@@ -21,13 +21,28 @@ pub(super) fn evidence(evidence: &Evidence) -> String {
         }
         text += &block("got", &evidence.actual, &[]);
     }
-    let one_line_each = evidence.actual.lines <= 1 && evidence.expected.as_ref().is_none_or(|output| output.lines <= 1);
+    let one_line_each = evidence.actual.lines <= 1
+        && evidence
+            .expected
+            .as_ref()
+            .is_none_or(|output| output.lines <= 1);
     if !evidence.diff.is_empty() && !(both_short && one_line_each) {
-        text += &format!("{} {}\n{}", paint(STRONG, "diff"), paint(FAINT, "(- expected, + got)"), diff(&evidence.diff));
+        text += &format!(
+            "{} {}\n{}",
+            paint(STRONG, "diff"),
+            paint(FAINT, "(- expected, + got)"),
+            diff(&evidence.diff)
+        );
     }
     if evidence.stderr.bytes > 0 {
         text += &format!("{}\n", paint(STRONG, "stderr"));
-        text.extend(evidence.stderr.text.lines().map(|line| format!("  {line}\n")));
+        text.extend(
+            evidence
+                .stderr
+                .text
+                .lines()
+                .map(|line| format!("  {line}\n")),
+        );
     }
     text
 }
@@ -38,11 +53,26 @@ pub(super) fn block(heading: &str, excerpt: &Excerpt, picture: &[String]) -> Str
     if excerpt.bytes == 0 {
         text += &paint(FAINT, " (nothing)");
     } else if !excerpt.whole {
-        text += &paint(FAINT, format!(" (the start of {}, {})", counted(excerpt.lines, "line"), ByteSize(excerpt.bytes)));
+        text += &paint(
+            FAINT,
+            format!(
+                " (the start of {}, {})",
+                counted(excerpt.lines, "line"),
+                ByteSize(excerpt.bytes)
+            ),
+        );
     }
     text.push('\n');
-    let lines: Vec<&str> = excerpt.text.lines().take(if excerpt.whole { usize::MAX } else { GLIMPSE }).collect();
-    let width = lines.iter().map(|line| line.chars().count()).max().unwrap_or(0);
+    let lines: Vec<&str> = excerpt
+        .text
+        .lines()
+        .take(if excerpt.whole { usize::MAX } else { GLIMPSE })
+        .collect();
+    let width = lines
+        .iter()
+        .map(|line| line.chars().count())
+        .max()
+        .unwrap_or(0);
     for row in 0..lines.len().max(picture.len()) {
         let line = lines.get(row).unwrap_or(&"");
         text += &match picture.get(row) {
@@ -54,14 +84,22 @@ pub(super) fn block(heading: &str, excerpt: &Excerpt, picture: &[String]) -> Str
 }
 
 pub(crate) fn diff(lines: &[DiffLine]) -> String {
-    let width = lines.iter().map(|line| line.line.to_string().len()).max().unwrap_or(0);
+    let width = lines
+        .iter()
+        .map(|line| line.line.to_string().len())
+        .max()
+        .unwrap_or(0);
     let row = |line: &DiffLine| {
         let (sign, style) = match line.side {
             Side::Expected => ('-', AnsiColor::Green.on_default()),
             Side::Actual => ('+', AnsiColor::Red.on_default()),
             _ => (' ', anstyle::Style::new()),
         };
-        format!("  {} {}\n", paint(FAINT, format!("{:>width$}", line.line)), paint(style, format!("{sign} {}", line.text)))
+        format!(
+            "  {} {}\n",
+            paint(FAINT, format!("{:>width$}", line.line)),
+            paint(style, format!("{sign} {}", line.text))
+        )
     };
     lines.iter().map(row).collect()
 }

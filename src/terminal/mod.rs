@@ -52,8 +52,15 @@ pub(crate) fn verdict(verdict: Verdict) -> String {
 /// A command line that a shell reads back as these words.
 pub(crate) fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     let quoted = words.into_iter().map(|word| {
-        let is_bare = !word.is_empty() && word.chars().all(|c| c.is_alphanumeric() || "-_./=,:+".contains(c));
-        if is_bare { word.into() } else { shlex::try_quote(word).unwrap_or(word.into()) }
+        let is_bare = !word.is_empty()
+            && word
+                .chars()
+                .all(|c| c.is_alphanumeric() || "-_./=,:+".contains(c));
+        if is_bare {
+            word.into()
+        } else {
+            shlex::try_quote(word).unwrap_or(word.into())
+        }
     });
     plain(quoted.collect::<Vec<_>>().join(" "))
 }
@@ -75,7 +82,12 @@ pub(crate) fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Re
 /// A remark on standard error.
 pub(crate) fn remark(style: Style, label: &str, text: &str) {
     // With standard error gone, there is nowhere left to say so.
-    let _ = writeln!(anstream::stderr(), "{} {}", paint(style, label), plain(text.trim_end()));
+    let _ = writeln!(
+        anstream::stderr(),
+        "{} {}",
+        paint(style, label),
+        plain(text.trim_end())
+    );
 }
 
 pub(crate) fn warn(text: &str) {
@@ -86,15 +98,32 @@ pub(crate) fn warn(text: &str) {
 pub(crate) fn fail(context: &Context, error: &anyhow::Error) -> Status {
     let mut message = format!("{error:#}");
     let mut input = None;
-    if let Some(Error::Blamed { role, input: Some(bytes), .. }) = error.downcast_ref() {
-        match save_input(Path::new(hackwood_harness::FAILURES_DIR), &role.to_string(), bytes, None) {
+    if let Some(Error::Blamed {
+        role,
+        input: Some(bytes),
+        ..
+    }) = error.downcast_ref()
+    {
+        match save_input(
+            Path::new(hackwood_harness::FAILURES_DIR),
+            &role.to_string(),
+            bytes,
+            None,
+        ) {
             Ok(path) => message += &format!("\nthe input is in {}", input.insert(path).display()),
             Err(unsaved) => message += &format!("\nthe input could not be saved: {unsaved}"),
         }
     }
-    remark(BAD, "error:", message.strip_prefix("error: ").unwrap_or(&message));
+    remark(
+        BAD,
+        "error:",
+        message.strip_prefix("error: ").unwrap_or(&message),
+    );
     if context.json {
-        let _ = context.show(&json!({ "format": FORMAT, "error": message, "input": input }), String::new);
+        let _ = context.show(
+            &json!({ "format": FORMAT, "error": message, "input": input }),
+            String::new,
+        );
     }
     Status::Error
 }

@@ -16,8 +16,13 @@ impl Progress {
     pub(crate) fn new() -> Progress {
         let bar = ProgressBar::new(STEPS);
         if !bar.is_hidden() {
-            let style = ProgressStyle::with_template("{spinner} {prefix} [{bar:30}] {elapsed} {msg}");
-            bar.set_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()).progress_chars("=> "));
+            let style =
+                ProgressStyle::with_template("{spinner} {prefix} [{bar:30}] {elapsed} {msg}");
+            bar.set_style(
+                style
+                    .unwrap_or_else(|_| ProgressStyle::default_bar())
+                    .progress_chars("=> "),
+            );
             bar.enable_steady_tick(Duration::from_millis(120));
         }
         Progress(bar)
@@ -36,7 +41,10 @@ impl Progress {
                 bar.set_prefix(super::plain(stage));
                 advance(0.0, String::new());
             }
-            Event::Steps { done, total } => advance(done as f64 / total.max(1) as f64, format!("{done} of {total}")),
+            Event::Steps { done, total } => advance(
+                done as f64 / total.max(1) as f64,
+                format!("{done} of {total}"),
+            ),
             Event::Searched { runs, used } => advance(used, counted(runs, "run")),
             Event::Shrunk { bytes } => bar.set_message(ByteSize(bytes as u64).to_string()),
             _ => {}

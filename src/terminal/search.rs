@@ -1,7 +1,10 @@
 //! What `stress`, `hack` and `shrink` print.
 
 use hackwood_checker::{ByteSize, Verdict};
-use hackwood_harness::report::{Costly, Disagreement, Failure, Growth, SearchKind, SearchReport, SolutionReport, counted, grouped};
+use hackwood_harness::report::{
+    Costly, Disagreement, Failure, Growth, SearchKind, SearchReport, SolutionReport, counted,
+    grouped,
+};
 
 use super::evidence::{block, evidence};
 use super::tests::compile_error;
@@ -12,22 +15,55 @@ pub(crate) fn search_report(report: &SearchReport, flags: &[String]) -> String {
     let mut parts = match &report.solutions[..] {
         [only] => vec![solution(report, only, flags)],
         all => {
-            let broken = all.iter().filter(|solution| solution.verdict != Verdict::Accepted);
-            broken.map(|one| solution(report, one, flags)).chain([table(report)]).collect()
+            let broken = all
+                .iter()
+                .filter(|solution| solution.verdict != Verdict::Accepted);
+            broken
+                .map(|one| solution(report, one, flags))
+                .chain([table(report)])
+                .collect()
         }
     };
     parts.extend(report.disagreements.iter().map(disagreement));
     let mut text = parts.join("\n");
     if report.command != SearchKind::Shrink && report.runs > 0 {
-        if report.solutions.iter().any(|solution| solution.verdict == Verdict::Accepted) {
+        if report
+            .solutions
+            .iter()
+            .any(|solution| solution.verdict == Verdict::Accepted)
+        {
             text += &fact("covered", &plain(&report.coverage));
         }
-        let cases = if report.cases > report.runs { format!(" ({})", counted(report.cases, "case")) } else { String::new() };
-        let shard = report.shard.map(|shard| format!(", part {shard}")).unwrap_or_default();
-        let end = if report.interrupted { ", interrupted" } else { "" };
-        text += &fact("search", &format!("{}{cases} in {:.1} s, seed {}{shard}{end}", counted(report.runs, "run"), report.seconds, report.seed));
+        let cases = if report.cases > report.runs {
+            format!(" ({})", counted(report.cases, "case"))
+        } else {
+            String::new()
+        };
+        let shard = report
+            .shard
+            .map(|shard| format!(", part {shard}"))
+            .unwrap_or_default();
+        let end = if report.interrupted {
+            ", interrupted"
+        } else {
+            ""
+        };
+        text += &fact(
+            "search",
+            &format!(
+                "{}{cases} in {:.1} s, seed {}{shard}{end}",
+                counted(report.runs, "run"),
+                report.seconds,
+                report.seed
+            ),
+        );
     }
-    text.extend(report.warnings.iter().map(|warning| format!("{} {}\n", paint(DOUBTFUL, "warning:"), plain(warning))));
+    text.extend(
+        report
+            .warnings
+            .iter()
+            .map(|warning| format!("{} {}\n", paint(DOUBTFUL, "warning:"), plain(warning))),
+    );
     text
 }
 
@@ -41,24 +77,68 @@ fn solution(report: &SearchReport, solution: &SolutionReport, flags: &[String]) 
         return compile_error(&solution.solution, log);
     }
     let Some(failure) = &solution.failure else {
-        let outcome = if report.command == SearchKind::Shrink { "passes this input, so there is nothing to shrink" } else { "was not broken" };
+        let outcome = if report.command == SearchKind::Shrink {
+            "passes this input, so there is nothing to shrink"
+        } else {
+            "was not broken"
+        };
         let mut text = format!("{} {name} {outcome}\n", verdict(Verdict::Accepted));
-        text.extend(solution.slowest.iter().map(|costly| cost("slowest", format!("{} ms of {} ms", costly.outcome.cpu_ms, report.time_limit_ms), costly)));
-        let memory = |costly: &Costly| format!("{} of {}", ByteSize(costly.outcome.memory_kib << 10), ByteSize(report.memory_limit_kib << 10));
-        text.extend(solution.hungriest.iter().map(|costly| cost("hungriest", memory(costly), costly)));
-        text.extend(solution.growth.iter().map(|growth| fact("growth", &grows(growth))));
+        text.extend(solution.slowest.iter().map(|costly| {
+            cost(
+                "slowest",
+                format!(
+                    "{} ms of {} ms",
+                    costly.outcome.cpu_ms, report.time_limit_ms
+                ),
+                costly,
+            )
+        }));
+        let memory = |costly: &Costly| {
+            format!(
+                "{} of {}",
+                ByteSize(costly.outcome.memory_kib << 10),
+                ByteSize(report.memory_limit_kib << 10)
+            )
+        };
+        text.extend(
+            solution
+                .hungriest
+                .iter()
+                .map(|costly| cost("hungriest", memory(costly), costly)),
+        );
+        text.extend(
+            solution
+                .growth
+                .iter()
+                .map(|growth| fact("growth", &grows(growth))),
+        );
         return text;
     };
-    let mut text = format!("{} {name}: {}\n{}", verdict(solution.verdict), headline(failure), evidence(&failure.evidence));
+    let mut text = format!(
+        "{} {name}: {}\n{}",
+        verdict(solution.verdict),
+        headline(failure),
+        evidence(&failure.evidence)
+    );
     if failure.flaky {
-        text += &fact("flaky", "some fresh runs pass: look for uninitialised memory, randomness or a race");
+        text += &fact(
+            "flaky",
+            "some fresh runs pass: look for uninitialised memory, randomness or a race",
+        );
     }
     if failure.state_leaks {
-        text += &fact("cause", "each test passes alone, so state leaks between tests");
+        text += &fact(
+            "cause",
+            "each test passes alone, so state leaks between tests",
+        );
     }
     let mut found = plain(&failure.found_by);
     if failure.tokens < failure.found_tokens {
-        found += &format!("; shrunk from {} to {}", grouped(failure.found_tokens), counted(failure.tokens, "token"));
+        found += &format!(
+            "; shrunk from {} to {}",
+            grouped(failure.found_tokens),
+            counted(failure.tokens, "token")
+        );
     }
     if failure.smallest {
         found += "; smallest: every shorter input passes";
@@ -66,8 +146,15 @@ fn solution(report: &SearchReport, solution: &SolutionReport, flags: &[String]) 
     text += &fact("found by", &found);
     let input = failure.input.to_string_lossy();
     text += &fact("saved", &plain(&input));
-    text.extend(failure.generator.iter().map(|path| fact("generator", &plain(path.display()))));
-    let words = ["hackwood", "test", &solution.solution, &input].into_iter().chain(flags.iter().map(String::as_str));
+    text.extend(
+        failure
+            .generator
+            .iter()
+            .map(|path| fact("generator", &plain(path.display()))),
+    );
+    let words = ["hackwood", "test", &solution.solution, &input]
+        .into_iter()
+        .chain(flags.iter().map(String::as_str));
     text + &fact("replay", &command_line(words))
 }
 
@@ -82,13 +169,20 @@ fn headline(failure: &Failure) -> String {
 
 fn cost(label: &str, amount: String, costly: &Costly) -> String {
     let text = fact(label, &format!("{amount} on {}", plain(&costly.found_by)));
-    let recipe = costly.recipe.iter().map(|recipe| fact("", &paint(FAINT, command_line(["gen", "--recipe", recipe]))));
+    let recipe = costly
+        .recipe
+        .iter()
+        .map(|recipe| fact("", &paint(FAINT, command_line(["gen", "--recipe", recipe]))));
     text + &recipe.collect::<String>()
 }
 
 fn grows(growth: &Growth) -> String {
     let name = plain(&growth.length);
-    let points: Vec<String> = growth.points.iter().map(|(size, ms)| format!("{ms:.0} ms at {}", grouped(*size))).collect();
+    let points: Vec<String> = growth
+        .points
+        .iter()
+        .map(|(size, ms)| format!("{ms:.0} ms at {}", grouped(*size)))
+        .collect();
     match growth.exponent {
         Some(exponent) => format!("about {name}^{exponent:.1}: {}", points.join(", ")),
         None => format!("too quick to tell: {}", points.join(", ")),
@@ -96,23 +190,50 @@ fn grows(growth: &Growth) -> String {
 }
 
 fn table(report: &SearchReport) -> String {
-    let width = report.solutions.iter().map(|one| plain(&one.solution).chars().count()).max().unwrap_or(0);
+    let width = report
+        .solutions
+        .iter()
+        .map(|one| plain(&one.solution).chars().count())
+        .max()
+        .unwrap_or(0);
     let row = |one: &SolutionReport| {
         let about = match (&one.failure, &one.slowest) {
             (Some(failure), _) => {
-                format!("{}{}  {}", plain(failure.input.display()), if failure.flaky { " (flaky)" } else { "" }, plain(&failure.found_by))
+                format!(
+                    "{}{}  {}",
+                    plain(failure.input.display()),
+                    if failure.flaky { " (flaky)" } else { "" },
+                    plain(&failure.found_by)
+                )
             }
-            (None, Some(slowest)) => format!("not broken; at worst {} ms, on {}", slowest.outcome.cpu_ms, plain(&slowest.found_by)),
+            (None, Some(slowest)) => format!(
+                "not broken; at worst {} ms, on {}",
+                slowest.outcome.cpu_ms,
+                plain(&slowest.found_by)
+            ),
             (None, None) if one.compile_log.is_some() => "does not compile".into(),
             (None, None) => "not broken".into(),
         };
-        format!("{} {:width$}  {about}\n", verdict(one.verdict), plain(&one.solution))
+        format!(
+            "{} {:width$}  {about}\n",
+            verdict(one.verdict),
+            plain(&one.solution)
+        )
     };
     report.solutions.iter().map(row).collect()
 }
 
 fn disagreement(found: &Disagreement) -> String {
-    let mut text = format!("{}\n{}", paint(DOUBTFUL, "the solutions disagree"), block("input", &found.text, &[]));
-    text.extend(found.camps.iter().map(|(names, output)| block(&names.join(", "), output, &[])));
+    let mut text = format!(
+        "{}\n{}",
+        paint(DOUBTFUL, "the solutions disagree"),
+        block("input", &found.text, &[])
+    );
+    text.extend(
+        found
+            .camps
+            .iter()
+            .map(|(names, output)| block(&names.join(", "), output, &[])),
+    );
     text + &fact("saved", &plain(found.input.display()))
 }

@@ -3,7 +3,10 @@
 use crate::desk::{Desk, Ran};
 
 fn diff(expected: &[u8], actual: &[u8], flags: &str) -> Ran {
-    Desk::new().write("expected", expected).write("actual", actual).run(&format!("diff expected actual {flags}"))
+    Desk::new()
+        .write("expected", expected)
+        .write("actual", actual)
+        .run(&format!("diff expected actual {flags}"))
 }
 
 #[test]
@@ -35,8 +38,20 @@ fn a_difference_is_named_and_never_reaches_the_terminal_raw() {
     diff(b"Yes", b"YES", "").exits(1).says("--ignore-case");
     diff(b"1", b"1 27", "").exits(1).says("27");
     diff(b"38", b"", "").exits(1).says("38");
-    assert!(diff(b"1", b"\xff", "").exits(1).stdout.to_lowercase().contains(r"\xff"));
-    assert!(!diff(b"1", b"\x1b[2J\x07", "").exits(1).says("[2J").stdout.contains(['\x1b', '\x07']));
+    assert!(
+        diff(b"1", b"\xff", "")
+            .exits(1)
+            .stdout
+            .to_lowercase()
+            .contains(r"\xff")
+    );
+    assert!(
+        !diff(b"1", b"\x1b[2J\x07", "")
+            .exits(1)
+            .says("[2J")
+            .stdout
+            .contains(['\x1b', '\x07'])
+    );
 }
 
 #[test]
@@ -47,5 +62,9 @@ fn a_million_differing_lines_give_a_short_diff() {
 
 #[test]
 fn a_missing_file_is_named() {
-    Desk::new().write("a", "1").run("diff a absent").exits(2).says("absent");
+    Desk::new()
+        .write("a", "1")
+        .run("diff a absent")
+        .exits(2)
+        .says("absent");
 }

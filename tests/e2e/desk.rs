@@ -19,12 +19,18 @@ pub(crate) fn repository(path: &str) -> PathBuf {
 /// `HACKWOOD_REQUIRE_TOOLCHAINS` is set.
 pub(crate) fn has(programs: &[&str]) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
-    let is_absent = |name: &&&str| !std::env::split_paths(&path).any(|folder| folder.join(name).is_file());
-    let Some(absent) = programs.iter().find(is_absent) else { return true };
-    assert!(std::env::var_os("HACKWOOD_REQUIRE_TOOLCHAINS").is_none(), "{absent} is not installed");
+    let is_absent =
+        |name: &&&str| !std::env::split_paths(&path).any(|folder| folder.join(name).is_file());
+    let Some(absent) = programs.iter().find(is_absent) else {
+        return true;
+    };
+    assert!(
+        std::env::var_os("HACKWOOD_REQUIRE_TOOLCHAINS").is_none(),
+        "{absent} is not installed"
+    );
     // Unlike eprintln!, this is not captured.
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    writeln!(std::io::stderr(), "skipped {test}: it needs {absent}").unwrap();
+    let _ = writeln!(std::io::stderr(), "skipped {test}: it needs {absent}");
     false
 }
 
@@ -52,7 +58,11 @@ impl Desk {
 
     /// Copies a folder of the repository here.
     pub(crate) fn copy(&self, folder: &str) -> &Desk {
-        for entry in walkdir::WalkDir::new(repository(folder)).into_iter().map(Result::unwrap).filter(|entry| entry.path().is_file()) {
+        for entry in walkdir::WalkDir::new(repository(folder))
+            .into_iter()
+            .map(Result::unwrap)
+            .filter(|entry| entry.path().is_file())
+        {
             let name = entry.path().strip_prefix(repository("")).unwrap();
             self.write(name.to_str().unwrap(), fs::read(entry.path()).unwrap());
         }
@@ -66,17 +76,30 @@ impl Desk {
     /// A program that starts here, with a build cache that all tests share and no user's config.
     pub(crate) fn command(&self, program: &str) -> Command {
         let mut path = vec![Path::new(HACKWOOD).parent().unwrap().to_owned()];
-        path.extend(std::env::split_paths(&std::env::var_os("PATH").unwrap_or_default()));
+        path.extend(std::env::split_paths(
+            &std::env::var_os("PATH").unwrap_or_default(),
+        ));
         let mut command = Command::new(program);
-        command.current_dir(self.0.path()).stdin(Stdio::null()).env("PATH", std::env::join_paths(path).unwrap());
-        command.env("HACKWOOD_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
-        command.env("XDG_CONFIG_HOME", self.path(".config")).env_remove("HACKWOOD_CONFIG");
+        command
+            .current_dir(self.0.path())
+            .stdin(Stdio::null())
+            .env("PATH", std::env::join_paths(path).unwrap());
+        command.env(
+            "HACKWOOD_CACHE",
+            Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"),
+        );
+        command
+            .env("XDG_CONFIG_HOME", self.path(".config"))
+            .env_remove("HACKWOOD_CONFIG");
         command
     }
 
     /// Runs `hackwood` with arguments that are split as a shell would.
     pub(crate) fn run(&self, arguments: &str) -> Ran {
-        Ran::of(self.command(HACKWOOD).args(shlex::split(arguments).unwrap()))
+        Ran::of(
+            self.command(HACKWOOD)
+                .args(shlex::split(arguments).unwrap()),
+        )
     }
 
     /// Runs a line of shell, with `hackwood` on the path.
@@ -86,7 +109,11 @@ impl Desk {
 
     /// The failing input that a JSON report names.
     pub(crate) fn saved(&self, report: &Value) -> String {
-        self.read(report["input"].as_str().unwrap_or_else(|| panic!("no input in {report:#}")))
+        self.read(
+            report["input"]
+                .as_str()
+                .unwrap_or_else(|| panic!("no input in {report:#}")),
+        )
     }
 }
 
@@ -111,13 +138,19 @@ impl Ran {
     /// Asserts that either stream holds the text.
     #[track_caller]
     pub(crate) fn says(&self, text: &str) -> &Ran {
-        assert!(self.stdout.contains(text) || self.stderr.contains(text), "no {text:?} in:\n{}{}", self.stdout, self.stderr);
+        assert!(
+            self.stdout.contains(text) || self.stderr.contains(text),
+            "no {text:?} in:\n{}{}",
+            self.stdout,
+            self.stderr
+        );
         self
     }
 
     #[track_caller]
     pub(crate) fn json(&self) -> Value {
-        let value: Value = serde_json::from_str(&self.stdout).unwrap_or_else(|error| panic!("{error}:\n{}{}", self.stdout, self.stderr));
+        let value: Value = serde_json::from_str(&self.stdout)
+            .unwrap_or_else(|error| panic!("{error}:\n{}{}", self.stdout, self.stderr));
         assert_eq!(value["format"], 1);
         value
     }
@@ -126,6 +159,10 @@ impl Ran {
 impl From<std::process::Output> for Ran {
     fn from(output: std::process::Output) -> Ran {
         let text = |bytes| String::from_utf8_lossy(bytes).into_owned();
-        Ran { code: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+        Ran {
+            code: output.status.code(),
+            stdout: text(&output.stdout),
+            stderr: text(&output.stderr),
+        }
     }
 }

@@ -14,7 +14,9 @@ fn examples(page: &str) -> Vec<(String, String)> {
         for line in block.lines().take_while(|line| *line != "```") {
             match (line.strip_prefix("$ "), examples.last_mut()) {
                 (Some(command), _) => examples.push((command.into(), String::new())),
-                (None, Some((command, _))) if command.ends_with('\\') => *command += &format!("\n{line}"),
+                (None, Some((command, _))) if command.ends_with('\\') => {
+                    *command += &format!("\n{line}")
+                }
                 (None, Some((_, output))) => *output += &format!("{line}\n"),
                 (None, None) => panic!("output before any command: {line}"),
             }
@@ -28,7 +30,9 @@ fn every_example_prints_what_the_manual_shows() {
     if !has(&["g++", "python3", "bash"]) {
         return;
     }
-    let pages = fs::read_dir(repository("docs")).unwrap().map(|entry| entry.unwrap().path());
+    let pages = fs::read_dir(repository("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
     let pages = pages.filter(|path| path.extension().is_some_and(|end| end == "md"));
     let mut count = 0;
     for page in pages.chain([repository("README.md")]) {
@@ -36,8 +40,13 @@ fn every_example_prints_what_the_manual_shows() {
         desk.copy("data").copy("examples");
         for (command, shown) in examples(&fs::read_to_string(&page).unwrap()) {
             println!("{}: {command}", page.display());
-            let ran = desk.shell(&format!("exec 2>&1\n{}", command.replace("cargo run --release --", "hackwood")));
-            snapbox::Assert::new().normalize_paths(false).eq(ran.stdout, shown);
+            let ran = desk.shell(&format!(
+                "exec 2>&1\n{}",
+                command.replace("cargo run --release --", "hackwood")
+            ));
+            snapbox::Assert::new()
+                .normalize_paths(false)
+                .eq(ran.stdout, shown);
             count += 1;
         }
     }
@@ -46,14 +55,33 @@ fn every_example_prints_what_the_manual_shows() {
 
 #[test]
 fn every_command_has_an_example_in_its_help_and_a_row_in_the_manual() {
-    let (desk, manual) = (Desk::new(), fs::read_to_string(repository("docs/commands.md")).unwrap());
+    let (desk, manual) = (
+        Desk::new(),
+        fs::read_to_string(repository("docs/commands.md")).unwrap(),
+    );
     let help = desk.run("--help").stdout;
-    let listed = help.split("Commands:\n").nth(1).unwrap().lines().take_while(|line| !line.is_empty());
-    let commands: Vec<&str> = listed.filter_map(|line| line.strip_prefix("  ")?.split(' ').next()).filter(|name| !["", "help"].contains(name)).collect();
+    let listed = help
+        .split("Commands:\n")
+        .nth(1)
+        .unwrap()
+        .lines()
+        .take_while(|line| !line.is_empty());
+    let commands: Vec<&str> = listed
+        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
+        .filter(|name| !["", "help"].contains(name))
+        .collect();
     assert!(commands.contains(&"stress"));
     for command in commands {
         let help = desk.run(&format!("{command} --help")).stdout;
-        assert!(help.split("\nExample").nth(1).is_some_and(|rest| rest.contains(&format!("hackwood {command}"))), "{help}");
-        assert!(manual.contains(&format!("| `{command}")), "{command} is not in docs/commands.md");
+        assert!(
+            help.split("\nExample")
+                .nth(1)
+                .is_some_and(|rest| rest.contains(&format!("hackwood {command}"))),
+            "{help}"
+        );
+        assert!(
+            manual.contains(&format!("| `{command}")),
+            "{command} is not in docs/commands.md"
+        );
     }
 }

@@ -181,7 +181,14 @@ impl Worker<'_> {
     }
 
     /// [`Worker::answer`] by this build of the reference.
-    pub(crate) fn answer_by(&mut self, reference: &Trusted, input: &[u8], rules: &TestRules, time: Option<Duration>, start: Start) -> Result<Answer, Error> {
+    pub(crate) fn answer_by(
+        &mut self,
+        reference: &Trusted,
+        input: &[u8],
+        rules: &TestRules,
+        time: Option<Duration>,
+        start: Start,
+    ) -> Result<Answer, Error> {
         let problem = &self.judge.problem;
         let limits = Limits {
             time: time.unwrap_or(TRUSTED_LIMITS.time.max(problem.limits.time * 3)),

@@ -59,12 +59,16 @@ impl Worker<'_> {
                 None => ((Verdict::Accepted, String::new()), Vec::new()),
             },
         };
-                // A run that never got a core, even with no other beside it, says nothing of the solution.
-        let starved = verdict == Verdict::TimeLimit && execution.cpu < case.limits.time && execution.borderline(&case.limits);
+        // A run that never got a core, even with no other beside it, says nothing of the solution.
+        let starved = verdict == Verdict::TimeLimit
+            && execution.cpu < case.limits.time
+            && execution.borderline(&case.limits);
         if starved && self.alone {
             return Err(Error::Machine(format!("the solution {detail}")));
         }
-        Ok(Judgement { verdict, detail,
+        Ok(Judgement {
+            verdict,
+            detail,
             diff,
             output,
             execution,

@@ -51,48 +51,97 @@ pub(super) struct Candidate {
 
 impl Candidate {
     pub(super) fn of(spec: &Spec, value: Value, origin: Origin) -> Candidate {
-        Candidate { bytes: spec.to_bytes(&value), value: Some(value), origin, own_rules: None }
+        Candidate {
+            bytes: spec.to_bytes(&value),
+            value: Some(value),
+            origin,
+            own_rules: None,
+        }
     }
 
     /// Text from outside, written anew in the spec's strict form. The error says why it is illegal.
-    pub(super) fn read(spec: Option<&Spec>, text: Vec<u8>, origin: Origin) -> Result<Candidate, String> {
+    pub(super) fn read(
+        spec: Option<&Spec>,
+        text: Vec<u8>,
+        origin: Origin,
+    ) -> Result<Candidate, String> {
         let Some(spec) = spec else {
             // Blanks may be meant, but every judge ends the last line.
-            let bytes = if text.ends_with(b"\n") { text } else { tidy(text) };
-            return Ok(Candidate { bytes, value: None, origin, own_rules: None });
+            let bytes = if text.ends_with(b"\n") {
+                text
+            } else {
+                tidy(text)
+            };
+            return Ok(Candidate {
+                bytes,
+                value: None,
+                origin,
+                own_rules: None,
+            });
         };
-        let value = spec.read(&text, Strictness::AnyWhitespace).map_err(|error| error.to_string())?;
+        let value = spec
+            .read(&text, Strictness::AnyWhitespace)
+            .map_err(|error| error.to_string())?;
         Ok(Candidate::of(spec, value, origin))
     }
 
     /// Another input with the same origin and rules.
     pub(super) fn with(&self, bytes: Vec<u8>, value: Option<Value>) -> Candidate {
-        Candidate { bytes, value, origin: self.origin.clone(), own_rules: self.own_rules.clone() }
+        Candidate {
+            bytes,
+            value,
+            origin: self.origin.clone(),
+            own_rules: self.own_rules.clone(),
+        }
     }
 
     pub(super) fn rules<'a>(&'a self, judge: &'a Judge) -> &'a TestRules {
         self.own_rules.as_ref().unwrap_or(&judge.problem.rules)
     }
 
-    pub(super) fn case<'a>(&'a self, judge: &'a Judge, answer: Option<&'a [u8]>, start: Start) -> Case<'a> {
-        Case { input: &self.bytes, answer, rules: self.rules(judge), limits: judge.problem.limits, start }
+    pub(super) fn case<'a>(
+        &'a self,
+        judge: &'a Judge,
+        answer: Option<&'a [u8]>,
+        start: Start,
+    ) -> Case<'a> {
+        Case {
+            input: &self.bytes,
+            answer,
+            rules: self.rules(judge),
+            limits: judge.problem.limits,
+            start,
+        }
     }
 
     /// Why a validator finds it illegal, if one does.
-    pub(super) fn rejection(&self, worker: &mut Worker, start: Start) -> Result<Option<String>, Error> {
+    pub(super) fn rejection(
+        &self,
+        worker: &mut Worker,
+        start: Start,
+    ) -> Result<Option<String>, Error> {
         worker.ask_validators(&self.bytes, &self.rules(worker.judge).validator_args, start)
     }
 
-    pub(super) fn answer(&self, worker: &mut Worker, time: Option<Duration>, start: Start) -> Result<Answer, Error> {
+    pub(super) fn answer(
+        &self,
+        worker: &mut Worker,
+        time: Option<Duration>,
+        start: Start,
+    ) -> Result<Answer, Error> {
         worker.answer(&self.bytes, self.rules(worker.judge), time, start)
     }
 
     pub(super) fn tokens(&self) -> u64 {
-        self.bytes.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty()).count() as u64
+        self.bytes
+            .split(u8::is_ascii_whitespace)
+            .filter(|token| !token.is_empty())
+            .count() as u64
     }
 
     pub(super) fn cases(&self, spec: Option<&Spec>) -> u64 {
-        spec.zip(self.value.as_ref()).map_or(1, |(spec, value)| spec.cases(value) as u64)
+        spec.zip(self.value.as_ref())
+            .map_or(1, |(spec, value)| spec.cases(value) as u64)
     }
 
     /// The name and value of the largest length.

@@ -9,16 +9,36 @@ use super::confirm::Finding;
 use super::hunt::Hunt;
 use super::minimize::Minimum;
 use crate::judge::{Answer, Trusted, Worker};
-use crate::report::{Evidence, FORMAT, Failure, Outcome, SearchKind, SearchReport, SolutionReport, grouped};
+use crate::report::{
+    Evidence, FORMAT, Failure, Outcome, SearchKind, SearchReport, SolutionReport, grouped,
+};
 use crate::{Error, Event, Role, files};
 
 /// A failure that needs a longer input than this may be the limit of the reference's own arrays.
 const BEYOND_SUSPICION: u64 = 16;
 
 /// Saves an input in `folder`, under a name made of `stem` and its content, with its answer beside it.
-pub fn save_input(folder: &Path, stem: &str, input: &[u8], answer: Option<&[u8]>) -> Result<PathBuf, Error> {
-    let stem: String = stem.chars().take(40).map(|c| if c.is_alphanumeric() || c == '-' { c } else { '_' }).collect();
-    let name = format!("{stem}-{}", &files::digest(&[input, answer.unwrap_or_default()])[..8]);
+pub fn save_input(
+    folder: &Path,
+    stem: &str,
+    input: &[u8],
+    answer: Option<&[u8]>,
+) -> Result<PathBuf, Error> {
+    let stem: String = stem
+        .chars()
+        .take(40)
+        .map(|c| {
+            if c.is_alphanumeric() || c == '-' {
+                c
+            } else {
+                '_'
+            }
+        })
+        .collect();
+    let name = format!(
+        "{stem}-{}",
+        &files::digest(&[input, answer.unwrap_or_default()])[..8]
+    );
     let path = folder.join(format!("{name}.in"));
     files::write_new(&path, input)?;
     if let Some(answer) = answer {
@@ -38,7 +58,10 @@ fn unless_interrupted<T: Default>(result: Result<T, Error>) -> Result<T, Error> 
 impl Hunt<'_> {
     pub(super) fn conclude(&self) -> Result<SearchReport, Error> {
         let mut state = self.state();
-        let (catches, splits) = (std::mem::take(&mut state.catches), std::mem::take(&mut state.splits));
+        let (catches, splits) = (
+            std::mem::take(&mut state.catches),
+            std::mem::take(&mut state.splits),
+        );
         let reference_fault = state.reference_fault.take();
         drop(state);
         let mut report = self.summary();
@@ -55,31 +78,47 @@ impl Hunt<'_> {
                 growth: None,
             };
             match (&target.built, catch) {
-                (Err(log), _) => (solution.verdict, solution.compile_log) = (Verdict::CompileError, Some(printable(log.as_bytes()))),
+                (Err(log), _) => {
+                    (solution.verdict, solution.compile_log) =
+                        (Verdict::CompileError, Some(printable(log.as_bytes())))
+                }
                 (Ok(program), Some(catch)) => {
-                    let failure = self.finish(&mut worker, index, program, &catch.finding, &mut report)?;
+                    let failure =
+                        self.finish(&mut worker, index, program, &catch.finding, &mut report)?;
                     solution.verdict = failure.outcome.verdict;
                     if report.input.is_none() {
-                        (report.verdict, report.input) = (solution.verdict, Some(failure.input.clone()));
+                        (report.verdict, report.input) =
+                            (solution.verdict, Some(failure.input.clone()));
                     }
                     solution.failure = Some(failure);
                 }
-                (Ok(program), None) => unless_interrupted(self.profile(&mut worker, index, program, &mut solution))?,
+                (Ok(program), None) => {
+                    unless_interrupted(self.profile(&mut worker, index, program, &mut solution))?
+                }
             }
             report.solutions.push(solution);
         }
         for split in &splits {
-            report.disagreements.extend(unless_interrupted(self.report_split(&mut worker, split))?);
+            report
+                .disagreements
+                .extend(unless_interrupted(self.report_split(&mut worker, split))?);
         }
         if report.input.is_none() && self.targets.iter().any(|target| target.built.is_err()) {
             report.verdict = Verdict::CompileError;
         }
         match reference_fault {
             Some(error) if report.input.is_none() && !interrupted() => return Err(error),
-            Some(error) => report.warnings.push(format!("on a large input, {}", error.to_string().lines().next().unwrap_or_default())),
+            Some(error) => report.warnings.push(format!(
+                "on a large input, {}",
+                error.to_string().lines().next().unwrap_or_default()
+            )),
             None => {}
         }
-        if report.solutions.iter().any(|solution| solution.verdict == Verdict::Accepted) {
+        if report
+            .solutions
+            .iter()
+            .any(|solution| solution.verdict == Verdict::Accepted)
+        {
             report.warnings.extend(self.gaps());
         }
         if self.search.kind == SearchKind::Shrink {
@@ -89,17 +128,28 @@ impl Hunt<'_> {
         Ok(report)
     }
 
-    pub(super) fn save(&self, stem: &str, input: &[u8], answer: Option<&[u8]>) -> Result<PathBuf, Error> {
+    pub(super) fn save(
+        &self,
+        stem: &str,
+        input: &[u8],
+        answer: Option<&[u8]>,
+    ) -> Result<PathBuf, Error> {
         save_input(&self.search.failures_dir, stem, input, answer)
     }
 
     /// The report, before any solution is in it.
     fn summary(&self) -> SearchReport {
         let (state, limits) = (self.state(), self.judge.problem.limits);
-        let milestones = state.schedule.listing.iter().flat_map(|listing| &listing.milestones);
+        let milestones = state
+            .schedule
+            .listing
+            .iter()
+            .flat_map(|listing| &listing.milestones);
         // One shard sees a part of each size, and an interrupted job may have been a listed one.
         let whole = self.search.shard.is_none_or(|shard| shard.parts() == 1) && !interrupted();
-        let complete = milestones.filter(|milestone| whole && milestone.runs <= state.schedule.listed).last();
+        let complete = milestones
+            .rev()
+            .find(|milestone| whole && milestone.runs <= state.schedule.listed);
         SearchReport {
             format: FORMAT,
             command: self.search.kind,
@@ -124,32 +174,69 @@ impl Hunt<'_> {
     fn gaps(&self) -> Vec<String> {
         let (state, problem) = (self.state(), &self.judge.problem);
         let mut gaps = state.coverage.warnings();
-        if problem.reference.is_none() && problem.checkers.is_empty() && problem.interactor.is_none() {
-            gaps.push("with no --ref or --checker, only crashes and limits are checked on new inputs".into());
+        if problem.reference.is_none()
+            && problem.checkers.is_empty()
+            && problem.interactor.is_none()
+        {
+            gaps.push(
+                "with no --ref or --checker, only crashes and limits are checked on new inputs"
+                    .into(),
+            );
         }
-        if problem.spec.is_none() && self.generators.is_empty() && self.search.kind != SearchKind::Shrink {
-            gaps.push("only stored tests were tried: describe the input with --spec, or give --gen".into());
+        if problem.spec.is_none()
+            && self.generators.is_empty()
+            && self.search.kind != SearchKind::Shrink
+        {
+            gaps.push(
+                "only stored tests were tried: describe the input with --spec, or give --gen"
+                    .into(),
+            );
         }
         let reach = match &state.schedule.large {
-            Some(large) => (large.reach < large.top).then(|| large.reach.min(state.schedule.pace.most_size.unwrap_or(u64::MAX))),
+            Some(large) => (large.reach < large.top).then(|| {
+                large
+                    .reach
+                    .min(state.schedule.pace.most_size.unwrap_or(u64::MAX))
+            }),
             None => state.schedule.pace.most_size,
         };
-        gaps.extend(reach.map(|size| format!("the reference keeps up only to size {}, so answers were not checked past it", grouped(size))));
-        let most_value = state.schedule.pace.most_value.filter(|&most| Some(most) != self.search.max_value);
+        gaps.extend(reach.map(|size| {
+            format!(
+                "the reference keeps up only to size {}, so answers were not checked past it",
+                grouped(size)
+            )
+        }));
+        let most_value = state
+            .schedule
+            .pace
+            .most_value
+            .filter(|&most| Some(most) != self.search.max_value);
         gaps.extend(most_value.map(|most| format!("the reference is slow on large numbers, so answers were checked only on numbers up to {}", grouped(most))));
-        gaps.extend(state.lead.iter().map(|lead| format!("the sanitizers found a fault that the ordinary build survives: {lead}")));
+        gaps.extend(state.lead.iter().map(|lead| {
+            format!("the sanitizers found a fault that the ordinary build survives: {lead}")
+        }));
         gaps
     }
 
     /// Shrinks and saves one solution's failure.
-    fn finish(&self, worker: &mut Worker, index: usize, program: &Program, original: &Finding, report: &mut SearchReport) -> Result<Failure, Error> {
+    fn finish(
+        &self,
+        worker: &mut Worker,
+        index: usize,
+        program: &Program,
+        original: &Finding,
+        report: &mut SearchReport,
+    ) -> Result<Failure, Error> {
         let (target, problem) = (&self.targets[index], &self.judge.problem);
-        let Minimum { smaller, proven } = unless_interrupted(self.minimize(worker, program, original))?;
+        let Minimum { smaller, proven } =
+            unless_interrupted(self.minimize(worker, program, original))?;
         let found = smaller.as_ref().unwrap_or(original);
         unless_interrupted(self.require_sound_reference(worker, found))?;
 
         let stem = match &target.tool.source {
-            Source::File(path) | Source::Folder(path) => path.file_stem().unwrap_or_default().to_string_lossy(),
+            Source::File(path) | Source::Folder(path) => {
+                path.file_stem().unwrap_or_default().to_string_lossy()
+            }
             _ => "command".into(),
         };
         let (input, answer) = (&found.candidate.bytes, found.answer.as_deref());
@@ -157,11 +244,17 @@ impl Hunt<'_> {
         let saved = match self.search.out.as_ref().filter(|_| first) {
             Some(out) => match files::write_whole(out, input) {
                 Ok(()) => out.clone(),
-                Err(error) => return Err(Error::Setup(format!("{error}; the failing input is in {}", self.save(&stem, input, answer)?.display()))),
+                Err(error) => {
+                    return Err(Error::Setup(format!(
+                        "{error}; the failing input is in {}",
+                        self.save(&stem, input, answer)?.display()
+                    )));
+                }
             },
             None => self.save(&stem, input, answer)?,
         };
-        let may_be_illegal = smaller.is_some() && problem.spec.is_none() && problem.validators.is_empty();
+        let may_be_illegal =
+            smaller.is_some() && problem.spec.is_none() && problem.validators.is_empty();
         if may_be_illegal {
             let whole = self.save(&stem, &original.candidate.bytes, original.answer.as_deref())?;
             report.warnings.push(format!(
@@ -170,15 +263,29 @@ impl Hunt<'_> {
             ));
         }
         if self.search.remember && self.search.kind != SearchKind::Shrink {
-            target.earlier.keep(if may_be_illegal { &original.candidate.bytes } else { input })?;
+            target.earlier.keep(if may_be_illegal {
+                &original.candidate.bytes
+            } else {
+                input
+            })?;
         }
-        let mut generator = self.search.emit_generator.clone().filter(|_| first && !interrupted());
+        let mut generator = self
+            .search
+            .emit_generator
+            .clone()
+            .filter(|_| first && !interrupted());
         if let Some(path) = &generator {
             match unless_interrupted(self.emit(worker, program, found, original))? {
                 Some(source) => files::write_whole(path, source.as_bytes())?,
                 None => {
-                    let why = if problem.spec.is_some() { "no program of at most 64 KB prints a failing input" } else { "that needs --spec" };
-                    report.warnings.push(format!("{} was not written: {why}", path.display()));
+                    let why = if problem.spec.is_some() {
+                        "no program of at most 64 KB prints a failing input"
+                    } else {
+                        "that needs --spec"
+                    };
+                    report
+                        .warnings
+                        .push(format!("{} was not written: {why}", path.display()));
                     generator = None;
                 }
             }
@@ -203,7 +310,9 @@ impl Hunt<'_> {
     /// A brute force that overruns its arrays prints wrong answers without crashing, and the
     /// solution would get the blame. A build with sanitizers tells.
     fn require_sound_reference(&self, worker: &mut Worker, found: &Finding) -> Result<(), Error> {
-        let Some(reference) = &self.judge.reference else { return Ok(()) };
+        let Some(reference) = &self.judge.reference else {
+            return Ok(());
+        };
         let language = reference.program(&self.judge.machine)?.language();
         if found.judgement.verdict != Verdict::WrongAnswer
             || found.answer.is_none()
@@ -217,12 +326,28 @@ impl Hunt<'_> {
         tool.options.sanitize = true;
         let twin = Trusted::new(Role::Reference, &tool);
         let candidate = &found.candidate;
-        match worker.answer_by(&twin, &candidate.bytes, candidate.rules(self.judge), Some(self.patience() * 3), Start::Fresh) {
-            Err(Error::Blamed { cause, input: Some(_), .. }) if cause.contains("overflow on address") || cause.contains("buffer-overflow") || cause.contains("out of bounds") => {
-                let cause = format!("reads or writes out of bounds here, so its answer means nothing; enlarge its arrays, or use --max-size. It {cause}");
+        match worker.answer_by(
+            &twin,
+            &candidate.bytes,
+            candidate.rules(self.judge),
+            Some(self.patience() * 3),
+            Start::Fresh,
+        ) {
+            Err(Error::Blamed {
+                cause,
+                input: Some(_),
+                ..
+            }) if cause.contains("overflow on address")
+                || cause.contains("buffer-overflow")
+                || cause.contains("out of bounds") =>
+            {
+                let cause = format!(
+                    "reads or writes out of bounds here, so its answer means nothing; enlarge its arrays, or use --max-size. It {cause}"
+                );
                 Err(reference.blame(cause, Some(&candidate.bytes)))
             }
-            Ok(Answer::Given(..) | Answer::Outgrown(_) | Answer::Unknown) | Err(Error::Blamed { .. }) => Ok(()),
+            Ok(Answer::Given(..) | Answer::Outgrown(_) | Answer::Unknown)
+            | Err(Error::Blamed { .. }) => Ok(()),
             Err(other) => Err(other),
         }
     }

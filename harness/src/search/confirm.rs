@@ -27,7 +27,12 @@ pub(super) struct Finding {
 impl Finding {
     /// From 0 to 1: how sure it is that a judge will see the failure too.
     pub(super) fn strength(&self) -> f64 {
-        if self.flaky { 0.0 } else { self.margin.map_or(1.0, |margin| (margin / SAFE_MARGIN).min(1.0)) }
+        if self.flaky {
+            0.0
+        } else {
+            self.margin
+                .map_or(1.0, |margin| (margin / SAFE_MARGIN).min(1.0))
+        }
     }
 
     pub(super) fn is_solid(&self) -> bool {
@@ -45,19 +50,34 @@ pub(super) struct Suspicion<'a> {
 }
 
 /// The finding, if the failure is real. A program that fails only when forked is not forked again.
-pub(super) fn confirm(worker: &mut Worker, program: &Program, suspicion: Suspicion) -> Result<Option<Finding>, Error> {
-    let Suspicion { candidate, answer, from_reference, judgement: first } = suspicion;
+pub(super) fn confirm(
+    worker: &mut Worker,
+    program: &Program,
+    suspicion: Suspicion,
+) -> Result<Option<Finding>, Error> {
+    let Suspicion {
+        candidate,
+        answer,
+        from_reference,
+        judgement: first,
+    } = suspicion;
     let judge = worker.judge;
     if candidate.rejection(worker, Start::Fresh)?.is_some() {
         return Ok(None);
     }
     let mut answer = answer.map(<[u8]>::to_vec);
-    if let (true, Some(reference)) = (from_reference && first.verdict == Verdict::WrongAnswer, &judge.reference) {
+    if let (true, Some(reference)) = (
+        from_reference && first.verdict == Verdict::WrongAnswer,
+        &judge.reference,
+    ) {
         let fresh = match candidate.answer(worker, None, Start::Fresh)? {
             Answer::Given(fresh, _) => Some(fresh),
             Answer::Outgrown(_) | Answer::Unknown => return Ok(None),
         };
-        if fresh != answer && judge.problem.checkers.is_empty() && judge.problem.interactor.is_none() {
+        if fresh != answer
+            && judge.problem.checkers.is_empty()
+            && judge.problem.interactor.is_none()
+        {
             reference.program(&judge.machine)?.distrust_forks();
             require_steady_reference(worker, candidate, fresh.as_deref())?;
         }
@@ -72,17 +92,33 @@ pub(super) fn confirm(worker: &mut Worker, program: &Program, suspicion: Suspici
     if repeated.is_none() && forked && verdict != Verdict::TimeLimit {
         program.distrust_forks();
     }
-    Ok(repeated.map(|(judgement, flaky, margin)| Finding { candidate: candidate.clone(), answer, judgement, flaky, margin }))
+    Ok(repeated.map(|(judgement, flaky, margin)| Finding {
+        candidate: candidate.clone(),
+        answer,
+        judgement,
+        flaky,
+        margin,
+    }))
 }
 
 /// A reference that contradicts itself proves nothing about the solution.
-fn require_steady_reference(worker: &mut Worker, candidate: &Candidate, answer: Option<&[u8]>) -> Result<(), Error> {
+fn require_steady_reference(
+    worker: &mut Worker,
+    candidate: &Candidate,
+    answer: Option<&[u8]>,
+) -> Result<(), Error> {
     let judge = worker.judge;
-    let (Some(reference), Answer::Given(again, _)) = (&judge.reference, candidate.answer(worker, None, Start::Fresh)?) else {
+    let (Some(reference), Answer::Given(again, _)) = (
+        &judge.reference,
+        candidate.answer(worker, None, Start::Fresh)?,
+    ) else {
         return Ok(());
     };
     match worker.check(&candidate.case(judge, answer, Start::Fresh), &again)? {
-        Some((why, _)) => Err(reference.blame(format!("gives different answers to the same input: {why}"), Some(&candidate.bytes))),
+        Some((why, _)) => Err(reference.blame(
+            format!("gives different answers to the same input: {why}"),
+            Some(&candidate.bytes),
+        )),
         None => Ok(()),
     }
 }
@@ -90,17 +126,28 @@ fn require_steady_reference(worker: &mut Worker, candidate: &Candidate, answer: 
 /// A failed fresh run, whether others passed, and the margin of a TLE.
 type Repeated = Option<(Judgement, bool, Option<f64>)>;
 
-fn repeat(worker: &mut Worker, program: &Program, case: &Case, first: Judgement) -> Result<Repeated, Error> {
+fn repeat(
+    worker: &mut Worker,
+    program: &Program,
+    case: &Case,
+    first: Judgement,
+) -> Result<Repeated, Error> {
     let verdict = first.verdict;
     // A long run is repeated once less, and the first counts if it was fresh.
-    let repeats = if first.execution.wall > Duration::from_millis(200) { REPEATS - 1 } else { REPEATS };
+    let repeats = if first.execution.wall > Duration::from_millis(200) {
+        REPEATS - 1
+    } else {
+        REPEATS
+    };
     let mut failed = Some(first).filter(|first| !first.execution.forked && case.answer.is_none());
     let mut passes = 0;
     for _ in 0..repeats {
         let judgement = worker.judge(program, case)?;
         match judgement.verdict {
             Verdict::Accepted => passes += 1,
-            Verdict::TimeLimit if failed.is_none() => return time(worker, program, case, judgement),
+            Verdict::TimeLimit if failed.is_none() => {
+                return time(worker, program, case, judgement);
+            }
             again if again == verdict || failed.is_none() => failed = Some(judgement),
             _ => {}
         }
@@ -109,14 +156,30 @@ fn repeat(worker: &mut Worker, program: &Program, case: &Case, first: Judgement)
 }
 
 /// A solution that once finishes in time, alone, is not over the limit, whatever other runs took.
-fn time(worker: &mut Worker, program: &Program, case: &Case, first: Judgement) -> Result<Repeated, Error> {
+fn time(
+    worker: &mut Worker,
+    program: &Program,
+    case: &Case,
+    first: Judgement,
+) -> Result<Repeated, Error> {
     let limit = case.limits.time;
-    let patient = Case { limits: Limits { time: limit * MOST_MARGIN, ..case.limits }, ..*case };
+    let patient = Case {
+        limits: Limits {
+            time: limit * MOST_MARGIN,
+            ..case.limits
+        },
+        ..*case
+    };
     let long = worker.judge(program, &patient)?;
-    let margin = (long.execution.cpu.as_secs_f64() / limit.as_secs_f64()).min(f64::from(MOST_MARGIN));
+    let margin =
+        (long.execution.cpu.as_secs_f64() / limit.as_secs_f64()).min(f64::from(MOST_MARGIN));
     let far_over = long.verdict == Verdict::TimeLimit;
     let mut last = first;
-    for _ in 0..if far_over { usize::from(last.execution.forked) } else { REPEATS - 1 } {
+    for _ in 0..if far_over {
+        usize::from(last.execution.forked)
+    } else {
+        REPEATS - 1
+    } {
         last = worker.judge(program, case)?;
         match last.verdict {
             Verdict::TimeLimit => {}

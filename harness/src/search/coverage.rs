@@ -38,16 +38,29 @@ pub(super) struct Coverage {
 }
 
 impl Coverage {
-    pub(super) fn record(&mut self, origin: &Origin, lane: Option<Lane>, runs: u64, cases: u64, length: Option<(String, u64)>) {
+    pub(super) fn record(
+        &mut self,
+        origin: &Origin,
+        lane: Option<Lane>,
+        runs: u64,
+        cases: u64,
+        length: Option<(String, u64)>,
+    ) {
         self.runs += runs;
         self.cases += runs * cases;
         let longer = |longest: &mut Option<(String, u64)>| {
-            *longest = longest.take().into_iter().chain(length).max_by_key(|(_, size)| *size);
+            *longest = longest
+                .take()
+                .into_iter()
+                .chain(length)
+                .max_by_key(|(_, size)| *size);
         };
         match origin {
             Origin::Earlier => self.earlier += 1,
             Origin::Stored(_) => self.stored += 1,
-            Origin::Listed => (self.listed, self.listed_runs) = (self.listed + cases, self.listed_runs + 1),
+            Origin::Listed => {
+                (self.listed, self.listed_runs) = (self.listed + cases, self.listed_runs + 1)
+            }
             Origin::Sampled(_) if lane.is_some() => {
                 self.large += 1;
                 longer(&mut self.longest_large);
@@ -76,22 +89,48 @@ impl Coverage {
             Some((name, size)) => format!(" up to {name} = {}", grouped(*size)),
             None => String::new(),
         };
-        let listed = match complete.filter(|milestone| milestone.size > 0 && !self.listing_has_gaps) {
-            Some(Milestone { size, has_tree: true, every_value: true, .. }) => format!("every tree up to {size} vertices"),
-            Some(Milestone { size, has_tree: true, .. }) => format!("every tree up to {size} vertices with a few values"),
-            Some(Milestone { size, every_value: true, .. }) => format!("every input up to size {size}"),
-            Some(Milestone { size, .. }) => format!("{} up to size {size}", counted(self.listed, "listed input")),
+        let listed = match complete.filter(|milestone| milestone.size > 0 && !self.listing_has_gaps)
+        {
+            Some(Milestone {
+                size,
+                has_tree: true,
+                every_value: true,
+                ..
+            }) => format!("every tree up to {size} vertices"),
+            Some(Milestone {
+                size,
+                has_tree: true,
+                ..
+            }) => format!("every tree up to {size} vertices with a few values"),
+            Some(Milestone {
+                size,
+                every_value: true,
+                ..
+            }) => format!("every input up to size {size}"),
+            Some(Milestone { size, .. }) => {
+                format!("{} up to size {size}", counted(self.listed, "listed input"))
+            }
             None => counted(self.listed, "listed input"),
         };
         let parts = [
             (self.earlier, counted(self.earlier, "earlier failure")),
             (self.stored, counted(self.stored, "stored test")),
             (self.listed_runs, listed),
-            (self.random, counted(self.random, "random input") + &up_to(&self.longest_random)),
+            (
+                self.random,
+                counted(self.random, "random input") + &up_to(&self.longest_random),
+            ),
             (self.generated, counted(self.generated, "generated input")),
-            (self.large, counted(self.large, "large input") + &up_to(&self.longest_large)),
+            (
+                self.large,
+                counted(self.large, "large input") + &up_to(&self.longest_large),
+            ),
         ];
-        let mut parts: Vec<String> = parts.into_iter().filter(|(count, _)| *count > 0).map(|(_, text)| text).collect();
+        let mut parts: Vec<String> = parts
+            .into_iter()
+            .filter(|(count, _)| *count > 0)
+            .map(|(_, text)| text)
+            .collect();
         match parts.pop() {
             None => "nothing".into(),
             Some(last) if parts.is_empty() => last,
@@ -105,19 +144,31 @@ impl Coverage {
         if watched >= 5 && self.distinct.len() as u64 <= (watched / 20).max(1) {
             warnings.push(match self.distinct.len() {
                 1 => stuck_generator(),
-                few => format!("the generator printed only {few} different inputs in its first {} runs", grouped(watched)),
+                few => format!(
+                    "the generator printed only {few} different inputs in its first {} runs",
+                    grouped(watched)
+                ),
             });
         }
         if let (count, Some(why)) = &self.rejected {
-            warnings.push(format!("skipped {}, the first {why}", counted(*count, "illegal input")));
+            warnings.push(format!(
+                "skipped {}, the first {why}",
+                counted(*count, "illegal input")
+            ));
         }
         if let (count, Some(why)) = &self.unsampled
             && *count > self.runs / 4
         {
-            warnings.push(format!("{} gave no input: {why}", counted(*count, "recipe")));
+            warnings.push(format!(
+                "{} gave no input: {why}",
+                counted(*count, "recipe")
+            ));
         }
         if self.unanswered > 0 {
-            warnings.push(format!("skipped {} that the reference was too slow for", counted(self.unanswered, "input")));
+            warnings.push(format!(
+                "skipped {} that the reference was too slow for",
+                counted(self.unanswered, "input")
+            ));
         }
         warnings
     }

@@ -25,39 +25,77 @@ pub(super) struct Split {
 }
 
 impl Hunt<'_> {
-    pub(super) fn note_split(&self, worker: &mut Worker, candidate: &Candidate, outputs: &[Output]) -> Result<(), Error> {
+    pub(super) fn note_split(
+        &self,
+        worker: &mut Worker,
+        candidate: &Candidate,
+        outputs: &[Output],
+    ) -> Result<(), Error> {
         let camps = self.camps(worker, candidate, outputs)?;
         let splits = &mut self.state().splits;
-        if camps.len() > 1 && splits.len() < MOST_SPLITS && splits.iter().all(|split| split.camps != camps) {
-            splits.push(Split { candidate: candidate.clone(), camps });
+        if camps.len() > 1
+            && splits.len() < MOST_SPLITS
+            && splits.iter().all(|split| split.camps != camps)
+        {
+            splits.push(Split {
+                candidate: candidate.clone(),
+                camps,
+            });
         }
         Ok(())
     }
 
     /// Shrinks and saves the split, if fresh runs repeat it.
-    pub(super) fn report_split(&self, worker: &mut Worker, split: &Split) -> Result<Option<Disagreement>, Error> {
+    pub(super) fn report_split(
+        &self,
+        worker: &mut Worker,
+        split: &Split,
+    ) -> Result<Option<Disagreement>, Error> {
         let mut candidate = split.candidate.clone();
         if let (Some(spec), Some(value)) = (self.spec(), candidate.value.clone()) {
             let deadline = Instant::now() + SHRINK_EFFORT;
-            let value = spec.shrink(value, &mut |value| match self.rerun(worker, split, &candidate.with(spec.to_bytes(value), None), Start::Forked) {
+            let value = spec.shrink(value, &mut |value| match self.rerun(
+                worker,
+                split,
+                &candidate.with(spec.to_bytes(value), None),
+                Start::Forked,
+            ) {
                 Ok(Some(_)) => Trial::Fails,
                 Ok(None) if Instant::now() < deadline => Trial::Passes,
                 _ => Trial::Stop,
             });
             candidate = candidate.with(spec.to_bytes(&value), Some(value));
         }
-        let Some(outputs) = self.rerun(worker, split, &candidate, Start::Fresh)? else { return Ok(None) };
+        let Some(outputs) = self.rerun(worker, split, &candidate, Start::Fresh)? else {
+            return Ok(None);
+        };
         let camps = split.camps.iter().map(|camp| {
-            let names = camp.iter().map(|&index| self.targets[index].tool.source.to_string()).collect();
-            let output = outputs.iter().find(|(index, _)| *index == camp[0]).map(|(_, output)| Excerpt::start(output));
+            let names = camp
+                .iter()
+                .map(|&index| self.targets[index].tool.source.to_string())
+                .collect();
+            let output = outputs
+                .iter()
+                .find(|(index, _)| *index == camp[0])
+                .map(|(_, output)| Excerpt::start(output));
             (names, output.unwrap_or_default())
         });
         let input = self.save("disagreement", &candidate.bytes, None)?;
-        Ok(Some(Disagreement { input, text: Excerpt::start(&candidate.bytes), camps: camps.collect() }))
+        Ok(Some(Disagreement {
+            input,
+            text: Excerpt::start(&candidate.bytes),
+            camps: camps.collect(),
+        }))
     }
 
     /// The outputs on a legal input, if the solutions split on it in the same way.
-    fn rerun(&self, worker: &mut Worker, split: &Split, candidate: &Candidate, start: Start) -> Result<Option<Vec<Output>>, Error> {
+    fn rerun(
+        &self,
+        worker: &mut Worker,
+        split: &Split,
+        candidate: &Candidate,
+        start: Start,
+    ) -> Result<Option<Vec<Output>>, Error> {
         if candidate.rejection(worker, start)?.is_some() {
             return Ok(None);
         }
@@ -65,7 +103,9 @@ impl Hunt<'_> {
         members.sort_unstable();
         let mut outputs = Vec::new();
         for index in members {
-            let Ok(program) = &self.targets[index].built else { continue };
+            let Ok(program) = &self.targets[index].built else {
+                continue;
+            };
             let judgement = worker.judge(program, &candidate.case(self.judge, None, start))?;
             if judgement.failed() {
                 return Ok(None);
@@ -76,12 +116,20 @@ impl Hunt<'_> {
     }
 
     /// The solutions whose outputs would be accepted for each other's, the largest camp first.
-    fn camps(&self, worker: &mut Worker, candidate: &Candidate, outputs: &[Output]) -> Result<Vec<Vec<usize>>, Error> {
+    fn camps(
+        &self,
+        worker: &mut Worker,
+        candidate: &Candidate,
+        outputs: &[Output],
+    ) -> Result<Vec<Vec<usize>>, Error> {
         let mut camps: Vec<(&[u8], Vec<usize>)> = Vec::new();
         'outputs: for (index, output) in outputs {
             for (leader, members) in &mut camps {
                 let agrees = *leader == output.as_slice()
-                    || match worker.check(&candidate.case(self.judge, Some(leader), Start::Forked), output) {
+                    || match worker.check(
+                        &candidate.case(self.judge, Some(leader), Start::Forked),
+                        output,
+                    ) {
                         Ok(difference) => difference.is_none(),
                         // A checker gives up on an output that is better than the answer.
                         Err(Error::Blamed { .. }) => false,

@@ -28,14 +28,21 @@ impl Earlier {
             (None, Some(generator)) => generator.program(&judge.machine)?.fingerprint(),
             (None, None) => &problem.name,
         };
-        let key = files::digest(&[place.unwrap_or_default().as_os_str().as_encoded_bytes(), inputs.as_bytes()]);
-        Ok(Earlier(judge.machine.cache_dir().join("failures").join(key)))
+        let key = files::digest(&[
+            place.unwrap_or_default().as_os_str().as_encoded_bytes(),
+            inputs.as_bytes(),
+        ]);
+        Ok(Earlier(
+            judge.machine.cache_dir().join("failures").join(key),
+        ))
     }
 
     /// Newest first.
     pub(super) fn list(&self) -> Vec<PathBuf> {
         let entries = fs::read_dir(&self.0).into_iter().flatten().flatten();
-        let mut dated: Vec<_> = entries.filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path()))).collect();
+        let mut dated: Vec<_> = entries
+            .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())))
+            .collect();
         dated.retain(|(_, path)| path.extension().is_some_and(|extension| extension == "in"));
         dated.sort();
         dated.into_iter().rev().map(|(_, path)| path).collect()

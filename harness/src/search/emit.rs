@@ -19,29 +19,53 @@ const TRIED: usize = 3;
 impl Hunt<'_> {
     /// The source of a generator that was compiled and run, and whose output is legal and fails as
     /// the finding does. `original` is the finding before shrinking, which is often more regular.
-    pub(super) fn emit(&self, worker: &mut Worker, program: &Program, found: &Finding, original: &Finding) -> Result<Option<String>, Error> {
+    pub(super) fn emit(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        found: &Finding,
+        original: &Finding,
+    ) -> Result<Option<String>, Error> {
         (self.listener)(Event::Stage("writing a generator"));
         let mut tried = None;
         for finding in [found, original] {
-            let value = finding.candidate.value.as_ref().filter(|&value| tried != Some(value));
+            let value = finding
+                .candidate
+                .value
+                .as_ref()
+                .filter(|&value| tried != Some(value));
             let Some(value) = value else { continue };
             tried = Some(value);
             if let Some(source) = self.emit_value(worker, program, finding, value)? {
                 return Ok(Some(source));
             }
         }
-        let plain = original.candidate.origin.recipe().and_then(|recipe| self.plainest(worker, program, original, recipe));
-        plain.map_or(Ok(None), |value| self.emit_value(worker, program, original, &value))
+        let plain = original
+            .candidate
+            .origin
+            .recipe()
+            .and_then(|recipe| self.plainest(worker, program, original, recipe));
+        plain.map_or(Ok(None), |value| {
+            self.emit_value(worker, program, original, &value)
+        })
     }
 
     /// The input of the plainest recipe that still fails: what is in order compresses.
-    fn plainest(&self, worker: &mut Worker, program: &Program, found: &Finding, recipe: &Recipe) -> Option<Value> {
+    fn plainest(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        found: &Finding,
+        recipe: &Recipe,
+    ) -> Option<Value> {
         let spec = self.spec()?;
         let mut trials = Trials::new(self, worker, program, found, EFFORT);
         let (mut recipe, mut plainest) = (recipe.clone(), None);
         'plainer: loop {
             for plainer in recipe.plainer(spec, &self.base) {
-                let Some(candidate) = self.sample(plainer.clone()) else { continue };
+                let Some(candidate) = self.sample(plainer.clone()) else {
+                    continue;
+                };
                 let value = candidate.value.clone();
                 if let Trial::Fails = trials.trial(candidate) {
                     (recipe, plainest) = (plainer, value);
@@ -52,8 +76,16 @@ impl Hunt<'_> {
         }
     }
 
-    fn emit_value(&self, worker: &mut Worker, program: &Program, found: &Finding, value: &Value) -> Result<Option<String>, Error> {
-        let Some(spec) = self.spec() else { return Ok(None) };
+    fn emit_value(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        found: &Finding,
+        value: &Value,
+    ) -> Result<Option<String>, Error> {
+        let Some(spec) = self.spec() else {
+            return Ok(None);
+        };
         let folder = tempfile::tempdir().map_err(Error::file(&std::env::temp_dir()))?;
         let path = folder.path().join("generator.cpp");
         for source in spec.emit_generators(value).into_iter().take(TRIED) {

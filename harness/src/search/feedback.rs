@@ -26,14 +26,24 @@ impl Ranking {
     fn offer(&mut self, score: u64, recipe: &Recipe) {
         let place = self.0.partition_point(|entry| entry.score >= score);
         if place < KEPT && self.0.iter().all(|entry| entry.recipe != *recipe) {
-            self.0.insert(place, Entry { score, recipe: recipe.clone(), scaled: false });
+            self.0.insert(
+                place,
+                Entry {
+                    score,
+                    recipe: recipe.clone(),
+                    scaled: false,
+                },
+            );
             self.0.truncate(KEPT);
         }
     }
 
     /// The best half of the time, the second a quarter, and so on.
     fn pick(&self, pick: u64) -> Option<&Recipe> {
-        self.0.get(pick.trailing_ones() as usize).or(self.0.first()).map(|entry| &entry.recipe)
+        self.0
+            .get(pick.trailing_ones() as usize)
+            .or(self.0.first())
+            .map(|entry| &entry.recipe)
     }
 
     pub(super) fn best(&self) -> impl Iterator<Item = &Recipe> {
@@ -61,7 +71,14 @@ pub(super) struct Feedback {
 }
 
 impl Feedback {
-    pub(super) fn record_cost(&mut self, lane: Lane, solution: usize, recipe: &Recipe, cpu: Duration, memory: ByteSize) {
+    pub(super) fn record_cost(
+        &mut self,
+        lane: Lane,
+        solution: usize,
+        recipe: &Recipe,
+        cpu: Duration,
+        memory: ByteSize,
+    ) {
         let table = match lane {
             Lane::Probe => &mut self.medium,
             Lane::Sweep | Lane::Climb => &mut self.largest,
@@ -76,7 +93,13 @@ impl Feedback {
 
     /// Stops steering by a solution that is broken.
     pub(super) fn forget(&mut self, solution: usize) {
-        for costs in [self.medium.get_mut(solution), self.largest.get_mut(solution)].into_iter().flatten() {
+        for costs in [
+            self.medium.get_mut(solution),
+            self.largest.get_mut(solution),
+        ]
+        .into_iter()
+        .flatten()
+        {
             *costs = Costs::default();
         }
     }
@@ -89,7 +112,9 @@ impl Feedback {
     }
 
     pub(super) fn record_answer(&mut self, answer: &[u8], recipe: &Recipe) {
-        let tokens = answer.split(u8::is_ascii_whitespace).filter(|token| !token.is_empty());
+        let tokens = answer
+            .split(u8::is_ascii_whitespace)
+            .filter(|token| !token.is_empty());
         let kind: BTreeSet<TokenKind> = tokens.take(32).map(TokenKind::of).collect();
         if let Some((_, count, last)) = self.answers.iter_mut().find(|(seen, ..)| *seen == kind) {
             (*count, *last) = (*count + 1, recipe.clone());
@@ -104,10 +129,22 @@ impl Feedback {
 
     /// One of the costliest recipes at the lane's size; three times in four, costly in time.
     pub(super) fn costly(&self, lane: Lane, pick: u64) -> Option<&Recipe> {
-        let table = if lane == Lane::Probe { &self.medium } else { &self.largest };
-        let live: Vec<&Costs> = table.iter().filter(|costs| !costs.time.0.is_empty()).collect();
+        let table = if lane == Lane::Probe {
+            &self.medium
+        } else {
+            &self.largest
+        };
+        let live: Vec<&Costs> = table
+            .iter()
+            .filter(|costs| !costs.time.0.is_empty())
+            .collect();
         let costs = live.get((pick >> 16) as usize % live.len().max(1))?;
-        if pick.is_multiple_of(4) { &costs.memory } else { &costs.time }.pick(pick / 4)
+        if pick.is_multiple_of(4) {
+            &costs.memory
+        } else {
+            &costs.time
+        }
+        .pick(pick / 4)
     }
 
     /// A lead, or one of the few costliest at medium size, that has not run at the largest size.
@@ -116,9 +153,17 @@ impl Feedback {
             return Some(lead);
         }
         let leaders = self.medium.iter_mut().flat_map(|costs| {
-            costs.time.0.iter_mut().take(3).enumerate().chain(costs.memory.0.iter_mut().take(1).map(|entry| (2, entry)))
+            costs
+                .time
+                .0
+                .iter_mut()
+                .take(3)
+                .enumerate()
+                .chain(costs.memory.0.iter_mut().take(1).map(|entry| (2, entry)))
         });
-        let (_, entry) = leaders.filter(|(_, entry)| !entry.scaled).min_by_key(|(rank, _)| *rank)?;
+        let (_, entry) = leaders
+            .filter(|(_, entry)| !entry.scaled)
+            .min_by_key(|(rank, _)| *rank)?;
         entry.scaled = true;
         Some(entry.recipe.clone())
     }
@@ -130,7 +175,9 @@ impl Feedback {
         }
         let mut rarest: Vec<_> = self.answers.iter().collect();
         rarest.sort_by_key(|(_, count, _)| *count);
-        rarest.get((pick / 2) as usize % rarest.len().div_ceil(2).max(1)).map(|(_, _, recipe)| recipe)
+        rarest
+            .get((pick / 2) as usize % rarest.len().div_ceil(2).max(1))
+            .map(|(_, _, recipe)| recipe)
     }
 }
 
@@ -145,8 +192,14 @@ enum TokenKind {
 
 impl TokenKind {
     fn of(token: &[u8]) -> TokenKind {
-        let is_word = token.len() <= 10 && token.iter().all(u8::is_ascii_alphabetic) && token[0].is_ascii_uppercase();
-        if is_word || matches!(token, b"0" | b"1" | b"-1") { TokenKind::Short(token.to_vec()) } else { TokenKind::Long(token.len().min(21) / 3) }
+        let is_word = token.len() <= 10
+            && token.iter().all(u8::is_ascii_alphabetic)
+            && token[0].is_ascii_uppercase();
+        if is_word || matches!(token, b"0" | b"1" | b"-1") {
+            TokenKind::Short(token.to_vec())
+        } else {
+            TokenKind::Long(token.len().min(21) / 3)
+        }
     }
 }
 
@@ -158,7 +211,10 @@ mod tests {
     fn the_recipe_with_the_rare_answer_is_picked() {
         let mut feedback = Feedback::default();
         for seed in 0..50 {
-            feedback.record_answer(if seed == 17 { b"Draw\n" } else { b"White\n" }, &Recipe::new(seed));
+            feedback.record_answer(
+                if seed == 17 { b"Draw\n" } else { b"White\n" },
+                &Recipe::new(seed),
+            );
         }
         assert!((0..10).all(|pick| feedback.rare(pick) == Some(&Recipe::new(17))));
     }
@@ -167,7 +223,13 @@ mod tests {
     fn the_costliest_medium_recipe_is_scaled_first_and_once() {
         let mut feedback = Feedback::default();
         for (seed, ms) in [(1, 5), (2, 90), (3, 7)] {
-            feedback.record_cost(Lane::Probe, 0, &Recipe::new(seed), Duration::from_millis(ms), ByteSize(0));
+            feedback.record_cost(
+                Lane::Probe,
+                0,
+                &Recipe::new(seed),
+                Duration::from_millis(ms),
+                ByteSize(0),
+            );
         }
         assert!(feedback.take_unscaled() == Some(Recipe::new(2)));
         assert!(feedback.take_unscaled() == Some(Recipe::new(3)));

@@ -79,11 +79,21 @@ struct Ticket {
 
 impl<'a> Hunt<'a> {
     /// Builds the solutions and the programs in `roles`. The budget starts when this returns.
-    pub(super) fn new(judge: &'a Judge, search: &'a Search, base: Recipe, roles: &[Role], solutions: &[Tool], listener: Listener<'a>) -> Result<Self, Error> {
+    pub(super) fn new(
+        judge: &'a Judge,
+        search: &'a Search,
+        base: Recipe,
+        roles: &[Role],
+        solutions: &[Tool],
+        listener: Listener<'a>,
+    ) -> Result<Self, Error> {
         listener(Event::Stage("compiling"));
         let has_twin = |tool: &Tool| search.kind == SearchKind::Hack && tool.options.sanitize;
         let mut tools = solutions.to_vec();
-        tools.iter_mut().filter(|tool| has_twin(tool)).for_each(|tool| tool.options.sanitize = false);
+        tools
+            .iter_mut()
+            .filter(|tool| has_twin(tool))
+            .for_each(|tool| tool.options.sanitize = false);
         tools.extend(solutions.iter().filter(|tool| has_twin(tool)).cloned());
         let mut built = judge.prepare(roles, &tools)?;
         let mut twins = built.split_off(solutions.len()).into_iter();
@@ -91,9 +101,19 @@ impl<'a> Hunt<'a> {
         let (mut targets, mut earlier) = (Vec::new(), Vec::new());
         for (tool, built) in solutions.iter().zip(built) {
             let sanitized = has_twin(tool).then(|| twins.next()?.ok()).flatten();
-            let target = Target { tool: tool.clone(), built, sanitized, earlier: Earlier::of(judge, tool)?, confirming: Mutex::default() };
+            let target = Target {
+                tool: tool.clone(),
+                built,
+                sanitized,
+                earlier: Earlier::of(judge, tool)?,
+                confirming: Mutex::default(),
+            };
             // Shards must not depend on what one machine happens to remember.
-            if search.remember && search.shard.is_none() && !search.narrowed() && search.max_size.is_none() {
+            if search.remember
+                && search.shard.is_none()
+                && !search.narrowed()
+                && search.max_size.is_none()
+            {
                 earlier.extend(target.earlier.list());
             }
             targets.push(target);
@@ -112,7 +132,17 @@ impl<'a> Hunt<'a> {
             reserved: 0,
         };
         let budget = search.time(solutions.len());
-        Ok(Hunt { judge, search, base, targets, listener, generators, budget, started: Instant::now(), state: Mutex::new(state) })
+        Ok(Hunt {
+            judge,
+            search,
+            base,
+            targets,
+            listener,
+            generators,
+            budget,
+            started: Instant::now(),
+            state: Mutex::new(state),
+        })
     }
 
     pub(super) fn spec(&self) -> Option<&'a Spec> {
@@ -126,15 +156,23 @@ impl<'a> Hunt<'a> {
     /// Searches until every solution is broken, or the budget, the runs or the inputs are used up.
     pub(super) fn run(&self) -> Result<(), Error> {
         let worked: Result<(), Error> = thread::scope(|scope| {
-            let workers: Vec<_> = (0..self.search.jobs.max(1)).map(|_| scope.spawn(|| self.work())).collect();
+            let workers: Vec<_> = (0..self.search.jobs.max(1))
+                .map(|_| scope.spawn(|| self.work()))
+                .collect();
             workers.into_iter().try_for_each(pool::join)
         });
         let mut state = self.state();
         state.searched = self.started.elapsed();
         worked?;
-        let built = self.targets.iter().zip(&state.catches).filter(|(target, _)| target.built.is_ok());
+        let built = self
+            .targets
+            .iter()
+            .zip(&state.catches)
+            .filter(|(target, _)| target.built.is_ok());
         // One worker would have stopped at the last failure, and never have met a later error.
-        let last_failure = built.map(|(_, catch)| catch.as_ref().map_or(u64::MAX, |catch| catch.ticket)).max();
+        let last_failure = built
+            .map(|(_, catch)| catch.as_ref().map_or(u64::MAX, |catch| catch.ticket))
+            .max();
         match (state.error.take(), last_failure) {
             (_, None) => Ok(()),
             _ if interrupted() => Ok(()),
@@ -142,8 +180,15 @@ impl<'a> Hunt<'a> {
             _ if state.coverage.runs > 0 => Ok(()),
             _ => {
                 let coverage = &state.coverage;
-                let why = coverage.rejected.1.as_ref().or(coverage.unsampled.1.as_ref()).cloned();
-                let why = why.or_else(|| coverage.warnings().pop()).unwrap_or_else(|| "no input came in time".into());
+                let why = coverage
+                    .rejected
+                    .1
+                    .as_ref()
+                    .or(coverage.unsampled.1.as_ref())
+                    .cloned();
+                let why = why
+                    .or_else(|| coverage.warnings().pop())
+                    .unwrap_or_else(|| "no input came in time".into());
                 Err(Error::Setup(format!("the solution was never run: {why}")))
             }
         }
@@ -165,7 +210,14 @@ impl<'a> Hunt<'a> {
             }
             match result {
                 Ok(runs) => state.reserved -= promised - runs,
-                Err(error) if state.error.as_ref().is_none_or(|(earlier, _)| number < *earlier) => state.error = Some((number, error)),
+                Err(error)
+                    if state
+                        .error
+                        .as_ref()
+                        .is_none_or(|(earlier, _)| number < *earlier) =>
+                {
+                    state.error = Some((number, error))
+                }
                 Err(_) => {}
             }
         }
@@ -174,27 +226,51 @@ impl<'a> Hunt<'a> {
 
     fn next_ticket(&self) -> Option<Ticket> {
         let mut state = self.state();
-        let time_used = self.budget.map_or(0.0, |budget| self.started.elapsed().as_secs_f64() / budget.as_secs_f64());
-        let runs_left = self.search.runs.map_or(u64::MAX, |most| most - state.reserved);
-        let used = time_used.max(self.search.runs.map_or(0.0, |most| state.reserved as f64 / most as f64));
+        let time_used = self.budget.map_or(0.0, |budget| {
+            self.started.elapsed().as_secs_f64() / budget.as_secs_f64()
+        });
+        let runs_left = self
+            .search
+            .runs
+            .map_or(u64::MAX, |most| most - state.reserved);
+        let used = time_used.max(
+            self.search
+                .runs
+                .map_or(0.0, |most| state.reserved as f64 / most as f64),
+        );
         let fruitless = state.coverage.runs == 0 && state.tickets >= FRUITLESS;
         // However short the budget, the first job is done.
-        if (time_used >= 1.0 && state.tickets > 0) || fruitless || state.error.is_some() || interrupted() {
+        if (time_used >= 1.0 && state.tickets > 0)
+            || fruitless
+            || state.error.is_some()
+            || interrupted()
+        {
             return None;
         }
         let is_open = |&index: &usize| {
-            let closed = |catch: &Catch| catch.open_until.is_none_or(|until| Instant::now() >= until);
+            let closed =
+                |catch: &Catch| catch.open_until.is_none_or(|until| Instant::now() >= until);
             self.targets[index].built.is_ok() && !state.catches[index].as_ref().is_some_and(closed)
         };
-        let targets: Vec<usize> = (0..self.targets.len()).filter(is_open).take(runs_left.min(1 << 20) as usize).collect();
+        let targets: Vec<usize> = (0..self.targets.len())
+            .filter(is_open)
+            .take(runs_left.min(1 << 20) as usize)
+            .collect();
         if targets.is_empty() {
             return None;
         }
         let job = state.schedule.next(used)?;
         state.reserved += targets.len() as u64;
         state.tickets += 1;
-        (self.listener)(Event::Searched { runs: state.coverage.runs, used });
-        Some(Ticket { number: state.tickets, job, targets })
+        (self.listener)(Event::Searched {
+            runs: state.coverage.runs,
+            used,
+        });
+        Some(Ticket {
+            number: state.tickets,
+            job,
+            targets,
+        })
     }
 }
 
@@ -207,6 +283,8 @@ fn generators(judge: &Judge, search: &Search) -> Vec<Trusted> {
     });
     match &judge.problem.generator {
         Some(tool) => vec![Trusted::new(Role::Generator, tool)],
-        None => of_tests.map(|tool| Trusted::new(Role::Generator, tool)).collect(),
+        None => of_tests
+            .map(|tool| Trusted::new(Role::Generator, tool))
+            .collect(),
     }
 }

@@ -26,8 +26,13 @@ pub(super) enum Lane {
 }
 
 /// Each lane's share of the time; small inputs are `None`.
-const SHARES: [(Option<Lane>, u32); 5] =
-    [(Some(Lane::Sweep), 40), (Some(Lane::Probe), 17), (Some(Lane::Climb), 15), (Some(Lane::Roam), 13), (None, 15)];
+const SHARES: [(Option<Lane>, u32); 5] = [
+    (Some(Lane::Sweep), 40),
+    (Some(Lane::Probe), 17),
+    (Some(Lane::Climb), 15),
+    (Some(Lane::Roam), 13),
+    (None, 15),
+];
 /// Keeps the random streams of the lanes apart from those of the small inputs.
 const FIRST_INDEX: u64 = 1 << 32;
 /// Inputs up to this size are the small lane's.
@@ -52,8 +57,17 @@ pub(super) struct Large {
 
 impl Large {
     /// Finds the largest size, and how much of it the reference manages within `patience`.
-    pub(super) fn scout(worker: &mut Worker, spec: &Spec, search: &Search, base: &Recipe, most_value: Option<u64>, patience: Duration) -> Result<Large, Error> {
-        let base = search.max_value.map_or(base.clone(), |most| base.clone().values_up_to(most));
+    pub(super) fn scout(
+        worker: &mut Worker,
+        spec: &Spec,
+        search: &Search,
+        base: &Recipe,
+        most_value: Option<u64>,
+        patience: Duration,
+    ) -> Result<Large, Error> {
+        let base = search
+            .max_value
+            .map_or(base.clone(), |most| base.clone().values_up_to(most));
         let largest = search.max_size.map_or(Size::Largest, Size::UpTo);
         let sweep = base.clone().sized(largest).sweep(spec);
         let length = |recipe: &Recipe| Some(spec.largest_length(&spec.sample(recipe).ok()?)?.1);
@@ -63,8 +77,12 @@ impl Large {
         while worker.judge.reference.is_some() && size < top {
             let answered = size;
             size = (size * 4).min(top);
-            let recipe = most_value.map_or(base.clone(), |most| base.clone().values_up_to(most)).sized(Size::UpTo(size));
-            let Ok(value) = spec.sample(&recipe) else { continue };
+            let recipe = most_value
+                .map_or(base.clone(), |most| base.clone().values_up_to(most))
+                .sized(Size::UpTo(size));
+            let Ok(value) = spec.sample(&recipe) else {
+                continue;
+            };
             let input = Candidate::of(spec, value, Origin::Sampled(recipe));
             if input.rejection(worker, Start::Forked)?.is_some() {
                 continue;
@@ -79,9 +97,26 @@ impl Large {
             break;
         }
         let shard = search.shard.unwrap_or(Shard::WHOLE);
-        let sweep: VecDeque<Recipe> = (0..).zip(sweep).filter(|(k, _)| shard.owns(*k)).map(|(_, recipe)| recipe).collect();
+        let sweep: VecDeque<Recipe> = (0..)
+            .zip(sweep)
+            .filter(|(k, _)| shard.owns(*k))
+            .map(|(_, recipe)| recipe)
+            .collect();
         let (spent, feedback) = Default::default();
-        Ok(Large { spec: spec.clone(), base, shard, largest, top, reach, outgrown: 0, probes: sweep.clone(), sweep, draws: 0, spent, feedback })
+        Ok(Large {
+            spec: spec.clone(),
+            base,
+            shard,
+            largest,
+            top,
+            reach,
+            outgrown: 0,
+            probes: sweep.clone(),
+            sweep,
+            draws: 0,
+            spent,
+            feedback,
+        })
     }
 
     /// A recipe from the lane that is furthest behind its share; `None` if that is the small lane.
@@ -104,14 +139,33 @@ impl Large {
         let steered = !pick.is_multiple_of(3);
         let recipe = match lane {
             Lane::Sweep => self.sweep.pop_front(),
-            Lane::Probe => self.probes.pop_front().or_else(|| self.feedback.costly(lane, pick / 3).filter(|_| steered).map(vary)),
+            Lane::Probe => self.probes.pop_front().or_else(|| {
+                self.feedback
+                    .costly(lane, pick / 3)
+                    .filter(|_| steered)
+                    .map(vary)
+            }),
             Lane::Climb => match self.feedback.take_unscaled() {
                 Some(recipe) => Some(recipe),
-                None => self.feedback.costly(lane, pick).map(vary).or_else(|| self.sweep.pop_front()),
+                None => self
+                    .feedback
+                    .costly(lane, pick)
+                    .map(vary)
+                    .or_else(|| self.sweep.pop_front()),
             },
-            Lane::Roam => self.feedback.rare(pick / 3).filter(|_| steered && most_value.is_none()).map(vary),
+            Lane::Roam => self
+                .feedback
+                .rare(pick / 3)
+                .filter(|_| steered && most_value.is_none())
+                .map(vary),
         };
-        Some((lane, recipe.map_or_else(|| base.swarm(&self.spec, index), |recipe| recipe.sized(size))))
+        Some((
+            lane,
+            recipe.map_or_else(
+                || base.swarm(&self.spec, index),
+                |recipe| recipe.sized(size),
+            ),
+        ))
     }
 
     pub(super) fn charge(&mut self, lane: Option<Lane>, time: Duration) {
@@ -130,7 +184,10 @@ impl Large {
 
     /// Large enough for quadratic work to stand out from reading the input.
     fn medium(&self) -> u64 {
-        (self.top / 32).max(self.top.isqrt() * 4).min(self.top).max(1)
+        (self.top / 32)
+            .max(self.top.isqrt() * 4)
+            .min(self.top)
+            .max(1)
     }
 
     /// Log-uniform, since a bug's threshold is as likely near 100 as near 100,000.

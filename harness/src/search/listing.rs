@@ -40,7 +40,16 @@ impl Listing {
     pub(super) fn new(spec: &Spec, packs: bool, most_size: Option<u64>) -> Listing {
         let most_size = most_size.unwrap_or(u64::MAX).min(LARGEST_SIZE);
         let (queue, milestones) = Default::default();
-        Listing { spec: spec.clone(), packs, most_size, next_size: 0, listed: 0, queue, queued: 0, milestones }
+        Listing {
+            spec: spec.clone(),
+            packs,
+            most_size,
+            next_size: 0,
+            listed: 0,
+            queue,
+            queued: 0,
+            milestones,
+        }
     }
 
     /// Drops what has not been handed out.
@@ -65,11 +74,21 @@ impl Listing {
         }
         self.queued += values.len() as u64;
         if found.finished && !values.is_empty() {
-            let every_value = found.every_value && self.milestones.iter().all(|earlier| earlier.every_value);
-            self.milestones.push(Milestone { size: self.next_size, runs: self.queued, every_value, has_tree: found.has_tree });
+            let every_value =
+                found.every_value && self.milestones.iter().all(|earlier| earlier.every_value);
+            self.milestones.push(Milestone {
+                size: self.next_size,
+                runs: self.queued,
+                every_value,
+                has_tree: found.has_tree,
+            });
         }
         self.queue.extend(values);
-        self.next_size = if found.finished { self.next_size + 1 } else { u64::MAX };
+        self.next_size = if found.finished {
+            self.next_size + 1
+        } else {
+            u64::MAX
+        };
     }
 }
 

@@ -37,8 +37,8 @@ struct Step {
 }
 
 /// Asks whether inputs fail in the same way as one finding.
-pub(super) struct Trials<'a, 'w> {
-    hunt: &'a Hunt<'a>,
+pub(super) struct Trials<'a, 'h, 'w> {
+    hunt: &'a Hunt<'h>,
     worker: &'a mut Worker<'w>,
     program: &'a Program,
     found: &'a Finding,
@@ -52,10 +52,27 @@ pub(super) struct Trials<'a, 'w> {
     error: Option<Error>,
 }
 
-impl<'a, 'w> Trials<'a, 'w> {
-    pub(super) fn new(hunt: &'a Hunt<'a>, worker: &'a mut Worker<'w>, program: &'a Program, found: &'a Finding, effort: Duration) -> Self {
+impl<'a, 'h, 'w> Trials<'a, 'h, 'w> {
+    pub(super) fn new(
+        hunt: &'a Hunt<'h>,
+        worker: &'a mut Worker<'w>,
+        program: &'a Program,
+        found: &'a Finding,
+        effort: Duration,
+    ) -> Self {
         let (limits, deadline) = (hunt.judge.problem.limits, Instant::now() + effort);
-        Trials { hunt, worker, program, found, limits, deadline, watch_reference: false, best: None, doubted: false, error: None }
+        Trials {
+            hunt,
+            worker,
+            program,
+            found,
+            limits,
+            deadline,
+            watch_reference: false,
+            best: None,
+            doubted: false,
+            error: None,
+        }
     }
 
     /// Whether the input is legal and fails as the finding does. The last that did is kept.
@@ -65,7 +82,9 @@ impl<'a, 'w> Trials<'a, 'w> {
         }
         match self.run(candidate) {
             Ok(Some(step)) => {
-                (self.hunt.listener)(Event::Shrunk { bytes: step.candidate.bytes.len() });
+                (self.hunt.listener)(Event::Shrunk {
+                    bytes: step.candidate.bytes.len(),
+                });
                 self.best = Some(step);
                 Trial::Fails
             }
@@ -84,24 +103,40 @@ impl<'a, 'w> Trials<'a, 'w> {
     /// The last failing trial, if fresh runs repeat it as surely as the finding.
     pub(super) fn confirmed(&mut self) -> Result<Option<Finding>, Error> {
         let (error, best) = (self.error.take(), self.best.take());
-        let Some(Step { candidate, answer, judgement }) = best else { return error.map_or(Ok(None), Err) };
+        let Some(Step {
+            candidate,
+            answer,
+            judgement,
+        }) = best
+        else {
+            return error.map_or(Ok(None), Err);
+        };
         let confirmed = match error {
             Some(error) => Err(error),
             None => {
-                let suspicion = Suspicion { candidate: &candidate, answer: answer.as_deref(), from_reference: answer.is_some(), judgement: judgement.clone() };
+                let suspicion = Suspicion {
+                    candidate: &candidate,
+                    answer: answer.as_deref(),
+                    from_reference: answer.is_some(),
+                    judgement: judgement.clone(),
+                };
                 confirm(self.worker, self.program, suspicion)
             }
         };
         match confirmed {
-            Ok(finding) => Ok(finding.filter(|finding| finding.strength() >= self.found.strength())),
+            Ok(finding) => {
+                Ok(finding.filter(|finding| finding.strength() >= self.found.strength()))
+            }
             // Ctrl-C asks for the best so far. Only a shortened time limit could have made it up.
-            Err(Error::Interrupted) => Ok((judgement.verdict != Verdict::TimeLimit).then_some(Finding {
-                candidate,
-                answer,
-                judgement,
-                flaky: self.found.flaky,
-                margin: None,
-            })),
+            Err(Error::Interrupted) => Ok((judgement.verdict != Verdict::TimeLimit).then_some(
+                Finding {
+                    candidate,
+                    answer,
+                    judgement,
+                    flaky: self.found.flaky,
+                    margin: None,
+                },
+            )),
             Err(Error::Blamed { .. }) => Ok(None),
             Err(other) => Err(other),
         }
@@ -111,22 +146,42 @@ impl<'a, 'w> Trials<'a, 'w> {
         if candidate.rejection(self.worker, Start::Forked)?.is_some() {
             return Ok(None);
         }
-        let answer = if self.found.answer.is_some() { self.answer(&candidate.bytes)? } else { None };
-        if answer.is_none() && self.found.answer.is_some() && self.hunt.judge.problem.reference.is_some() {
+        let answer = if self.found.answer.is_some() {
+            self.answer(&candidate.bytes)?
+        } else {
+            None
+        };
+        if answer.is_none()
+            && self.found.answer.is_some()
+            && self.hunt.judge.problem.reference.is_some()
+        {
             self.doubted = true;
             return Ok(None);
         }
-        let case = Case { limits: self.limits, ..candidate.case(self.hunt.judge, answer.as_deref(), Start::Forked) };
+        let case = Case {
+            limits: self.limits,
+            ..candidate.case(self.hunt.judge, answer.as_deref(), Start::Forked)
+        };
         let mut judgement = self.worker.judge(self.program, &case)?;
         for _ in 0..if self.found.flaky { 4 } else { 0 } {
             if !judgement.failed() {
-                judgement = self.worker.judge(self.program, &Case { start: Start::Fresh, ..case })?;
+                judgement = self.worker.judge(
+                    self.program,
+                    &Case {
+                        start: Start::Fresh,
+                        ..case
+                    },
+                )?;
             }
         }
         let original = &self.found.judgement;
         // A crash of another kind is another bug, or an input that only looks legal.
-        let same_exit = original.verdict != Verdict::RuntimeError || judgement.execution.exit == original.execution.exit
-            || matches!((judgement.execution.exit, original.execution.exit), (Exit::Signal(_), Exit::Signal(_))) && candidate.value.is_some();
+        let same_exit = original.verdict != Verdict::RuntimeError
+            || judgement.execution.exit == original.execution.exit
+            || matches!(
+                (judgement.execution.exit, original.execution.exit),
+                (Exit::Signal(_), Exit::Signal(_))
+            ) && candidate.value.is_some();
         if judgement.verdict != original.verdict || !same_exit {
             self.doubted |= judgement.failed();
             return Ok(None);
@@ -134,26 +189,50 @@ impl<'a, 'w> Trials<'a, 'w> {
         if self.watch_reference && self.answer(&[&candidate.bytes, EXCESS].concat())? != answer {
             return Ok(None);
         }
-        Ok(Some(Step { candidate, answer, judgement }))
+        Ok(Some(Step {
+            candidate,
+            answer,
+            judgement,
+        }))
     }
 
     fn answer(&mut self, input: &[u8]) -> Result<Option<Vec<u8>>, Error> {
-        let patience = self.hunt.patience().max(self.deadline.saturating_duration_since(Instant::now()) / 2);
-        match self.worker.answer(input, self.found.candidate.rules(self.hunt.judge), Some(patience), Start::Forked)? {
+        let patience = self
+            .hunt
+            .patience()
+            .max(self.deadline.saturating_duration_since(Instant::now()) / 2);
+        match self.worker.answer(
+            input,
+            self.found.candidate.rules(self.hunt.judge),
+            Some(patience),
+            Start::Forked,
+        )? {
             Answer::Given(answer, _) => Ok(Some(answer)),
             Answer::Outgrown(_) | Answer::Unknown => Ok(None),
         }
     }
 
     fn trial_value(&mut self, value: &Value) -> Trial {
-        let Some(spec) = self.hunt.spec() else { return Trial::Stop };
-        self.trial(self.found.candidate.with(spec.to_bytes(value), Some(value.clone())))
+        let Some(spec) = self.hunt.spec() else {
+            return Trial::Stop;
+        };
+        self.trial(
+            self.found
+                .candidate
+                .with(spec.to_bytes(value), Some(value.clone())),
+        )
     }
 
     /// Shrinks, and starts again from any shorter failing input. True if none can exist.
     fn shrink_value(&mut self, mut value: Value) -> bool {
-        let Some(spec) = self.hunt.spec() else { return false };
-        let tries = if self.hunt.search.kind == SearchKind::Stress { 250 } else { 2_500 };
+        let Some(spec) = self.hunt.spec() else {
+            return false;
+        };
+        let tries = if self.hunt.search.kind == SearchKind::Stress {
+            250
+        } else {
+            2_500
+        };
         'again: loop {
             value = spec.shrink(value, &mut |value| self.trial_value(value));
             let tokens = spec.tokens(&value);
@@ -164,11 +243,20 @@ impl<'a, 'w> Trials<'a, 'w> {
             let until = Instant::now() + Duration::from_millis(tries as u64);
             let all = spec.all_shorter(tokens, tries);
             let exhaustive = all.is_some();
-            let longest = spec.largest_length(&value).map_or(1, |(_, size)| size.max(1));
-            let draw = |index: u64| self.hunt.base.clone().sized(Size::UpTo(1 + index % (longest + 1))).swarm(spec, index);
+            let longest = spec
+                .largest_length(&value)
+                .map_or(1, |(_, size)| size.max(1));
+            let draw = |index: u64| {
+                self.hunt
+                    .base
+                    .clone()
+                    .sized(Size::UpTo(1 + index % (longest + 1)))
+                    .swarm(spec, index)
+            };
             let mut seen = HashSet::new();
             let sampled = (0..tries as u64 * 8).filter_map(|index| spec.sample(&draw(index)).ok());
-            let sampled = sampled.filter(|other| spec.tokens(other) < tokens && seen.insert(spec.to_bytes(other)));
+            let sampled = sampled
+                .filter(|other| spec.tokens(other) < tokens && seen.insert(spec.to_bytes(other)));
             self.doubted = false;
             for shorter in all.unwrap_or_else(|| sampled.take(tries).collect()) {
                 match self.trial_value(&shorter) {
@@ -186,19 +274,36 @@ impl<'a, 'w> Trials<'a, 'w> {
 }
 
 impl Hunt<'_> {
-    pub(super) fn minimize(&self, worker: &mut Worker, program: &Program, found: &Finding) -> Result<Minimum, Error> {
+    pub(super) fn minimize(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        found: &Finding,
+    ) -> Result<Minimum, Error> {
         let (problem, kind, candidate) = (&self.judge.problem, self.search.kind, &found.candidate);
         let verdict = found.judgement.verdict;
         let tokens_per_test = candidate.tokens() / candidate.cases(self.spec()).max(1);
         let costly = matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
         let unchecked = problem.spec.is_none() && problem.validators.is_empty();
         // A stored answer is of no use for any other input.
-        let unanswerable = verdict == Verdict::WrongAnswer && found.answer.is_some() && problem.reference.is_none() && problem.interactor.is_none();
-        if unanswerable || (costly && tokens_per_test > SMALL_TEST && kind != SearchKind::Shrink) || (unchecked && kind == SearchKind::Hack) {
-            return Ok(Minimum { smaller: None, proven: false });
+        let unanswerable = verdict == Verdict::WrongAnswer
+            && found.answer.is_some()
+            && problem.reference.is_none()
+            && problem.interactor.is_none();
+        if unanswerable
+            || (costly && tokens_per_test > SMALL_TEST && kind != SearchKind::Shrink)
+            || (unchecked && kind == SearchKind::Hack)
+        {
+            return Ok(Minimum {
+                smaller: None,
+                proven: false,
+            });
         }
         (self.listener)(Event::Stage("shrinking"));
-        let left = self.budget.unwrap_or(Duration::MAX).saturating_sub(self.started.elapsed());
+        let left = self
+            .budget
+            .unwrap_or(Duration::MAX)
+            .saturating_sub(self.started.elapsed());
         let effort = match kind {
             SearchKind::Shrink => left,
             _ if costly => Duration::from_secs(2),
@@ -209,30 +314,58 @@ impl Hunt<'_> {
         if verdict == Verdict::TimeLimit {
             // A hang on a small input shows long before the limit. A large input must stay well over it.
             let time = problem.limits.time;
-            trials.limits.time = if tokens_per_test > SMALL_TEST { time * 3 / 2 } else { (time / 10).max(Duration::from_millis(100)).min(time) };
+            trials.limits.time = if tokens_per_test > SMALL_TEST {
+                time * 3 / 2
+            } else {
+                (time / 10).max(Duration::from_millis(100)).min(time)
+            };
         }
         let proven = match candidate.value.clone() {
             Some(value) => trials.shrink_value(value),
             None => {
                 let padded = [&candidate.bytes, EXCESS].concat();
-                trials.watch_reference = unchecked && found.answer.is_some() && trials.answer(&padded).ok().flatten() == found.answer;
-                shrink_text(candidate.bytes.clone(), &mut |text| trials.trial(candidate.with(text.to_vec(), None)));
+                trials.watch_reference = unchecked
+                    && found.answer.is_some()
+                    && trials.answer(&padded).ok().flatten() == found.answer;
+                shrink_text(candidate.bytes.clone(), &mut |text| {
+                    trials.trial(candidate.with(text.to_vec(), None))
+                });
                 false
             }
         };
         let shrank = trials.best.is_some();
         let smaller = trials.confirmed()?;
-        Ok(Minimum { proven: proven && shrank == smaller.is_some(), smaller })
+        Ok(Minimum {
+            proven: proven && shrank == smaller.is_some(),
+            smaller,
+        })
     }
 
     /// Whether the input holds several tests that each pass alone.
-    pub(super) fn state_leaks(&self, worker: &mut Worker, program: &Program, found: &Finding) -> bool {
-        let (Some(spec), Some(value)) = (self.spec(), &found.candidate.value) else { return false };
-        if found.flaky || !matches!(found.judgement.verdict, Verdict::WrongAnswer | Verdict::RuntimeError) || !(2..=200).contains(&spec.cases(value)) {
+    pub(super) fn state_leaks(
+        &self,
+        worker: &mut Worker,
+        program: &Program,
+        found: &Finding,
+    ) -> bool {
+        let (Some(spec), Some(value)) = (self.spec(), &found.candidate.value) else {
+            return false;
+        };
+        if found.flaky
+            || !matches!(
+                found.judgement.verdict,
+                Verdict::WrongAnswer | Verdict::RuntimeError
+            )
+            || !(2..=200).contains(&spec.cases(value))
+        {
             return false;
         }
         let tests = spec.split_cases(value);
         let mut trials = Trials::new(self, worker, program, found, Duration::from_secs(5));
-        !tests.is_empty() && tests.iter().all(|test| matches!(trials.trial_value(test), Trial::Passes)) && !trials.doubted
+        !tests.is_empty()
+            && tests
+                .iter()
+                .all(|test| matches!(trials.trial_value(test), Trial::Passes))
+            && !trials.doubted
     }
 }

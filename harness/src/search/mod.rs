@@ -27,8 +27,8 @@ use std::time::Duration;
 use hackwood_checker::Start;
 use hackwood_generator::Recipe;
 
-pub use self::conclude::save_input;
 use self::candidate::{Candidate, Origin};
+pub use self::conclude::save_input;
 use self::hunt::Hunt;
 use crate::judge::Answer;
 use crate::report::{SearchKind, SearchReport};
@@ -98,8 +98,13 @@ impl Search {
     /// The budget. With neither it nor a run limit: 10 s to stress or shrink, and to hack, 20 s
     /// and 5 s more for each further solution.
     pub fn time(&self, solutions: usize) -> Option<Duration> {
-        let seconds = if self.kind == SearchKind::Hack { 15 + 5 * solutions as u64 } else { 10 };
-        self.budget.or(self.runs.is_none().then_some(Duration::from_secs(seconds)))
+        let seconds = if self.kind == SearchKind::Hack {
+            15 + 5 * solutions as u64
+        } else {
+            10
+        };
+        self.budget
+            .or(self.runs.is_none().then_some(Duration::from_secs(seconds)))
     }
 
     /// Whether the user narrowed the inputs, so that listing all small ones would go against that.
@@ -124,7 +129,9 @@ impl Search {
             base = base.fix(name, *value);
         }
         match spec.exceeded(&base).map_err(|error| setup(&error))?.first() {
-            Some(bound) => Err(Error::Setup(format!("--set asks for an illegal input: {bound}"))),
+            Some(bound) => Err(Error::Setup(format!(
+                "--set asks for an illegal input: {bound}"
+            ))),
             None => Ok(base),
         }
     }
@@ -132,14 +139,25 @@ impl Search {
 
 impl Judge {
     /// Searches for inputs that break the solutions, and shrinks and saves those found.
-    pub fn search(&self, search: &Search, solutions: &[Tool], listener: Listener) -> Result<SearchReport, Error> {
+    pub fn search(
+        &self,
+        search: &Search,
+        solutions: &[Tool],
+        listener: Listener,
+    ) -> Result<SearchReport, Error> {
         if self.problem.spec.is_none() && self.generator.is_none() && search.tests.is_empty() {
             return Err(Error::Setup(
                 "there is nothing to make inputs from: describe them with --spec, or give --gen PROGRAM or -p PROBLEM".into(),
             ));
         }
         let base = search.base_recipe(self)?;
-        let roles = [Role::Generator, Role::Validator, Role::Reference, Role::Checker, Role::Interactor];
+        let roles = [
+            Role::Generator,
+            Role::Validator,
+            Role::Reference,
+            Role::Checker,
+            Role::Interactor,
+        ];
         let hunt = Hunt::new(self, search, base, &roles, solutions, listener)?;
         listener(Event::Stage("searching"));
         hunt.run()?;
@@ -147,12 +165,33 @@ impl Judge {
     }
 
     /// Makes the input in `file` minimal. The report's verdict is AC if the solution passes it.
-    pub fn shrink(&self, search: &Search, solution: &Tool, file: &Path, listener: Listener) -> Result<SearchReport, Error> {
-        let illegal = |why: String| Error::Setup(format!("{} is not a legal input: {why}", file.display()));
+    pub fn shrink(
+        &self,
+        search: &Search,
+        solution: &Tool,
+        file: &Path,
+        listener: Listener,
+    ) -> Result<SearchReport, Error> {
+        let illegal =
+            |why: String| Error::Setup(format!("{} is not a legal input: {why}", file.display()));
         let origin = Origin::Stored(file.display().to_string());
-        let candidate = Candidate::read(self.problem.spec.as_ref(), files::read_text(file)?, origin).map_err(illegal)?;
-        let roles = [Role::Validator, Role::Reference, Role::Checker, Role::Interactor];
-        let hunt = Hunt::new(self, search, Recipe::new(search.seed), &roles, std::slice::from_ref(solution), listener)?;
+        let candidate =
+            Candidate::read(self.problem.spec.as_ref(), files::read_text(file)?, origin)
+                .map_err(illegal)?;
+        let roles = [
+            Role::Validator,
+            Role::Reference,
+            Role::Checker,
+            Role::Interactor,
+        ];
+        let hunt = Hunt::new(
+            self,
+            search,
+            Recipe::new(search.seed),
+            &roles,
+            std::slice::from_ref(solution),
+            listener,
+        )?;
         let mut worker = self.worker()?;
         if let Some(why) = candidate.rejection(&mut worker, Start::Fresh)? {
             return Err(illegal(why));

@@ -28,11 +28,21 @@ impl Scale {
     pub(super) fn of_step(step: u64, packs: bool) -> Scale {
         let scatter = (step + 1).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 16;
         let tier = (step + 1).trailing_zeros().min(TIERS as u32 - 1);
-        let wanted = if tier == 0 { 3 + scatter % 6 } else { (4 << tier) + 1 + scatter % (4 << tier) };
+        let wanted = if tier == 0 {
+            3 + scatter % 6
+        } else {
+            (4 << tier) + 1 + scatter % (4 << tier)
+        };
         let size = wanted.min((4 + step / 8).saturating_add((step / 64).saturating_pow(2)));
         // Some inputs stay unpacked: a bug may need the first test, or a fresh state.
-        let packed = packs && step % 5 != 0;
-        let cases = if packed { (PACKED_SIZE / size).clamp(1, MOST_PACKED).min(2 << step.min(20)) } else { 1 };
+        let packed = packs && !step.is_multiple_of(5);
+        let cases = if packed {
+            (PACKED_SIZE / size)
+                .clamp(1, MOST_PACKED)
+                .min(2 << step.min(20))
+        } else {
+            1
+        };
         Scale { size, cases }
     }
 
@@ -53,7 +63,13 @@ pub(super) struct Pace {
 
 impl Pace {
     pub(super) fn new(most_value: Option<u64>) -> Pace {
-        Pace { baseline: None, unanswered: 0, most_cases: [MOST_PACKED; TIERS], most_size: None, most_value }
+        Pace {
+            baseline: None,
+            unanswered: 0,
+            most_cases: [MOST_PACKED; TIERS],
+            most_size: None,
+            most_value,
+        }
     }
 
     /// The scale with no more tests than the reference manages, or `None` if the size is too much.
@@ -76,7 +92,9 @@ impl Pace {
             self.unanswered += 1;
             return true;
         };
-        let baseline = *self.baseline.insert(self.baseline.unwrap_or(cost).min(cost));
+        let baseline = *self
+            .baseline
+            .insert(self.baseline.unwrap_or(cost).min(cost));
         cost > baseline * 3 + Duration::from_millis(100)
     }
 
@@ -98,7 +116,12 @@ impl Pace {
                 *most = (*most).min(scale.cases / 8).max(1);
             }
         } else {
-            self.most_size = Some(self.most_size.unwrap_or(u64::MAX).min(scale.size.saturating_sub(1)).max(3));
+            self.most_size = Some(
+                self.most_size
+                    .unwrap_or(u64::MAX)
+                    .min(scale.size.saturating_sub(1))
+                    .max(3),
+            );
         }
     }
 }
@@ -109,7 +132,9 @@ mod tests {
 
     #[test]
     fn sizes_creep_up_to_thirty_and_stay_mostly_tiny() {
-        let sizes: Vec<u64> = (0..100_000).map(|step| Scale::of_step(step, false).size).collect();
+        let sizes: Vec<u64> = (0..100_000)
+            .map(|step| Scale::of_step(step, false).size)
+            .collect();
         let mut record = 0;
         for &size in sizes.iter().take_while(|&&size| size <= 30) {
             assert!(size <= record.max(2) + 3, "{size} after {record}");
@@ -122,9 +147,30 @@ mod tests {
     #[test]
     fn a_slow_pack_thins_its_own_tier_and_spares_smaller_ones() {
         let mut pace = Pace::new(None);
-        pace.lower_scale(Scale { size: 16, cases: 800 });
-        assert_eq!(pace.admit(Scale { size: 12, cases: 800 }), Some(Scale { size: 12, cases: 100 }));
-        assert_eq!(pace.admit(Scale { size: 8, cases: 800 }), Some(Scale { size: 8, cases: 800 }));
+        pace.lower_scale(Scale {
+            size: 16,
+            cases: 800,
+        });
+        assert_eq!(
+            pace.admit(Scale {
+                size: 12,
+                cases: 800
+            }),
+            Some(Scale {
+                size: 12,
+                cases: 100
+            })
+        );
+        assert_eq!(
+            pace.admit(Scale {
+                size: 8,
+                cases: 800
+            }),
+            Some(Scale {
+                size: 8,
+                cases: 800
+            })
+        );
         pace.lower_scale(Scale { size: 14, cases: 1 });
         assert_eq!(pace.admit(Scale { size: 14, cases: 1 }), None);
     }

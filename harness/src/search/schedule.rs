@@ -2,6 +2,7 @@
 //! random ones, and in a hack the large ones beside them.
 
 use std::collections::VecDeque;
+use std::num::NonZero;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -30,12 +31,22 @@ pub(super) enum Job {
     /// By its place in [`Search::tests`].
     Test(usize),
     Listed(Value),
-    Small { recipe: Recipe, scale: Scale, most_value: Option<u64> },
+    Small {
+        recipe: Recipe,
+        scale: Scale,
+        most_value: Option<u64>,
+    },
     /// By its place among the hunt's generators.
-    Generate { generator: usize, seed: u64 },
+    Generate {
+        generator: usize,
+        seed: u64,
+    },
     /// Not an input: find out how large inputs get, and how far the reference follows.
     Scout,
-    Large { recipe: Recipe, lane: Lane },
+    Large {
+        recipe: Recipe,
+        lane: Lane,
+    },
 }
 
 pub(super) struct Schedule<'a> {
@@ -57,7 +68,13 @@ pub(super) struct Schedule<'a> {
 }
 
 impl<'a> Schedule<'a> {
-    pub(super) fn new(judge: &'a Judge, search: &'a Search, base: Recipe, earlier: Vec<PathBuf>, generators: usize) -> Self {
+    pub(super) fn new(
+        judge: &'a Judge,
+        search: &'a Search,
+        base: Recipe,
+        earlier: Vec<PathBuf>,
+        generators: usize,
+    ) -> Self {
         let problem = &judge.problem;
         let spec = problem.spec.as_ref().filter(|_| generators == 0);
         let shard = search.shard.unwrap_or(Shard::WHOLE);
@@ -66,8 +83,13 @@ impl<'a> Schedule<'a> {
             && problem.validators.is_empty()
             && problem.interactor.is_none();
         let worth_trying = |&index: &usize| match &search.tests[index].input {
-            _ if search.narrowed() || search.max_size.is_some() || !shard.owns(index as u64) => false,
-            Input::File(path) => search.kind == SearchKind::Hack || path.metadata().is_ok_and(|file| file.len() <= SMALL_FILE),
+            _ if search.narrowed() || search.max_size.is_some() || !shard.owns(index as u64) => {
+                false
+            }
+            Input::File(path) => {
+                search.kind == SearchKind::Hack
+                    || path.metadata().is_ok_and(|file| file.len() <= SMALL_FILE)
+            }
             Input::Generated(_) => spec.is_none(),
             // The search draws from the same spec, and in a better order.
             Input::Planned(_) => false,
@@ -81,7 +103,9 @@ impl<'a> Schedule<'a> {
             packs,
             generators: generators as u64,
             first: earlier.into_iter().map(Job::Earlier).chain(tests).collect(),
-            listing: spec.filter(|_| !search.narrowed()).map(|spec| Listing::new(spec, packs, search.max_size)),
+            listing: spec
+                .filter(|_| !search.narrowed())
+                .map(|spec| Listing::new(spec, packs, search.max_size)),
             listed: 0,
             steps: 0,
             small_jobs: 0,
@@ -96,23 +120,37 @@ impl<'a> Schedule<'a> {
         if let Some(job) = self.first.pop_front() {
             return Some(job);
         }
-        if self.generators > 0 {
+        if let Some(generators) = NonZero::new(self.generators) {
             let step = self.next_step();
-            let seed = (self.search.seed % SEEDS + step / self.generators) % SEEDS;
-            return Some(Job::Generate { generator: (step % self.generators) as usize, seed });
+            let seed = (self.search.seed % SEEDS + step / generators) % SEEDS;
+            return Some(Job::Generate {
+                generator: (step % generators) as usize,
+                seed,
+            });
         }
         let opening = if self.packs { OPENING / 10 } else { OPENING };
         if !self.scouted && (self.small_jobs >= opening || used >= 0.1) {
             self.scouted = true;
             return Some(Job::Scout);
         }
-        if let Some((lane, recipe)) = self.large.as_mut().and_then(|large| large.next(self.pace.most_value)) {
+        if let Some((lane, recipe)) = self
+            .large
+            .as_mut()
+            .and_then(|large| large.next(self.pace.most_value))
+        {
             return Some(Job::Large { recipe, lane });
         }
         self.small_jobs += 1;
-        let listed_first = if self.packs { LISTED_FIRST / 10 } else { LISTED_FIRST };
+        let listed_first = if self.packs {
+            LISTED_FIRST / 10
+        } else {
+            LISTED_FIRST
+        };
         let lists = self.small_jobs <= listed_first || self.small_jobs.is_multiple_of(2);
-        lists.then(|| self.next_listed()).flatten().or_else(|| self.next_random())
+        lists
+            .then(|| self.next_listed())
+            .flatten()
+            .or_else(|| self.next_random())
     }
 
     /// Tells the lanes of a hack what a job cost; small jobs have no lane.
@@ -144,7 +182,9 @@ impl<'a> Schedule<'a> {
             let wanted = Scale::of_step(self.steps, self.packs);
             let index = self.next_step();
             let size = wanted.size.min(self.search.max_size.unwrap_or(u64::MAX));
-            let Some(scale) = self.pace.admit(Scale { size, ..wanted }) else { continue };
+            let Some(scale) = self.pace.admit(Scale { size, ..wanted }) else {
+                continue;
+            };
             let most_value = self.pace.most_value;
             let mut recipe = self.base.clone().sized(Size::UpTo(scale.size));
             if let Some(most) = most_value {
@@ -154,7 +194,11 @@ impl<'a> Schedule<'a> {
                 1 => recipe.swarm(spec, index),
                 cases => recipe.seeded(self.search.seed, index).packed(cases),
             };
-            return Some(Job::Small { recipe, scale, most_value });
+            return Some(Job::Small {
+                recipe,
+                scale,
+                most_value,
+            });
         }
     }
 }

@@ -31,63 +31,123 @@ struct Question {
 
 impl Hunt<'_> {
     /// Judges one given input in place of a search.
-    pub(in crate::search) fn try_once(&self, worker: &mut Worker, candidate: Candidate, answer: Option<Vec<u8>>) -> Result<(), Error> {
-        let question = Question { candidate, answer, from_reference: false, lane: None, start: Start::Fresh };
+    pub(in crate::search) fn try_once(
+        &self,
+        worker: &mut Worker,
+        candidate: Candidate,
+        answer: Option<Vec<u8>>,
+    ) -> Result<(), Error> {
+        let question = Question {
+            candidate,
+            answer,
+            from_reference: false,
+            lane: None,
+            start: Start::Fresh,
+        };
         self.run_solutions(worker, &question, 0, &[0]).map(drop)
     }
 
     /// Returns how many solutions ran.
     pub(super) fn attempt(&self, worker: &mut Worker, ticket: Ticket) -> Result<u64, Error> {
-        let Ticket { number, job, targets } = ticket;
+        let Ticket {
+            number,
+            job,
+            targets,
+        } = ticket;
         let (lane, small) = match &job {
             Job::Large { lane, .. } => (Some(*lane), None),
-            Job::Small { scale, most_value, .. } => (None, Some((*scale, *most_value))),
+            Job::Small {
+                scale, most_value, ..
+            } => (None, Some((*scale, *most_value))),
             _ => (None, None),
         };
-        let fresh = matches!(lane, Some(Lane::Sweep | Lane::Climb)) || matches!(job, Job::Earlier(_) | Job::Test(_)) || number % AUDIT == 1;
+        let fresh = matches!(lane, Some(Lane::Sweep | Lane::Climb))
+            || matches!(job, Job::Earlier(_) | Job::Test(_))
+            || number % AUDIT == 1;
         let start = if fresh { Start::Fresh } else { Start::Forked };
-        let Some((candidate, stored)) = self.make_input(worker, job, start)? else { return Ok(0) };
+        let Some((candidate, stored)) = self.make_input(worker, job, start)? else {
+            return Ok(0);
+        };
         if let Some(why) = candidate.rejection(worker, start)? {
             let rejected = &mut self.state().coverage.rejected;
             rejected.0 += 1;
             rejected.1.get_or_insert(why);
             return Ok(0);
         }
-        let mut question = Question { candidate, from_reference: stored.is_none(), answer: stored, lane, start };
+        let mut question = Question {
+            candidate,
+            from_reference: stored.is_none(),
+            answer: stored,
+            lane,
+            start,
+        };
         let answered = match lane {
             _ if !question.from_reference => true,
             Some(_) => self.ask_on_large(worker, &mut question)?,
             None => self.ask_on_small(worker, &mut question, small)?,
         };
-        if answered { self.run_solutions(worker, &question, number, &targets) } else { Ok(0) }
+        if answered {
+            self.run_solutions(worker, &question, number, &targets)
+        } else {
+            Ok(0)
+        }
     }
 
     /// The job's input with its stored answer, or `None` if the job gives no input.
     #[expect(clippy::type_complexity)]
-    fn make_input(&self, worker: &mut Worker, job: Job, start: Start) -> Result<Option<(Candidate, Option<Vec<u8>>)>, Error> {
+    fn make_input(
+        &self,
+        worker: &mut Worker,
+        job: Job,
+        start: Start,
+    ) -> Result<Option<(Candidate, Option<Vec<u8>>)>, Error> {
         let candidate = match (job, self.spec()) {
-            (Job::Earlier(path), spec) => files::read_bytes(&path).ok().and_then(|text| Candidate::read(spec, text, Origin::Earlier).ok()),
+            (Job::Earlier(path), spec) => files::read_bytes(&path)
+                .ok()
+                .and_then(|text| Candidate::read(spec, text, Origin::Earlier).ok()),
             (Job::Test(index), spec) => {
                 let test = &self.search.tests[index];
-                let mut candidate = Candidate::read(spec, worker.load_input(test)?, Origin::Stored(format!("test {}", test.name)))
-                    .map_err(|why| Error::Setup(format!("test {} does not fit the spec: {why}", test.name)))?;
+                let mut candidate = Candidate::read(
+                    spec,
+                    worker.load_input(test)?,
+                    Origin::Stored(format!("test {}", test.name)),
+                )
+                .map_err(|why| {
+                    Error::Setup(format!("test {} does not fit the spec: {why}", test.name))
+                })?;
                 candidate.own_rules = Some(test.rules.clone());
-                return Ok(Some((candidate, test.answer.as_deref().map(files::read_text).transpose()?)));
+                return Ok(Some((
+                    candidate,
+                    test.answer.as_deref().map(files::read_text).transpose()?,
+                )));
             }
             (Job::Generate { generator, seed }, spec) => {
                 let generator = &self.generators[generator];
                 let args = [&generator.tool.args[..], &[seed.to_string()]].concat();
                 let text = worker.generate(generator, &args, start)?;
-                let origin = Origin::Generated(format!("{} {}", generator.tool.source, args.join(" ")));
+                let origin =
+                    Origin::Generated(format!("{} {}", generator.tool.source, args.join(" ")));
                 let copy = spec.map(|_| text.clone());
-                let illegal = |why| generator.blame(format!("printed an input that the spec rejects, for seed {seed}: {why}"), copy.as_deref());
+                let illegal = |why| {
+                    generator.blame(
+                        format!("printed an input that the spec rejects, for seed {seed}: {why}"),
+                        copy.as_deref(),
+                    )
+                };
                 Some(Candidate::read(spec, text, origin).map_err(illegal)?)
             }
             (Job::Listed(value), Some(spec)) => Some(Candidate::of(spec, value, Origin::Listed)),
             (Job::Small { recipe, .. } | Job::Large { recipe, .. }, Some(_)) => self.sample(recipe),
             (Job::Scout, Some(spec)) => {
                 let most_value = self.state().schedule.pace.most_value;
-                let large = Large::scout(worker, spec, self.search, &self.base, most_value, self.patience())?;
+                let large = Large::scout(
+                    worker,
+                    spec,
+                    self.search,
+                    &self.base,
+                    most_value,
+                    self.patience(),
+                )?;
                 self.state().schedule.large = Some(large);
                 None
             }
@@ -116,11 +176,20 @@ impl Hunt<'_> {
     }
 
     /// Fills in the answer, and slows the growth of inputs if it took long. False: skip the input.
-    fn ask_on_small(&self, worker: &mut Worker, question: &mut Question, small: Option<(Scale, Option<u64>)>) -> Result<bool, Error> {
+    fn ask_on_small(
+        &self,
+        worker: &mut Worker,
+        question: &mut Question,
+        small: Option<(Scale, Option<u64>)>,
+    ) -> Result<bool, Error> {
         let candidate = &question.candidate;
         let size = candidate.size(self.spec());
         // Nothing can make a generator's or a stored input smaller, so it is worth a longer wait.
-        let least = if small.is_some() || matches!(candidate.origin, Origin::Listed) { Duration::ZERO } else { self.patience() };
+        let least = if small.is_some() || matches!(candidate.origin, Origin::Listed) {
+            Duration::ZERO
+        } else {
+            self.patience()
+        };
         let patience = self.state().schedule.pace.patience().max(least);
         let (cost, outgrown) = match candidate.answer(worker, Some(patience), question.start) {
             Ok(Answer::Unknown) => return Ok(true),
@@ -131,7 +200,10 @@ impl Hunt<'_> {
             Ok(Answer::Outgrown(error)) => (None, Some(error)),
             Err(error) => {
                 self.excuse_reference(error, size)?;
-                self.state().schedule.pace.lower_scale(Scale { size: size / 2, cases: 1 });
+                self.state().schedule.pace.lower_scale(Scale {
+                    size: size / 2,
+                    cases: 1,
+                });
                 return Ok(false);
             }
         };
@@ -141,7 +213,11 @@ impl Hunt<'_> {
         }
         if let Origin::Listed = candidate.origin {
             state.coverage.listing_has_gaps |= cost.is_none();
-            state.schedule.listing.iter_mut().for_each(|listing| listing.stop());
+            state
+                .schedule
+                .listing
+                .iter_mut()
+                .for_each(|listing| listing.stop());
         }
         match outgrown {
             Some(error) if state.schedule.pace.is_hopeless() => return Err(error),
@@ -150,18 +226,36 @@ impl Hunt<'_> {
         }
         drop(state);
         if let (Some((scale, most_value)), Some(recipe)) = (small, candidate.origin.recipe()) {
-            if most_value != Some(TINY_VALUES) && self.is_quick_on_tiny_values(worker, candidate, recipe, cost.unwrap_or(patience))? {
+            if most_value != Some(TINY_VALUES)
+                && self.is_quick_on_tiny_values(
+                    worker,
+                    candidate,
+                    recipe,
+                    cost.unwrap_or(patience),
+                )?
+            {
                 self.state().schedule.pace.lower_values(most_value);
             } else {
-                self.state().schedule.pace.lower_scale(Scale { size, ..scale });
+                self.state()
+                    .schedule
+                    .pace
+                    .lower_scale(Scale { size, ..scale });
             }
         }
         Ok(cost.is_some())
     }
 
     /// Whether the numbers made the reference `slow`, and not the lengths.
-    fn is_quick_on_tiny_values(&self, worker: &mut Worker, candidate: &Candidate, recipe: &Recipe, slow: Duration) -> Result<bool, Error> {
-        let Some(tiny) = self.sample(recipe.clone().values_up_to(TINY_VALUES)) else { return Ok(false) };
+    fn is_quick_on_tiny_values(
+        &self,
+        worker: &mut Worker,
+        candidate: &Candidate,
+        recipe: &Recipe,
+        slow: Duration,
+    ) -> Result<bool, Error> {
+        let Some(tiny) = self.sample(recipe.clone().values_up_to(TINY_VALUES)) else {
+            return Ok(false);
+        };
         if tiny.bytes == candidate.bytes || tiny.size(self.spec()) < candidate.size(self.spec()) {
             return Ok(false);
         }
@@ -176,8 +270,15 @@ impl Hunt<'_> {
     fn ask_on_large(&self, worker: &mut Worker, question: &mut Question) -> Result<bool, Error> {
         let (candidate, size) = (&question.candidate, question.candidate.size(self.spec()));
         let state = self.state();
-        let values_too_large = state.schedule.pace.most_value != self.search.max_value && question.lane != Some(Lane::Roam);
-        if values_too_large || state.schedule.large.as_ref().is_some_and(|large| size > large.reach) {
+        let values_too_large = state.schedule.pace.most_value != self.search.max_value
+            && question.lane != Some(Lane::Roam);
+        if values_too_large
+            || state
+                .schedule
+                .large
+                .as_ref()
+                .is_some_and(|large| size > large.reach)
+        {
             return Ok(true);
         }
         drop(state);
@@ -192,14 +293,21 @@ impl Hunt<'_> {
             Ok(Answer::Outgrown(_)) => {}
             Err(error) => self.excuse_reference(error, size)?,
         }
-        self.state().schedule.large.iter_mut().for_each(|large| large.outgrown(size));
+        self.state()
+            .schedule
+            .large
+            .iter_mut()
+            .for_each(|large| large.outgrown(size));
         Ok(usable)
     }
 
     /// A brute force often has small arrays or a shallow stack. A hack goes on below that size.
     fn excuse_reference(&self, error: Error, size: u64) -> Result<(), Error> {
         match error {
-            Error::Blamed { role: Role::Reference, .. } if self.search.kind == SearchKind::Hack && size > SMALL => {
+            Error::Blamed {
+                role: Role::Reference,
+                ..
+            } if self.search.kind == SearchKind::Hack && size > SMALL => {
                 self.state().reference_fault.get_or_insert(error);
                 Ok(())
             }
@@ -207,24 +315,42 @@ impl Hunt<'_> {
         }
     }
 
-    fn run_solutions(&self, worker: &mut Worker, question: &Question, ticket: u64, targets: &[usize]) -> Result<u64, Error> {
+    fn run_solutions(
+        &self,
+        worker: &mut Worker,
+        question: &Question,
+        ticket: u64,
+        targets: &[usize],
+    ) -> Result<u64, Error> {
         let candidate = &question.candidate;
         let case = candidate.case(self.judge, question.answer.as_deref(), question.start);
         let mut passed = Vec::new();
         for &index in targets {
-            let Ok(program) = &self.targets[index].built else { continue };
+            let Ok(program) = &self.targets[index].built else {
+                continue;
+            };
             let judgement = worker.judge(program, &case)?;
             self.learn(question, index, &judgement);
             if judgement.failed() {
                 self.pursue(worker, question, ticket, index, judgement)?;
                 continue;
             }
-            if let (Some(twin), Some(Lane::Roam), Some(recipe)) = (&self.targets[index].sanitized, question.lane, candidate.origin.recipe()) {
+            if let (Some(twin), Some(Lane::Roam), Some(recipe)) = (
+                &self.targets[index].sanitized,
+                question.lane,
+                candidate.origin.recipe(),
+            ) {
                 let checked = worker.judge(twin, &case)?;
                 if checked.verdict == Verdict::RuntimeError {
                     let mut state = self.state();
-                    state.lead.get_or_insert(format!("{} (gen --recipe {recipe})", checked.detail));
-                    state.schedule.large.iter_mut().for_each(|large| large.feedback.record_lead(recipe));
+                    state
+                        .lead
+                        .get_or_insert(format!("{} (gen --recipe {recipe})", checked.detail));
+                    state
+                        .schedule
+                        .large
+                        .iter_mut()
+                        .for_each(|large| large.feedback.record_lead(recipe));
                 }
             }
             passed.push((index, judgement.output));
@@ -234,46 +360,103 @@ impl Hunt<'_> {
         }
         let (cases, length) = (candidate.cases(self.spec()), candidate.length(self.spec()));
         let mut state = self.state();
-        state.coverage.record(&candidate.origin, question.lane, targets.len() as u64, cases, length);
-        if matches!(candidate.origin, Origin::Generated(_)) && state.coverage.is_stuck(&candidate.bytes) {
+        state.coverage.record(
+            &candidate.origin,
+            question.lane,
+            targets.len() as u64,
+            cases,
+            length,
+        );
+        if matches!(candidate.origin, Origin::Generated(_))
+            && state.coverage.is_stuck(&candidate.bytes)
+        {
             (self.listener)(Event::Warning(&stuck_generator()));
         }
         Ok(targets.len() as u64)
     }
 
     fn learn(&self, question: &Question, index: usize, judgement: &Judgement) {
-        let (Some(lane), Some(recipe)) = (question.lane, question.candidate.origin.recipe()) else { return };
+        let (Some(lane), Some(recipe)) = (question.lane, question.candidate.origin.recipe()) else {
+            return;
+        };
         let mut state = self.state();
-        let Some(large) = &mut state.schedule.large else { return };
-        large.feedback.record_cost(lane, index, recipe, judgement.execution.cpu, judgement.execution.memory);
-        large.feedback.record_answer(question.answer.as_ref().unwrap_or(&judgement.output), recipe);
+        let Some(large) = &mut state.schedule.large else {
+            return;
+        };
+        large.feedback.record_cost(
+            lane,
+            index,
+            recipe,
+            judgement.execution.cpu,
+            judgement.execution.memory,
+        );
+        large.feedback.record_answer(
+            question.answer.as_ref().unwrap_or(&judgement.output),
+            recipe,
+        );
     }
 
     /// Confirms a failure, and keeps it if it is the best of its solution.
-    fn pursue(&self, worker: &mut Worker, question: &Question, ticket: u64, index: usize, judgement: Judgement) -> Result<(), Error> {
+    fn pursue(
+        &self,
+        worker: &mut Worker,
+        question: &Question,
+        ticket: u64,
+        index: usize,
+        judgement: Judgement,
+    ) -> Result<(), Error> {
         let target = &self.targets[index];
-        let Ok(program) = &target.built else { return Ok(()) };
-        let _turn = target.confirming.lock().unwrap_or_else(PoisonError::into_inner);
+        let Ok(program) = &target.built else {
+            return Ok(());
+        };
+        let _turn = target
+            .confirming
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
         // Among small inputs the earliest wins, so that the jobs do not matter. Large ones are
         // steered by timing anyway, and cost seconds to confirm.
-        let is_beaten = |catch: &Catch| catch.open_until.is_none() && (catch.ticket < ticket || question.lane.is_some());
+        let is_beaten = |catch: &Catch| {
+            catch.open_until.is_none() && (catch.ticket < ticket || question.lane.is_some())
+        };
         if self.state().catches[index].as_ref().is_some_and(is_beaten) {
             return Ok(());
         }
         let (candidate, answer) = (&question.candidate, question.answer.as_deref());
-        let suspicion = Suspicion { candidate, answer, from_reference: question.from_reference && answer.is_some(), judgement };
-        let Some(finding) = confirm(worker, program, suspicion)? else { return Ok(()) };
+        let suspicion = Suspicion {
+            candidate,
+            answer,
+            from_reference: question.from_reference && answer.is_some(),
+            judgement,
+        };
+        let Some(finding) = confirm(worker, program, suspicion)? else {
+            return Ok(());
+        };
 
         let mut state = self.state();
         let settled = finding.is_solid() || self.search.kind != SearchKind::Hack;
         if settled {
-            state.schedule.large.iter_mut().for_each(|large| large.feedback.forget(index));
+            state
+                .schedule
+                .large
+                .iter_mut()
+                .for_each(|large| large.feedback.forget(index));
         }
         let held = &mut state.catches[index];
-        if settled || held.as_ref().is_none_or(|catch| catch.finding.strength() < finding.strength()) {
+        if settled
+            || held
+                .as_ref()
+                .is_none_or(|catch| catch.finding.strength() < finding.strength())
+        {
             let grace = self.budget.unwrap_or(Duration::from_secs(20)) / 4;
-            let until = held.as_ref().and_then(|catch| catch.open_until).unwrap_or_else(|| Instant::now() + grace);
-            *held = Some(Catch { finding, ticket, open_until: (!settled).then_some(until) });
+            let until = held
+                .as_ref()
+                .and_then(|catch| catch.open_until)
+                .unwrap_or_else(|| Instant::now() + grace);
+            *held = Some(Catch {
+                finding,
+                ticket,
+                open_until: (!settled).then_some(until),
+            });
         }
         Ok(())
     }
