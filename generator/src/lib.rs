@@ -8,6 +8,7 @@ mod cases;
 mod input;
 mod inspect;
 mod resolve;
+mod standalone;
 mod syntax;
 
 pub use input::{InputError, Strictness};

@@ -50,6 +50,8 @@ pub enum Input {
 pub struct TestRules {
     /// Added to each validator's arguments.
     pub validator_args: Vec<String>,
+    /// Further arguments that `verify` gives to the validator of that name.
+    pub(crate) named_validator_args: std::collections::BTreeMap<String, Vec<String>>,
     /// Added to each checker's and the interactor's arguments.
     pub checker_args: Vec<String>,
     /// The solution's arguments.

@@ -3,12 +3,17 @@
 mod run;
 mod search;
 mod tests;
+mod verify;
 
 pub use self::run::{Evidence, Excerpt, Outcome};
 pub use self::search::{
     Costly, Disagreement, Failure, Growth, SearchKind, SearchReport, SolutionReport,
 };
 pub use self::tests::{TestReport, TestResult};
+pub use self::verify::{
+    Addition, Cell, Change, Check, Finding, Level, Margins, Overtime, Pace, ProblemReport, Rule,
+    SubmissionReport, TestFacts, TreeFacts, VerifyReport, Window,
+};
 
 /// The version of every JSON object.
 pub const FORMAT: u32 = 1;
@@ -32,4 +37,9 @@ pub fn counted(number: u64, noun: &str) -> String {
         grouped(number),
         if number == 1 { "" } else { "s" }
     )
+}
+
+/// `1500` milliseconds as `1.5 s`.
+pub fn seconds(milliseconds: u64) -> String {
+    format!("{} s", milliseconds as f64 / 1000.0)
 }

@@ -1,0 +1,348 @@
+//! A package's tests: the files in `data/`, the lines of the plan, and the settings of their groups.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use hackwood_checker::Comparison;
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::settings::{OtherKeys, Settings, Words, note_unknown, read_yaml};
+use super::{PLAN, SPEC};
+use crate::package::folder::Folder;
+use crate::package::{Package, Trial};
+use crate::report::Check;
+use crate::{Error, Input, Order, Test, TestRules, Tool};
+
+/// Keys that have no bearing on a test's verdict.
+const DESCRIPTIVE: &[&str] = &[
+    "on_reject",
+    "grading",
+    "grader_flags",
+    "accept_score",
+    "reject_score",
+    "range",
+    "max_score",
+    "score_aggregation",
+    "require_pass",
+    "static_validation_score",
+    "static_validator_args",
+    "input_visualizer_args",
+    "output_visualizer_args",
+    "full_feedback",
+    "hint",
+    "description",
+];
+
+/// Starts a line of the plan that waives some kinds of warning.
+const ALLOW: &str = "# allow:";
+
+/// The settings of a group or a test. Each that is absent comes from the group around it.
+#[derive(Clone, Default, Deserialize)]
+#[serde(default)]
+struct Group {
+    #[serde(alias = "input_validator_flags")]
+    input_validator_args: Option<Value>,
+    #[serde(alias = "output_validator_flags")]
+    output_validator_args: Option<Words>,
+    args: Option<Words>,
+    #[serde(flatten)]
+    other: OtherKeys,
+}
+
+struct Reader<'a> {
+    folder: &'a Folder,
+    settings: &'a Settings,
+    package: &'a mut Package,
+    groups: HashMap<PathBuf, Group>,
+}
+
+pub(super) fn read(
+    folder: &Folder,
+    settings: &Settings,
+    package: &mut Package,
+) -> Result<(), Error> {
+    let mut reader = Reader {
+        folder,
+        settings,
+        package,
+        groups: HashMap::new(),
+    };
+    let mut tests = Vec::new();
+    for entry in folder.list("data")? {
+        let kind = entry.file_name().unwrap_or_default().to_string_lossy();
+        let (has_output, must_pass) = match &*kind {
+            "invalid_input" => (false, false),
+            "invalid_output" => (true, false),
+            "valid_output" => (true, true),
+            "sample" | "secret" => {
+                tests.extend(reader.stored(&entry, true)?);
+                continue;
+            }
+            _ if entry.is_dir() || kind.ends_with(".in") => {
+                let why =
+                    format!("data/{kind} is not used: tests belong in data/sample or data/secret");
+                reader.package.unchecked.push(why);
+                continue;
+            }
+            _ => continue,
+        };
+        for test in reader.stored(&entry, has_output)? {
+            let output = has_output
+                .then(|| folder.resolve(format!("data/{}.out", test.name)))
+                .transpose()?;
+            reader.package.trials.push(Trial {
+                test,
+                output,
+                must_pass,
+            });
+        }
+    }
+    tests.extend(reader.planned(&tests)?);
+    tests.sort_by(|a, b| Path::new(&a.name).cmp(Path::new(&b.name)));
+    package.problem.rules = reader.rules("secret/")?;
+    package.tests = tests;
+    share_common_rules(package);
+    Ok(())
+}
+
+impl Reader<'_> {
+    fn stored(&mut self, top: &Path, needs_answer: bool) -> Result<Vec<Test>, Error> {
+        let data = self.folder.path().join("data");
+        let mut tests = Vec::new();
+        for file in self.folder.files_below(top)? {
+            let name = file.with_extension("");
+            let name = name
+                .strip_prefix(&data)
+                .unwrap_or(&name)
+                .to_string_lossy()
+                .into_owned();
+            let mut parts = name.split('/');
+            if parts.any(|part| part.starts_with('-') || part.ends_with(".files")) {
+                continue;
+            }
+            let ending = file.extension().unwrap_or_default();
+            if ending == "ans" && !file.with_extension("in").exists() {
+                self.package
+                    .oddities
+                    .push(format!("data/{name}.ans has no input beside it"));
+            }
+            if ending != "in" {
+                continue;
+            }
+            if file.with_extension("files").exists() {
+                self.package.unchecked.push(format!(
+                    "{name} is left out: a test with .files is not supported"
+                ));
+                continue;
+            }
+            let answer = Some(file.with_extension("ans")).filter(|answer| answer.is_file());
+            if answer.is_none() && needs_answer && self.package.problem.interactor.is_none() {
+                self.package.oddities.push(format!(
+                    "data/{name}.in has no .ans, so the reference's output stands in"
+                ));
+            }
+            let rules = self.rules(&name)?;
+            tests.push(Test {
+                name,
+                input: Input::File(file),
+                answer,
+                rules,
+            });
+        }
+        Ok(tests)
+    }
+
+    /// A line of the plan is a name under `secret/`, and then arguments of `gen`.
+    fn planned(&mut self, stored: &[Test]) -> Result<Vec<Test>, Error> {
+        let mut names: HashSet<String> = stored.iter().map(|test| test.name.clone()).collect();
+        let mut tests = Vec::new();
+        for (line, number) in self.folder.text(PLAN)?.unwrap_or_default().lines().zip(1..) {
+            let mistake =
+                |cause: &str| self.folder.mistake(PLAN, format!("line {number}: {cause}"));
+            if let Some(checks) = line.trim().strip_prefix(ALLOW) {
+                for word in checks.split([' ', ',']).filter(|word| !word.is_empty()) {
+                    let check = Check::deserialize(Value::from(word));
+                    self.package
+                        .allowed
+                        .push(check.map_err(|cause| mistake(&cause.to_string()))?);
+                }
+            }
+            let words =
+                shlex::split(line).ok_or_else(|| mistake("a quotation mark is not closed"))?;
+            let Some((name, arguments)) = words.split_first() else {
+                continue;
+            };
+            if !name.split('/').all(is_plain_name) {
+                return Err(mistake(
+                    "a line starts with the test's name, of letters, digits, `_`, `-` and `.`",
+                ));
+            }
+            if self.package.problem.spec.is_none() {
+                return Err(mistake(&format!("a planned test needs {SPEC}")));
+            }
+            let name = format!("secret/{name}");
+            if !names.insert(name.clone()) {
+                return Err(mistake(&format!("there is already a test named {name}")));
+            }
+            let order = Order::parse(arguments).map_err(|cause| mistake(&cause))?;
+            let rules = self.rules(&name)?;
+            tests.push(Test {
+                name,
+                input: Input::Planned(order),
+                answer: None,
+                rules,
+            });
+        }
+        Ok(tests)
+    }
+
+    /// The rules of the test with this name, or of the group if the name ends in `/`.
+    fn rules(&mut self, name: &str) -> Result<TestRules, Error> {
+        let stem = format!("data/{name}");
+        let folders = stem
+            .match_indices('/')
+            .map(|(end, _)| Path::new(&stem[..end]));
+        let mut files: Vec<_> = folders
+            .flat_map(|group| [group.join("testdata.yaml"), group.join("test_group.yaml")])
+            .collect();
+        if !name.ends_with('/') {
+            files.push(format!("{stem}.yaml").into());
+        }
+        let mut rules = TestRules::default();
+        let (mut flags, mut flags_file) = (Vec::new(), PathBuf::from(super::settings::FILE));
+        for file in files {
+            let group = self.group(&file)?;
+            if let Some(args) = group.input_validator_args {
+                (rules.validator_args, rules.named_validator_args) =
+                    validator_args(args).map_err(|cause| {
+                        self.folder
+                            .mistake(&file, format!("input validator arguments: {cause}"))
+                    })?;
+            }
+            if let Some(args) = group.args {
+                rules.solution_args = args.0;
+            }
+            if let Some(args) = group.output_validator_args {
+                (flags, flags_file) = (args.0, file);
+            }
+        }
+        rules.validator_args.extend(rules.solution_args.clone());
+        let flags = [
+            self.settings.validator_flags.clone().unwrap_or_default().0,
+            flags,
+        ]
+        .concat();
+        let problem = &self.package.problem;
+        if problem.checkers.is_empty() && problem.interactor.is_none() {
+            let comparison = Comparison::from_kattis_flags(&flags);
+            rules.comparison =
+                Some(comparison.map_err(|cause| self.folder.mistake(flags_file, cause))?);
+        } else {
+            rules.checker_args = flags;
+        }
+        Ok(rules)
+    }
+
+    fn group(&mut self, file: &Path) -> Result<Group, Error> {
+        if !self.folder.has(file) {
+            return Ok(Group::default());
+        }
+        if !self.groups.contains_key(file) {
+            let group: Group = read_yaml(self.folder, file, &self.settings.constants)?;
+            note_unknown(
+                &file.to_string_lossy(),
+                &group.other,
+                DESCRIPTIVE,
+                &mut self.package.unchecked,
+            );
+            self.groups.insert(file.to_owned(), group);
+        }
+        Ok(self.groups[file].clone())
+    }
+}
+
+/// Whether every judge system takes this as a file's name.
+pub(crate) fn is_plain_name(name: &str) -> bool {
+    let plain = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
+    name.starts_with(plain)
+        && name.len() <= 200
+        && name
+            .chars()
+            .all(|letter| plain(letter) || ".-".contains(letter))
+}
+
+type NamedArgs = BTreeMap<String, Vec<String>>;
+
+/// The arguments for all validators, and those for single ones.
+fn validator_args(value: Value) -> Result<(Vec<String>, NamedArgs), &'static str> {
+    let Value::Object(mut named) = value else {
+        return Ok((Words::from_value(value)?.0, NamedArgs::new()));
+    };
+    // The legacy format names its one validator as `{name: ..., flags: ...}`.
+    if let (Some(Value::String(name)), Some(flags)) = (named.get("name"), named.get("flags")) {
+        named = [(name.clone(), flags.clone())].into_iter().collect();
+    }
+    let each = named
+        .into_iter()
+        .map(|(name, args)| Ok((name, Words::from_value(args)?.0)));
+    Ok((Vec::new(), each.collect::<Result<_, _>>()?))
+}
+
+/// Moves what all tests agree on into the problem, where it holds for other inputs too, and where
+/// a flag that replaces the checker or the comparison replaces it as well.
+fn share_common_rules(package: &mut Package) {
+    let problem = &mut package.problem;
+    let comparison = problem.rules.comparison.clone();
+    let tests = package
+        .tests
+        .iter_mut()
+        .chain(package.trials.iter_mut().map(|trial| &mut trial.test));
+    let mut all: Vec<_> = tests
+        .map(|test| &mut test.rules)
+        .chain([&mut problem.rules])
+        .collect();
+    for rules in &mut all {
+        rules
+            .comparison
+            .take_if(|own| Some(&*own) == comparison.as_ref());
+    }
+    problem.comparison = comparison.unwrap_or_default();
+
+    let mut share = |field: fn(&mut TestRules) -> &mut Vec<String>,
+                     tools: &mut dyn Iterator<Item = &mut Tool>| {
+        let first = field(all[0]).clone();
+        if all.iter_mut().all(|rules| *field(rules) == first) {
+            all.iter_mut().for_each(|rules| field(rules).clear());
+            tools.for_each(|tool| tool.args.clone_from(&first));
+        }
+    };
+    share(
+        |rules| &mut rules.validator_args,
+        &mut problem.validators.iter_mut(),
+    );
+    share(
+        |rules| &mut rules.checker_args,
+        &mut problem.checkers.iter_mut().chain(&mut problem.interactor),
+    );
+}
+
+/// A `test_group.yaml` as the `testdata.yaml` that older tools read in its place.
+pub(crate) fn legacy_group_settings(folder: &Folder, file: &Path) -> Result<String, Error> {
+    let group: Group = read_yaml(folder, file, &Settings::read(folder)?.constants)?;
+    let for_inputs = group
+        .input_validator_args
+        .and_then(|args| Words::from_value(args).ok());
+    let flags = [
+        ("input", for_inputs),
+        ("output", group.output_validator_args),
+    ]
+    .into_iter();
+    let lines = flags.filter_map(|(side, words)| {
+        Some(format!(
+            "{side}_validator_flags: {}\n",
+            Value::from(words?.0.join(" "))
+        ))
+    });
+    Ok(lines.collect())
+}

@@ -1,0 +1,77 @@
+//! Kattis/ICPC packages, legacy and 2025-09, with this tool's `generators/input.spec` and
+//! `generators/plan.txt`. This is the native format.
+
+mod constants;
+mod data;
+mod programs;
+mod settings;
+mod submissions;
+
+use hackwood_checker::Machine;
+
+pub(crate) use self::data::{is_plain_name, legacy_group_settings};
+use self::programs::Programs;
+use self::settings::Settings;
+use super::folder::Folder;
+use super::{Format, Package};
+use crate::{Error, parse_spec};
+
+pub(crate) const SPEC: &str = "generators/input.spec";
+pub(crate) const PLAN: &str = "generators/plan.txt";
+/// The validator that `export` writes. It says no more than the spec beside it.
+pub(super) const SPEC_VALIDATOR: &str = "input_validators/from_spec.py";
+
+/// What a package may hold that has no effect here, and what follows from that.
+const UNSUPPORTED: &[(&str, &str)] = &[
+    (
+        "generators/generators.yaml",
+        "is not run: only the tests in data/ are used",
+    ),
+    ("answer_validators", "is not run"),
+    ("static_validator", "is not run"),
+    ("graders", "is not run: only verdicts are checked"),
+];
+
+pub(super) fn read(machine: &Machine, folder: &Folder) -> Result<Package, Error> {
+    let settings = Settings::read(folder)?;
+    let mut package = Package::default();
+    settings.apply(folder, &mut package)?;
+    for (name, consequence) in UNSUPPORTED.iter().filter(|(name, _)| folder.has(name)) {
+        package.unchecked.push(format!("{name} {consequence}"));
+    }
+    if !folder.list("include")?.is_empty() {
+        package.unjudgeable =
+            Some("code in include/ is added to every solution, which is not supported".into());
+    }
+    if let Some(source) = folder.text(SPEC)? {
+        let origin = folder.path().join(SPEC).display().to_string();
+        package.problem.spec = Some(parse_spec(&origin, &source)?);
+    }
+
+    let programs = Programs {
+        machine,
+        folder,
+        constants: &settings.constants,
+    };
+    programs.read_validators(&mut package)?;
+    let mut checkers = programs.output_validators(&settings, &mut package)?;
+    if settings.is("interactive") {
+        if checkers.len() != 1 {
+            return Err(folder.mistake(
+                settings::FILE,
+                "an interactive problem needs exactly one output validator",
+            ));
+        }
+        package.problem.interactor = checkers.pop();
+    }
+    package.problem.checkers = checkers;
+    data::read(folder, &settings, &mut package)?;
+    submissions::read(&programs, &mut package)?;
+    Ok(package)
+}
+
+impl Format {
+    pub(crate) fn is_kattis(self) -> bool {
+        matches!(self, Format::Kattis | Format::KattisLegacy)
+    }
+}

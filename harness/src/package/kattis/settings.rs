@@ -1,0 +1,267 @@
+//! `problem.yaml`, in both versions of the format.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::time::Duration;
+
+use hackwood_checker::ByteSize;
+use serde::Deserialize;
+use serde::de::{DeserializeOwned, IgnoredAny};
+
+use super::constants::Constants;
+use crate::Error;
+use crate::package::folder::Folder;
+use crate::package::{Format, Package};
+use crate::report::Margins;
+
+pub(super) const FILE: &str = "problem.yaml";
+
+/// Keys that have no bearing on a verdict.
+const DESCRIPTIVE: &[&str] = &[
+    "name",
+    "uuid",
+    "version",
+    "author",
+    "credits",
+    "source",
+    "source_url",
+    "license",
+    "rights_owner",
+    "embargo_until",
+    "keywords",
+    "languages",
+    "allow_file_writing",
+    "grading",
+    "scoring",
+    "code",
+    "compilation_time",
+    "compilation_memory",
+    "validation_time",
+    "validation_memory",
+    "validation_output",
+    "validation_passes",
+];
+
+/// The keys of a map that its struct has no field for.
+pub(super) type OtherKeys = BTreeMap<String, IgnoredAny>;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub(super) struct Settings {
+    problem_format_version: Option<String>,
+    #[serde(rename = "type")]
+    kind: Option<Words>,
+    validation: Option<Words>,
+    pub(super) validator_flags: Option<Words>,
+    limits: Option<Limits>,
+    pub(super) constants: Constants,
+    #[serde(flatten)]
+    other: OtherKeys,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Limits {
+    time_limit: Option<f64>,
+    time_resolution: Option<f64>,
+    time_multiplier: Option<f64>,
+    time_safety_margin: Option<f64>,
+    time_multipliers: Multipliers,
+    memory: Option<f64>,
+    output: Option<f64>,
+    #[serde(flatten)]
+    other: OtherKeys,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+struct Multipliers {
+    ac_to_time_limit: Option<f64>,
+    time_limit_to_tle: Option<f64>,
+}
+
+/// Words, which the legacy format gives in one string and the later one in a list.
+#[derive(Clone, Default)]
+pub(super) struct Words(pub(super) Vec<String>);
+
+impl<'de> Deserialize<'de> for Words {
+    fn deserialize<D: serde::Deserializer<'de>>(deserializer: D) -> Result<Words, D::Error> {
+        Words::from_value(serde_json::Value::deserialize(deserializer)?)
+            .map_err(serde::de::Error::custom)
+    }
+}
+
+impl Words {
+    pub(super) fn from_value(value: serde_json::Value) -> Result<Words, &'static str> {
+        let words = match &value {
+            serde_json::Value::Array(items) => items.iter().map(scalar).collect(),
+            other => scalar(other).map(|text| text.split_whitespace().map(String::from).collect()),
+        };
+        words
+            .map(Words)
+            .ok_or("expected a string or a list of strings")
+    }
+}
+
+/// The text of a string, number or truth value.
+pub(super) fn scalar(value: &serde_json::Value) -> Option<String> {
+    match value {
+        serde_json::Value::String(text) => Some(text.clone()),
+        serde_json::Value::Number(_) | serde_json::Value::Bool(_) => Some(value.to_string()),
+        _ => None,
+    }
+}
+
+/// A YAML file of the package; one that is absent or holds only comments gives the default.
+pub(super) fn read_yaml<T: DeserializeOwned + Default>(
+    folder: &Folder,
+    name: &Path,
+    constants: &Constants,
+) -> Result<T, Error> {
+    let text = constants.fill(&folder.text(name)?.unwrap_or_default());
+    let options = serde_saphyr::options! { strict_booleans: true };
+    let parsed: Result<Option<T>, _> = serde_saphyr::from_str_with_options(&text, options);
+    Ok(parsed
+        .map_err(|cause| folder.mistake(name, cause.without_snippet()))?
+        .unwrap_or_default())
+}
+
+/// Names the keys that mean nothing here, as one may be a slip of the pen.
+pub(super) fn note_unknown(
+    file: &str,
+    keys: &OtherKeys,
+    known: &[&str],
+    unchecked: &mut Vec<String>,
+) {
+    for key in keys.keys().filter(|key| !known.contains(&key.as_str())) {
+        unchecked.push(format!(
+            "{file}: the key `{key}` is unknown, and has no effect"
+        ));
+    }
+}
+
+impl Settings {
+    pub(super) fn read(folder: &Folder) -> Result<Settings, Error> {
+        read_yaml(folder, Path::new(FILE), &Constants::default())
+    }
+
+    /// Whether `type` or `validation` has this word.
+    pub(super) fn is(&self, word: &str) -> bool {
+        self.words().any(|own| own == word)
+    }
+
+    fn words(&self) -> impl Iterator<Item = &str> {
+        self.kind
+            .iter()
+            .chain(&self.validation)
+            .flat_map(|words| &words.0)
+            .map(String::as_str)
+    }
+
+    pub(super) fn apply(&self, folder: &Folder, package: &mut Package) -> Result<(), Error> {
+        package.format = match self.problem_format_version.as_deref() {
+            None | Some("legacy" | "legacy-icpc") => Format::KattisLegacy,
+            Some("2025-09" | "2023-07-draft" | "2023-07") => Format::Kattis,
+            Some(other) => {
+                let cause = format!(
+                    "problem_format_version `{other}` is unknown; legacy and 2025-09 are supported"
+                );
+                return Err(folder.mistake(FILE, cause));
+            }
+        };
+        for word in self.words() {
+            match word {
+                "pass-fail" | "default" | "custom" | "interactive" | "scoring" | "score" => {}
+                "multi-pass" | "submit-answer" => {
+                    package.unjudgeable = Some(format!("{word} problems are not supported"))
+                }
+                _ => {
+                    return Err(folder.mistake(
+                        FILE,
+                        format!("`{word}` is not a type of problem or of validation"),
+                    ));
+                }
+            }
+        }
+        if self.is("scoring") || self.is("score") {
+            package
+                .unchecked
+                .push("scoring is not supported: only verdicts are checked".into());
+        }
+        note_unknown(FILE, &self.other, DESCRIPTIVE, &mut package.unchecked);
+        self.limits
+            .as_ref()
+            .unwrap_or(&Limits::default())
+            .apply(folder, package)
+    }
+}
+
+impl Limits {
+    fn apply(&self, folder: &Folder, package: &mut Package) -> Result<(), Error> {
+        note_unknown(FILE, &self.other, DESCRIPTIVE, &mut package.unchecked);
+        let within = |key: &str, value: f64, least: f64, most: f64| {
+            let legal = (least..=most).contains(&value).then_some(value);
+            legal.ok_or_else(|| {
+                folder.mistake(
+                    FILE,
+                    format!("the {key} must be from {least} to {most}, and is {value}"),
+                )
+            })
+        };
+        let seconds = |key, value| within(key, value, 0.001, 3600.0).map(Duration::from_secs_f64);
+        let size =
+            |key, mib| within(key, mib, 1.0, 1_048_576.0).map(|mib| ByteSize::mib(mib as u64));
+
+        let limits = &mut package.problem.limits;
+        limits.memory = size("memory limit in MiB", self.memory.unwrap_or(2048.0))?;
+        limits.output = size("output limit in MiB", self.output.unwrap_or(8.0))?;
+        if let Some(limit) = self
+            .time_limit
+            .map_or_else(|| domjudge_time_limit(folder), |own| Ok(Some(own)))?
+        {
+            limits.time = seconds("time limit in seconds", limit)?;
+            package.time_limit_stated = true;
+        }
+        package.time_step = seconds("time_resolution", self.time_resolution.unwrap_or(1.0))?;
+
+        let usual = match package.format {
+            Format::KattisLegacy => Margins {
+                fast: 5.0,
+                slow: 2.0,
+            },
+            _ => Margins::default(),
+        };
+        let fast = self
+            .time_multipliers
+            .ac_to_time_limit
+            .or(self.time_multiplier);
+        let slow = self
+            .time_multipliers
+            .time_limit_to_tle
+            .or(self.time_safety_margin);
+        package.margins = Margins {
+            fast: within("time multiplier", fast.unwrap_or(usual.fast), 1.0, 100.0)?,
+            slow: within("time multiplier", slow.unwrap_or(usual.slow), 1.0, 100.0)?,
+        };
+        Ok(())
+    }
+}
+
+/// The legacy format has no key for the time limit, so DOMjudge keeps it in one of two files.
+fn domjudge_time_limit(folder: &Folder) -> Result<Option<f64>, Error> {
+    const INI: &str = "domjudge-problem.ini";
+    let ini = folder.text(INI)?.unwrap_or_default();
+    let mut pairs = ini.lines().filter_map(|line| line.split_once('='));
+    let (file, text) = match (
+        folder.text(".timelimit")?,
+        pairs.find(|(key, _)| key.trim() == "timelimit"),
+    ) {
+        (Some(text), _) => (".timelimit", text),
+        (None, Some((_, text))) => (INI, text.to_owned()),
+        (None, None) => return Ok(None),
+    };
+    let seconds = text.trim().trim_matches(['\'', '"']).parse();
+    seconds
+        .map(Some)
+        .map_err(|_| folder.mistake(file, "the time limit must be a number of seconds"))
+}

@@ -1,0 +1,207 @@
+//! Plain folders of tests: inputs with their answers beside them, at any depth, among other files.
+
+use std::collections::{HashMap, HashSet};
+use std::path::{Path, PathBuf};
+
+use super::Package;
+use super::folder::{self, Folder};
+use crate::{Error, Input, Test};
+
+/// In order of preference: in a Kattis package, `.out` beside `.ans` is only an illustration.
+const ANSWER_ENDINGS: [&str; 3] = ["ans", "a", "out"];
+
+/// The tests in these folders and files, each folder's in natural order (1, 2, 10).
+///
+/// In a folder, an input is `NAME.in`, or a `NAME` with no ending that has a `NAME.a`. Its answer
+/// is `NAME.ans`, `NAME.a` or `NAME.out`. A folder with no test is an error.
+pub fn find_tests(paths: &[PathBuf]) -> Result<Vec<Test>, Error> {
+    let mut found = Vec::new();
+    for path in paths {
+        if path.is_dir() {
+            found.extend(in_folder(path)?.into_iter().map(|test| (path, test)));
+            continue;
+        }
+        path.metadata().map_err(Error::file(path))?;
+        // `tests/*` names the answers too.
+        let input = if is_answer(path) {
+            input_of(path)
+        } else {
+            None
+        };
+        let input = input.as_ref().unwrap_or(path);
+        found.push((path, test_at(input, input.parent().unwrap_or(input))));
+    }
+    let mut seen = HashSet::new();
+    found.retain(|(_, test)| seen.insert(file_of(test).map(Path::to_owned)));
+
+    let mut uses = HashMap::new();
+    for (_, test) in &found {
+        *uses.entry(test.name.clone()).or_insert(0) += 1;
+    }
+    let tests = found.into_iter().map(|(_, mut test)| {
+        if let Some(file) = file_of(&test).filter(|_| uses[&test.name] > 1) {
+            test.name = stem(file).display().to_string();
+        }
+        test
+    });
+    Ok(tests.collect())
+}
+
+pub(super) fn read(folder: &Folder) -> Result<Package, Error> {
+    let tests = in_folder(folder.path())?;
+    for test in &tests {
+        file_of(test)
+            .into_iter()
+            .chain(test.answer.as_deref())
+            .try_for_each(|file| folder.admit(file))?;
+    }
+    Ok(Package {
+        tests,
+        ..Package::default()
+    })
+}
+
+fn in_folder(folder: &Path) -> Result<Vec<Test>, Error> {
+    let mut inputs = folder::walk(folder, &|_| Ok(()))?;
+    inputs.retain(|file| match file.extension() {
+        Some(ending) => ending.eq_ignore_ascii_case("in"),
+        None => file.with_added_extension("a").is_file(),
+    });
+    if inputs.is_empty() {
+        return Err(Error::Setup(format!(
+            "{} holds no tests: a test is NAME.in, with its answer in NAME.ans, NAME.out or NAME.a",
+            folder.display()
+        )));
+    }
+    let mut tests: Vec<_> = inputs.iter().map(|input| test_at(input, folder)).collect();
+    tests.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));
+    Ok(tests)
+}
+
+fn test_at(input: &Path, folder: &Path) -> Test {
+    let stem = stem(input);
+    let name = stem
+        .strip_prefix(folder)
+        .unwrap_or(&stem)
+        .display()
+        .to_string();
+    let mut test = Test::new(name, Input::File(input.to_owned()));
+    let endings = ANSWER_ENDINGS
+        .iter()
+        .flat_map(|ending| [ending.to_string(), ending.to_uppercase()]);
+    test.answer = endings
+        .map(|ending| stem.with_added_extension(ending))
+        .find(|answer| answer.is_file());
+    test
+}
+
+/// The input's path without its `.in`.
+fn stem(input: &Path) -> PathBuf {
+    match input.extension() {
+        Some(ending) if ending.eq_ignore_ascii_case("in") => input.with_extension(""),
+        _ => input.to_owned(),
+    }
+}
+
+fn is_answer(path: &Path) -> bool {
+    path.extension().is_some_and(|own| {
+        ANSWER_ENDINGS
+            .iter()
+            .any(|ending| own.eq_ignore_ascii_case(ending))
+    })
+}
+
+fn input_of(answer: &Path) -> Option<PathBuf> {
+    ["in", "IN", ""]
+        .into_iter()
+        .map(|ending| answer.with_extension(ending))
+        .find(|input| input.is_file())
+}
+
+fn file_of(test: &Test) -> Option<&Path> {
+    match &test.input {
+        Input::File(path) => Some(path),
+        _ => None,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::files::write_whole;
+
+    /// Each test as `name: answer's file name`, among these files, for these arguments.
+    fn listed(files: &[&str], arguments: &[&str]) -> Result<Vec<String>, String> {
+        let scratch = tempfile::tempdir().unwrap();
+        for file in files {
+            write_whole(&scratch.path().join(file), b"1\n").unwrap();
+        }
+        let paths: Vec<_> = arguments
+            .iter()
+            .map(|name| scratch.path().join(name))
+            .collect();
+        let line = |test: Test| {
+            let answer = test
+                .answer
+                .as_deref()
+                .and_then(Path::file_name)
+                .unwrap_or_default();
+            let name = test.name.replace(scratch.path().to_str().unwrap(), "");
+            format!("{name}: {}", answer.display())
+        };
+        let tests = find_tests(&paths).map_err(|error| error.to_string())?;
+        Ok(tests.into_iter().map(line).collect())
+    }
+
+    #[test]
+    fn tests_come_in_natural_order_with_any_kind_of_answer() {
+        let files = [
+            "t/10.in", "t/10.ans", "t/10.out", "t/2.in", "t/2.out", "t/1.5.in", "t/1.5.a",
+            "t/x/03", "t/x/03.a",
+        ];
+        let expected = ["1.5: 1.5.a", "2: 2.out", "10: 10.ans", "x/03: 03.a"];
+        assert_eq!(listed(&files, &["t"]).unwrap(), expected);
+    }
+
+    #[test]
+    fn stray_and_hidden_files_are_passed_over() {
+        let files = [
+            "t/1.in",
+            "t/1.in~",
+            "t/._1.in",
+            "t/.git/2.in",
+            "t/a.out",
+            "t/Makefile",
+            "t/notes.txt",
+        ];
+        assert_eq!(listed(&files, &["t"]).unwrap(), ["1: "]);
+    }
+
+    #[test]
+    fn an_answer_among_the_arguments_stands_for_its_test() {
+        let files = ["1.ans", "1.in", "mine.txt"];
+        assert_eq!(listed(&files, &files).unwrap(), ["1: 1.ans", "mine.txt: "]);
+    }
+
+    #[test]
+    fn equal_names_from_two_folders_are_told_apart() {
+        assert_eq!(
+            listed(&["a/1.in", "b/1.in", "b/2.in"], &["a", "b"]).unwrap(),
+            ["/a/1: ", "/b/1: ", "2: "]
+        );
+    }
+
+    #[test]
+    fn no_tests_is_an_error() {
+        assert!(
+            listed(&["t/1.ans"], &["t"])
+                .unwrap_err()
+                .contains("holds no tests")
+        );
+        assert!(
+            listed(&[], &["gone"])
+                .unwrap_err()
+                .contains("gone: No such file")
+        );
+    }
+}

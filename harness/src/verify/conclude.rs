@@ -1,0 +1,259 @@
+//! From the matrix to what it means: who keeps their rules, and where the time limit may lie.
+
+use std::collections::HashSet;
+
+use hackwood_checker::Verdict;
+
+use super::coverage;
+use crate::report::{
+    Cell, Check, Finding, Level, Pace, ProblemReport, Rule, SubmissionReport, TestFacts, Window,
+    counted, seconds,
+};
+
+/// The checks that need nothing but the report.
+const CONCLUDED: &[Check] = &[
+    Check::Verdicts,
+    Check::TimeLimit,
+    Check::Bounds,
+    Check::Shapes,
+    Check::Duplicates,
+    Check::Answers,
+    Check::LoneTest,
+];
+
+/// Draws the report's conclusions afresh. From some of the tests it draws only those that the
+/// other tests could not overturn.
+pub(crate) fn conclude(report: &mut ProblemReport) {
+    report
+        .findings
+        .retain(|finding| !CONCLUDED.contains(&finding.check));
+    let whole = report.tests.len() == report.test_count;
+    for row in &mut report.submissions {
+        row.results.resize(report.tests.len(), None);
+        report
+            .findings
+            .extend(hold_to_rules(row, &report.tests, whole));
+    }
+    report.window = if whole { window(report) } else { None };
+    report.findings.extend(window_warnings(report));
+    if whole {
+        report.findings.extend(coverage::warnings(report));
+    }
+    report.findings.retain(|finding| {
+        finding.level != Level::Warning || !report.allowed.contains(&finding.check)
+    });
+    report.findings.sort_by_key(|finding| finding.level);
+    let mut seen = HashSet::new();
+    report
+        .findings
+        .retain(|finding| seen.insert(finding.text.clone()));
+}
+
+/// The row's cells on the tests that the rule applies to.
+fn in_scope<'a>(
+    rule: &Rule,
+    row: &'a SubmissionReport,
+    tests: &'a [TestFacts],
+) -> Vec<(&'a str, Option<&'a Cell>)> {
+    let applies = rule.scope();
+    let cells = tests
+        .iter()
+        .zip(&row.results)
+        .map(|(test, cell)| (test.name.as_str(), cell.as_ref()));
+    cells.filter(|(name, _)| applies(name)).collect()
+}
+
+/// `WA`, `AC or WA`, `WA, TLE or RE`.
+pub(super) fn either(verdicts: &[Verdict]) -> String {
+    let mut names: Vec<_> = verdicts.iter().map(Verdict::to_string).collect();
+    let last = names.pop().unwrap_or_default();
+    if names.is_empty() {
+        last
+    } else {
+        format!("{} or {last}", names.join(", "))
+    }
+}
+
+fn hold_to_rules(row: &mut SubmissionReport, tests: &[TestFacts], whole: bool) -> Vec<Finding> {
+    let name = row.name.clone();
+    let finding = |(level, text): (Level, String)| {
+        Finding::new(level, Check::Verdicts, format!("{name} {text}"))
+    };
+    let verdicts = || {
+        row.results
+            .iter()
+            .flatten()
+            .map(|cell| cell.outcome.verdict)
+    };
+    row.verdict = verdicts()
+        .find(|&verdict| verdict != Verdict::Accepted)
+        .or(verdicts().next());
+    row.as_expected = None;
+
+    if let Some(log) = &row.compile_log {
+        let mut named = row
+            .rules
+            .iter()
+            .flat_map(|rule| rule.permitted.iter().chain(&rule.required));
+        let expected = named.any(|&verdict| verdict == Verdict::CompileError);
+        (row.verdict, row.as_expected) = (Some(Verdict::CompileError), Some(expected));
+        let cause = log
+            .lines()
+            .find(|line| line.contains("rror"))
+            .or(log.lines().next())
+            .unwrap_or_default();
+        return Vec::from_iter(
+            (!expected)
+                .then(|| finding((Level::Fault, format!("does not compile: {}", cause.trim())))),
+        );
+    }
+    if row.verdict.is_none() {
+        return Vec::new();
+    }
+    if row.rules.is_empty() {
+        return vec![finding((
+            Level::Unchecked,
+            "has no expected verdict that is supported".into(),
+        ))];
+    }
+    let findings: Vec<_> = row
+        .rules
+        .iter()
+        .filter_map(|rule| breach(rule, &in_scope(rule, row, tests), whole))
+        .map(finding)
+        .collect();
+    if findings.iter().any(|finding| finding.level == Level::Fault) {
+        row.as_expected = Some(false);
+    } else if findings.is_empty() && whole && row.results.iter().all(Option::is_some) {
+        row.as_expected = Some(true);
+    }
+    findings
+}
+
+/// How the cells depart from the rule, as the rest of a sentence about the submission.
+fn breach(rule: &Rule, cells: &[(&str, Option<&Cell>)], whole: bool) -> Option<(Level, String)> {
+    let outcomes = || {
+        cells
+            .iter()
+            .filter_map(|(test, cell)| Some((test, &(*cell)?.outcome)))
+    };
+    let mut forbidden = outcomes().filter(|(_, outcome)| !rule.permits(outcome.verdict));
+    if let Some((test, outcome)) = forbidden.next() {
+        let more = match forbidden.count() {
+            0 => String::new(),
+            count => format!(" and fails {}", counted(count as u64, "more test")),
+        };
+        let detail = if outcome.detail.is_empty() {
+            String::new()
+        } else {
+            format!(" ({})", outcome.detail)
+        };
+        let permitted = either(&rule.permitted);
+        return Some((
+            Level::Fault,
+            format!(
+                "may get only {permitted}, but gets {} on {test}{detail}{more}",
+                outcome.verdict
+            ),
+        ));
+    }
+    if !whole || outcomes().count() < cells.len() {
+        return None;
+    }
+    let among = rule
+        .tests
+        .as_ref()
+        .map_or(String::new(), |tests| format!(" of {tests}"));
+    if cells.is_empty() {
+        return Some((
+            Level::Unchecked,
+            format!("has a rule for the tests{among}, and there are none"),
+        ));
+    }
+    if !rule.required.is_empty()
+        && !outcomes().any(|(_, outcome)| rule.required.contains(&outcome.verdict))
+    {
+        let instead = match outcomes().find(|(_, outcome)| outcome.verdict != Verdict::Accepted) {
+            None => format!("passes every test{among}"),
+            Some((test, outcome)) => format!(
+                "gets that on no test{among}, and {} on {test}",
+                outcome.verdict
+            ),
+        };
+        return Some((
+            Level::Fault,
+            format!("should get {}, but {instead}", either(&rule.required)),
+        ));
+    }
+    // Only the start of the checker's message on a rejection is kept, so a miss proves nothing.
+    let message = rule
+        .message
+        .as_ref()
+        .filter(|message| !outcomes().any(|(_, outcome)| outcome.detail.contains(*message)))?;
+    Some((
+        Level::Unchecked,
+        format!("should draw the message `{message}`, which no rejection starts with or holds"),
+    ))
+}
+
+/// For each rule of this pace that has results: the longest time, whether the true one may be
+/// longer, and the submission.
+fn paces(report: &ProblemReport, pace: Pace) -> impl Iterator<Item = (u64, bool, &str)> {
+    let time = |cell: &Cell| match cell.overtime {
+        Some(overtime) => (overtime.cpu_ms, !overtime.finished),
+        None if cell.outcome.verdict == Verdict::TimeLimit => (report.time_limit_ms, true),
+        None => (cell.outcome.cpu_ms, false),
+    };
+    report.submissions.iter().flat_map(move |row| {
+        row.rules
+            .iter()
+            .filter(move |rule| rule.pace == Some(pace))
+            .filter_map(move |rule| {
+                let times = in_scope(rule, row, &report.tests)
+                    .into_iter()
+                    .filter_map(|(_, cell)| cell.map(time));
+                let (longest, cut) = times.reduce(|a, b| (a.0.max(b.0), a.1 || b.1))?;
+                Some((longest, cut, row.name.as_str()))
+            })
+    })
+}
+
+fn window(report: &ProblemReport) -> Option<Window> {
+    let (slowest, _, least_by) = paces(report, Pace::Fast).max()?;
+    let fastest = paces(report, Pace::Slow).min();
+    Some(Window {
+        least_ms: (slowest as f64 * report.margins.fast).ceil() as u64,
+        least_by: least_by.to_owned(),
+        most_ms: fastest.map(|(time, ..)| (time as f64 / report.margins.slow) as u64),
+        most_by: fastest.map(|(.., name)| name.to_owned()),
+        reaches_further: fastest.is_some_and(|(_, cut, _)| cut),
+    })
+}
+
+fn window_warnings(report: &ProblemReport) -> Vec<Finding> {
+    let Some(window) = &report.window else {
+        return Vec::new();
+    };
+    let (limit, margins, mut texts) = (report.time_limit_ms, report.margins, Vec::new());
+    if limit < window.least_ms {
+        let (name, least) = (&window.least_by, seconds(window.least_ms));
+        texts.push(format!(
+            "the time limit is tight for {name}: {} times its slowest run is {least}",
+            margins.fast
+        ));
+    }
+    if let (Some(most), Some(name)) = (window.most_ms, &window.most_by)
+        && most < limit
+        && !window.reaches_further
+    {
+        texts.push(format!(
+            "the time limit is loose for {name}: it takes {} times the limit only if that is {}",
+            margins.slow,
+            seconds(most)
+        ));
+    }
+    texts
+        .into_iter()
+        .map(|text| Finding::new(Level::Warning, Check::TimeLimit, text))
+        .collect()
+}

@@ -1,0 +1,107 @@
+//! Results kept between runs, each under a hash of all that it depends on.
+
+use std::collections::HashMap;
+use std::path::PathBuf;
+use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::{env, fs};
+
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::{Error, files};
+
+type Entries = HashMap<String, Value>;
+
+#[derive(Default, Serialize, Deserialize)]
+struct Stored {
+    /// Every result also depends on this program: its runner, comparisons and built-in references.
+    written_by: String,
+    entries: Entries,
+}
+
+/// One package's results.
+pub(super) struct Memo {
+    path: PathBuf,
+    earlier: Entries,
+    /// What this run found or used.
+    current: Mutex<Entries>,
+}
+
+impl Memo {
+    /// A file that is missing or damaged only costs time.
+    pub(super) fn open(path: PathBuf, fresh: bool) -> Memo {
+        let stored = fs::read(&path)
+            .ok()
+            .and_then(|bytes| serde_json::from_slice::<Stored>(&bytes).ok());
+        let stored = stored.filter(|stored| !fresh && stored.written_by == this_program());
+        Memo {
+            path,
+            earlier: stored.unwrap_or_default().entries,
+            current: Mutex::default(),
+        }
+    }
+
+    fn current(&self) -> MutexGuard<'_, Entries> {
+        self.current.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// The result, and whether it is from an earlier run.
+    pub(super) fn get<T: DeserializeOwned>(&self, key: &str) -> Option<(T, bool)> {
+        let mut current = self.current();
+        let earlier = self.earlier.get(key);
+        let value = current.get(key).or(earlier)?.clone();
+        let found = (T::deserialize(&value).ok()?, earlier == Some(&value));
+        current.insert(key.to_owned(), value);
+        Some(found)
+    }
+
+    pub(super) fn put(&self, key: &str, result: &impl Serialize) {
+        if let Ok(value) = serde_json::to_value(result) {
+            self.current().insert(key.to_owned(), value);
+        }
+    }
+
+    /// The result for these parts, which `work` finds if it is not known.
+    pub(super) fn recall<T: Serialize + DeserializeOwned>(
+        &self,
+        parts: &[&str],
+        work: impl FnOnce() -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let key = key(parts);
+        if let Some((known, _)) = self.get(&key) {
+            return Ok(known);
+        }
+        let result = work()?;
+        self.put(&key, &result);
+        Ok(result)
+    }
+
+    /// After a complete run, what it did not use is dropped, so the file does not grow for ever.
+    pub(super) fn save(&self, complete: bool) -> Result<(), Error> {
+        let mut entries = if complete {
+            Entries::new()
+        } else {
+            self.earlier.clone()
+        };
+        entries.extend(self.current().drain());
+        let stored = Stored {
+            written_by: this_program(),
+            entries,
+        };
+        files::write_whole(&self.path, &serde_json::to_vec(&stored).unwrap_or_default())
+    }
+}
+
+pub(super) fn key(parts: &[&str]) -> String {
+    files::digest(&parts.iter().map(|part| part.as_bytes()).collect::<Vec<_>>())
+}
+
+fn this_program() -> String {
+    let file = env::current_exe().and_then(fs::metadata).ok();
+    format!(
+        "{} {:?}",
+        env!("CARGO_PKG_VERSION"),
+        file.map(|file| (file.len(), file.modified().ok()))
+    )
+}

@@ -1,0 +1,44 @@
+//! `hackwood merge`.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use clap::Args;
+use hackwood_checker::Verdict;
+use hackwood_harness::report::SearchKind;
+use hackwood_harness::{Merged, merge};
+
+use super::verify::Presentation;
+use crate::context::Context;
+use crate::{Status, terminal};
+
+/// Join the JSON results of verify, stress or hack run with --shard
+#[derive(Args)]
+#[command(after_help = "\
+The exit code is the one that the whole run would have had.
+
+Example:
+  parallel 'hackwood verify contest/ --shard {}/4 --json > part{}.json' ::: 1 2 3 4
+  hackwood merge part*.json")]
+pub(crate) struct Merge {
+    /// A file for each part
+    #[arg(required = true, value_name = "FILE")]
+    parts: Vec<PathBuf>,
+    #[command(flatten)]
+    presentation: Presentation,
+}
+
+impl Merge {
+    pub(crate) fn run(self, context: &Context) -> Result<Status> {
+        match merge(&self.parts)? {
+            Merged::Verify(report) => self.presentation.present(context, &report),
+            Merged::Search(report) => {
+                context.show(&report, || terminal::search_report(&report, &[]))?;
+                Ok(Status::of(match report.command {
+                    SearchKind::Hack => report.input.is_some(),
+                    _ => report.verdict == Verdict::Accepted,
+                }))
+            }
+        }
+    }
+}

@@ -1,0 +1,143 @@
+//! `hackwood verify`.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use anyhow::Result;
+use clap::Args;
+use hackwood_checker::{ByteSize, Machine, interrupted};
+use hackwood_harness::report::{Level, ProblemReport, VerifyReport};
+use hackwood_harness::{Package, Shard};
+use hackwood_solver::Game;
+
+use crate::context::Context;
+use crate::options::{Jobs, parse_duration};
+use crate::terminal::{self, Progress};
+use crate::{Status, catalogue};
+
+/// Check whole problems: every test, and every submission against its expected verdict
+#[derive(Args)]
+#[command(after_help = "\
+Examples:
+  hackwood verify contest/
+  hackwood verify contest/a --strengthen
+  hackwood verify moon combat --json")]
+pub(crate) struct Verify {
+    /// Built-in names, packages, or folders of packages [default: those here, or else the built-in ones]
+    #[arg(value_name = "PROBLEM")]
+    problems: Vec<PathBuf>,
+    /// The same as PROBLEM
+    #[arg(short, long, value_name = "NAME|DIR")]
+    problem: Vec<PathBuf>,
+    /// Hack each submission that should fail and does not, and add the input to the package
+    #[arg(long, conflicts_with = "shard")]
+    strengthen: bool,
+    /// How long --strengthen searches for each submission
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "10s", requires = "strengthen")]
+    budget: Duration,
+    /// The seed of --strengthen
+    #[arg(long, value_name = "N", default_value = "1", requires = "strengthen")]
+    seed: u64,
+    /// CPU time for one run, in place of the package's
+    #[arg(long, value_name = "TIME", value_parser = parse_duration)]
+    time_limit: Option<Duration>,
+    /// Peak memory, in place of the package's
+    #[arg(long, value_name = "SIZE")]
+    memory_limit: Option<ByteSize>,
+    /// Run everything again, even where nothing changed
+    #[arg(long)]
+    fresh: bool,
+    /// Do part K of N; join the parts' JSON with `merge`
+    #[arg(long, value_name = "K/N")]
+    shard: Option<Shard>,
+    #[command(flatten)]
+    jobs: Jobs,
+    #[command(flatten)]
+    presentation: Presentation,
+}
+
+/// What becomes of a verification's result, here and in `merge`.
+#[derive(Args)]
+pub(super) struct Presentation {
+    /// Exit with 1 on a warning, or on anything unchecked, too
+    #[arg(long)]
+    strict: bool,
+}
+
+impl Presentation {
+    pub(super) fn present(&self, context: &Context, report: &VerifyReport) -> Result<Status> {
+        context.show(report, || terminal::verify_report(report))?;
+        let doubts = report.count(Level::Warning) + report.count(Level::Unchecked);
+        Ok(match report.count(Level::Error) {
+            0 => Status::of(report.ok && !(self.strict && doubts > 0)),
+            _ => Status::Error,
+        })
+    }
+}
+
+impl Verify {
+    pub(crate) fn run(self, context: &Context) -> Result<Status> {
+        let (machine, names) = (context.machine()?, self.names()?);
+        let mut verify = hackwood_harness::Verify::default();
+        (verify.jobs, verify.fresh) = (self.jobs.count(), self.fresh);
+        verify.shard = self.shard.unwrap_or(Shard::WHOLE);
+        verify.strengthen = self.strengthen.then_some((self.seed, self.budget));
+
+        let progress = Progress::new();
+        let mut problems = Vec::new();
+        for (position, name) in names.iter().enumerate() {
+            let report = self.load(machine, name).and_then(|package| {
+                Ok(verify.run(machine, &package, position, &|event| progress.show(event))?)
+            });
+            match report {
+                Ok(report) => problems.push(report),
+                Err(_) if interrupted() => break,
+                Err(error) => problems.push(ProblemReport::failed(name, &format!("{error:#}"))),
+            }
+        }
+        drop(progress);
+        self.presentation.present(
+            context,
+            &VerifyReport::new(problems, self.shard, interrupted()),
+        )
+    }
+
+    fn names(&self) -> Result<Vec<PathBuf>> {
+        let mut names = Vec::new();
+        for name in self.problems.iter().chain(&self.problem) {
+            let inside = if game(name).is_some() {
+                Vec::new()
+            } else {
+                Package::find(name)?
+            };
+            if inside.is_empty() {
+                names.push(name.clone());
+            }
+            names.extend(inside);
+        }
+        if names.is_empty() {
+            names = Package::find(Path::new("."))?;
+        }
+        if names.is_empty() {
+            terminal::warn("there is no package here, so the built-in problems are verified");
+            names = Game::ALL.iter().map(|game| game.name().into()).collect();
+        }
+        Ok(names)
+    }
+
+    fn load(&self, machine: &Machine, name: &Path) -> Result<Package> {
+        let mut package = match game(name) {
+            None if name.exists() => Package::inspect(machine, name)?,
+            _ => catalogue::package(machine, name)?,
+        };
+        let limits = &mut package.problem.limits;
+        limits.time = self.time_limit.unwrap_or(limits.time);
+        limits.memory = self.memory_limit.unwrap_or(limits.memory);
+        package.time_limit_stated |= self.time_limit.is_some();
+        Ok(package)
+    }
+}
+
+fn game(name: &Path) -> Option<Game> {
+    name.to_str().and_then(Game::named)
+}
