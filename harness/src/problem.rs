@@ -36,8 +36,6 @@ pub struct Problem {
     pub input_file: Option<String>,
     /// The file that solutions write in place of standard output.
     pub output_file: Option<String>,
-    /// The rules for an input that is not one of the problem's own tests.
-    pub rules: crate::TestRules,
 }
 
 /// A program that is not built yet, and how to call it.

@@ -33,7 +33,9 @@ impl Merge {
         match merge(&self.parts)? {
             Merged::Verify(report) => self.presentation.present(context, &report),
             Merged::Search(report) => {
-                context.show(&report, || terminal::search_report(&report, &[]))?;
+                let (time, memory) = (report.time_limit_ms, report.memory_limit_kib);
+                let limits = [format!("--time-limit={time}ms"), format!("--memory-limit={memory}K")];
+                context.show(&report, || terminal::search_report(&report, &limits))?;
                 Ok(Status::of(match report.command {
                     SearchKind::Hack => report.input.is_some(),
                     _ => report.verdict == Verdict::Accepted,

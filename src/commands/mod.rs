@@ -1,14 +1,18 @@
 //! The commands, a file each.
 
 mod diff;
+mod export;
 mod generate;
 mod hack;
+mod merge;
+mod new;
 mod problems;
 mod shrink;
 mod solve;
 mod stress;
 mod test;
 mod validate;
+mod verify;
 
 use std::path::Path;
 
@@ -29,6 +33,10 @@ pub(crate) enum Command {
     Diff(diff::Diff),
     Solve(solve::Solve),
     Problems(problems::Problems),
+    Verify(verify::Verify),
+    New(new::New),
+    Export(export::Export),
+    Merge(merge::Merge),
 }
 
 impl Command {
@@ -43,6 +51,10 @@ impl Command {
             Command::Diff(command) => command.run(context),
             Command::Solve(command) => command.run(context),
             Command::Problems(command) => command.run(context),
+            Command::Verify(command) => command.run(context),
+            Command::New(command) => command.run(context),
+            Command::Export(command) => command.run(context),
+            Command::Merge(command) => command.run(context),
         }
     }
 }

@@ -14,6 +14,9 @@ use crate::terminal::{command_line, plain};
 
 /// Start a problem package, from a small one that works
 #[derive(Args)]
+#[command(after_help = "\
+Example:
+  hackwood new contest/a")]
 pub(crate) struct New {
     /// A folder that is new or empty
     dir: PathBuf,

@@ -6,6 +6,7 @@ mod evidence;
 mod progress;
 mod search;
 mod tests;
+mod verify;
 
 use std::fmt::Display;
 use std::io::{self, ErrorKind, Write};
@@ -22,6 +23,7 @@ pub(crate) use self::evidence::diff;
 pub(crate) use self::progress::Progress;
 pub(crate) use self::search::search_report;
 pub(crate) use self::tests::test_report;
+pub(crate) use self::verify::verify_report;
 use crate::Status;
 use crate::context::Context;
 

@@ -6,6 +6,8 @@ mod desk;
 mod hacking;
 mod manual;
 mod own_tools;
+mod packages;
 mod saved_files;
 mod shrinking;
 mod stressing;
+mod verify;

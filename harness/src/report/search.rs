@@ -43,6 +43,8 @@ pub struct SearchReport {
     pub seed: u64,
     /// The part of the search, if it was split.
     pub shard: Option<Shard>,
+    /// In a part: a hash of the problem and the solutions, the same on every machine.
+    pub fingerprint: Option<String>,
     /// The limit on CPU time.
     pub time_limit_ms: u64,
     /// The limit on memory.

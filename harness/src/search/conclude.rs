@@ -65,6 +65,10 @@ impl Hunt<'_> {
         let reference_fault = state.reference_fault.take();
         drop(state);
         let mut report = self.summary();
+        if self.search.shard.is_some() {
+            let tools: Vec<_> = self.targets.iter().map(|one| one.tool.clone()).collect();
+            report.fingerprint = Some(self.judge.problem.fingerprint(&tools)?);
+        }
         let mut worker = self.judge.worker()?;
 
         for (index, (target, catch)) in self.targets.iter().zip(catches).enumerate() {
@@ -160,6 +164,7 @@ impl Hunt<'_> {
             seconds: state.searched.as_secs_f64(),
             seed: self.search.seed,
             shard: self.search.shard,
+            fingerprint: None,
             time_limit_ms: limits.time.as_millis() as u64,
             memory_limit_kib: limits.memory.0 / 1024,
             coverage: state.coverage.describe(complete),
