@@ -9,7 +9,6 @@ use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
-use serde::Serialize;
 use walkdir::WalkDir;
 use walkdir::os::unix::MetadataExt as _;
 
@@ -24,13 +23,13 @@ const HOUR: Duration = Duration::from_secs(3600);
 const LEAST_WEIGHT: u64 = 64 << 10;
 
 /// What the cache holds.
-#[derive(Clone, Copy, Debug, Default, Serialize)]
+#[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct CacheUsage {
     /// How many builds, generated tests and so on.
     pub entries: usize,
-    /// Their size in bytes.
-    pub bytes: u64,
+    /// What they take on the disk.
+    pub size: ByteSize,
 }
 
 pub(crate) struct Cache {
@@ -96,7 +95,7 @@ impl Cache {
         let entries = self.entries();
         CacheUsage {
             entries: entries.len(),
-            bytes: entries.iter().map(|entry| entry.bytes).sum(),
+            size: ByteSize(entries.iter().map(|entry| entry.bytes).sum()),
         }
     }
 
