@@ -5,12 +5,16 @@ mod pieces;
 
 pub use model::{Spec, Value};
 mod cases;
+mod emit;
+mod forest;
 mod input;
 mod inspect;
 mod resolve;
+mod shrink;
 mod standalone;
 mod syntax;
 
 pub use input::{InputError, Strictness};
 pub use inspect::{Bound, TreeView};
+pub use shrink::{Trial, shrink_text};
 pub use syntax::SpecError;

@@ -116,6 +116,25 @@ impl Value {
         &mut self.columns[id].text[span]
     }
 
+    /// The letters of all occurrences together.
+    pub(crate) fn all_text(&self, id: ItemId) -> &[u8] {
+        &self.columns[id].text
+    }
+
+    pub(crate) fn all_text_mut(&mut self, id: ItemId) -> &mut [u8] {
+        &mut self.columns[id].text
+    }
+
+    pub(crate) fn edges_mut(&mut self, id: ItemId, occurrence: usize) -> &mut [Edge] {
+        let span = self.columns[id].span(occurrence);
+        &mut self.columns[id].edges[span]
+    }
+
+    pub(crate) fn weights_mut(&mut self, id: ItemId, occurrence: usize) -> &mut [i64] {
+        let span = self.columns[id].weight_span(occurrence);
+        &mut self.columns[id].numbers[span]
+    }
+
     pub(crate) fn push_number(&mut self, id: ItemId, number: i64) {
         self.columns[id].numbers.push(number);
     }

@@ -1,0 +1,1 @@
+//! Compiles what is emitted, and reads what it prints.

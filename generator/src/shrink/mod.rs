@@ -1,0 +1,196 @@
+//! Makes a failing input as small as it will go, through legal inputs only.
+//!
+//! A pass proposes an edit of the best input so far. `rebuild` carries the edit through all that
+//! depends on it, and the result is tried only if it is legal, new, and smaller in the one ordering
+//! that `order` states. That ordering is well founded, so shrinking ends. Passes run from coarse to
+//! fine, and the costly ones only once the cheap ones are stuck.
+
+mod chunks;
+mod cut;
+mod letters;
+mod network;
+mod numbers;
+mod order;
+mod rebuild;
+mod repair;
+mod sequences;
+#[cfg(test)]
+mod tests;
+mod text;
+mod tidy;
+mod vertices;
+
+use std::collections::HashSet;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+
+use crate::model::{Spec, Value};
+use chunks::Effort;
+use cut::Edit;
+use order::Bulk;
+pub use text::shrink_text;
+
+/// What became of a candidate.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Trial {
+    /// It still shows the failure, and becomes the best so far.
+    Fails,
+    /// It does not.
+    Passes,
+    /// Shrinking should end now, with the best so far.
+    Stop,
+}
+
+/// Up to this many tokens and letters, passes also try each element, and each pair, on its own.
+const SMALL: u64 = 100;
+
+impl Spec {
+    /// The smallest input found that still fails. `failing` must be legal.
+    ///
+    /// Each candidate is legal, is smaller than the best so far (in tokens, then letters, then
+    /// magnitudes, then text), and is offered once. The same answers lead to the same candidates.
+    pub fn shrink(&self, failing: Value, trial: &mut dyn FnMut(&Value) -> Trial) -> Value {
+        let mut shrinker = Shrinker {
+            spec: self,
+            bulk: Bulk::of(self, &failing),
+            best: failing,
+            trial,
+            tried: HashSet::new(),
+            stopped: false,
+            gains: 0,
+            hasty: true,
+        };
+        shrinker.run();
+        shrinker.best
+    }
+}
+
+struct Shrinker<'a> {
+    spec: &'a Spec,
+    best: Value,
+    bulk: Bulk,
+    trial: &'a mut dyn FnMut(&Value) -> Trial,
+    tried: HashSet<u64>,
+    stopped: bool,
+    /// How often `best` has changed.
+    gains: u64,
+    /// While trials are dear, no part gets fine work before every part has had coarse work.
+    hasty: bool,
+}
+
+type Pass<'a> = fn(&mut Shrinker<'a>);
+
+impl<'a> Shrinker<'a> {
+    fn run(&mut self) {
+        let structure: &[Pass<'a>] = &[Self::drop_chunks, Self::drop_vertices, Self::drop_edges];
+        while self.sweep(structure) {}
+        self.hasty = false;
+
+        let stages: [&[Pass<'a>]; 4] = [
+            structure,
+            &[Self::drop_few_elements, Self::drop_few_vertices],
+            &[
+                Self::switch_branches,
+                Self::flatten_numbers,
+                Self::compress_numbers,
+                Self::lower_letters,
+                Self::tidy_networks,
+                Self::lower_numbers,
+            ],
+            &[
+                Self::lower_pairs,
+                Self::reorder_elements,
+                Self::rearrange_networks,
+            ],
+        ];
+        // A gain in a later stage may unlock an earlier one. On a large input that is seldom so
+        // and dear to find out, so there it takes a real loss of bulk to earn another round.
+        loop {
+            let before = self.bulk.size();
+            let mut gained = false;
+            for stage in stages {
+                gained |= self.sweep(stage);
+                if gained && self.is_small() {
+                    break;
+                }
+            }
+            let worthwhile = self.bulk.size() <= 10 * SMALL || self.bulk.size() < before / 50 * 49;
+            if self.stopped || !gained || !worthwhile {
+                return;
+            }
+        }
+    }
+
+    /// Runs each pass once. Whether any gained.
+    fn sweep(&mut self, passes: &[Pass<'a>]) -> bool {
+        let before = self.gains;
+        for pass in passes {
+            if !self.stopped {
+                pass(self);
+            }
+        }
+        self.gains > before
+    }
+
+    fn is_small(&self) -> bool {
+        self.bulk.size() <= SMALL
+    }
+
+    fn effort(&self) -> Effort {
+        Effort::new(self.bulk.size(), self.hasty)
+    }
+
+    /// Tries the best input with an edit of its structure.
+    fn try_edit(&mut self, edit: &Edit) -> bool {
+        self.try_rebuilt(None, edit)
+    }
+
+    /// Tries the best input with numbers, letters or edges overwritten in place, and then an edit.
+    /// What is written need not be legal: numbers are clamped, trees reconnected, and so on.
+    fn try_changed(&mut self, edit: &Edit, change: impl FnOnce(&mut Value)) -> bool {
+        if self.stopped {
+            return false;
+        }
+        let mut draft = self.best.clone();
+        change(&mut draft);
+        (draft != self.best || !edit.is_empty()) && self.try_rebuilt(Some(&draft), edit)
+    }
+
+    fn try_rebuilt(&mut self, draft: Option<&Value>, edit: &Edit) -> bool {
+        let (spec, best) = (self.spec, &self.best);
+        if self.stopped {
+            return false;
+        }
+        let room = self.bulk.room();
+        let Some(candidate) = rebuild::rebuild(spec, best, draft.unwrap_or(best), edit, room)
+        else {
+            return false;
+        };
+        if !self.tried.insert(fingerprint(&candidate)) || !spec.is_legal(&candidate) {
+            return false;
+        }
+        // The best only ever falls, so what is not below it now never will be.
+        let bulk = Bulk::of(spec, &candidate);
+        let against_best = bulk.cmp(&self.bulk);
+        if !against_best
+            .then_with(|| order::by_text(spec, &candidate, best))
+            .is_lt()
+        {
+            return false;
+        }
+        match (self.trial)(&candidate) {
+            Trial::Fails => {
+                (self.best, self.bulk) = (candidate, bulk);
+                self.gains += 1;
+                return true;
+            }
+            Trial::Passes => {}
+            Trial::Stop => self.stopped = true,
+        }
+        false
+    }
+}
+
+/// A collision costs one candidate, so 64 bits are plenty.
+fn fingerprint(candidate: &impl Hash) -> u64 {
+    BuildHasherDefault::<DefaultHasher>::default().hash_one(candidate)
+}

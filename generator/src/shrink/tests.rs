@@ -1,0 +1,1 @@
+//! Exact minima, and the promises that every candidate keeps.

@@ -1,0 +1,91 @@
+//! Passes that keep a tree's or graph's size, and make it easier to trace by hand.
+
+use super::Shrinker;
+use super::chunks;
+use super::cut::{Edit, Slot};
+use super::network::Network;
+use super::sequences::FEW;
+use crate::forest::{Forest, places};
+use crate::model::{Kind, Value};
+
+impl Shrinker<'_> {
+    /// Numbers the vertices outward from a root, with edges sorted and pointing at the greater
+    /// label. A failure may depend on any of the three, so each is also tried without the others.
+    pub(super) fn tidy_networks(&mut self) {
+        self.each_network(|this, slot| {
+            let wishes = [
+                [true, true, true],
+                [true, true, false],
+                [true, false, false],
+                [false, true, true],
+                [false, true, false],
+                [false, false, true],
+            ];
+            for [relabel, sort, orient] in wishes {
+                let Some(network) = this.network(slot) else {
+                    return;
+                };
+                let orders = match relabel {
+                    true => this.outward_orders(&network),
+                    false => vec![(0..network.len as u32).collect()],
+                };
+                (orders.into_iter()).any(|order| this.try_order(&network, order, sort, orient));
+            }
+        });
+    }
+
+    fn outward_orders(&self, network: &Network) -> Vec<Vec<u32>> {
+        let roots = if self.is_small() { FEW } else { 1 };
+        let wide = (0..network.len.min(roots) as u32)
+            .map(|root| Forest::breadth_first(network.len, &network.edges, root).order);
+        wide.chain([network.forest.order.clone()]).collect()
+    }
+
+    fn try_order(&mut self, network: &Network, order: Vec<u32>, sort: bool, orient: bool) -> bool {
+        let labels = places(&order, network.len);
+        let Some(edit) = network.relabel(&self.best, order, sort) else {
+            return false;
+        };
+        self.try_changed(&edit, |draft| {
+            if orient {
+                for edge in draft.edges_mut(network.slot.id, network.slot.occurrence) {
+                    edge.sort_by_key(|&end| labels[end as usize]);
+                }
+            }
+        })
+    }
+
+    /// Swaps two labels, flips an edge, or hangs an end of an edge on a lower vertex.
+    pub(super) fn rearrange_networks(&mut self) {
+        self.each_network(|this, slot| {
+            while let Some(network) = this.network(slot)
+                && this.is_small()
+                && network.len <= 2 * FEW
+                && (this.move_ends(&network) || this.swap_labels(&network))
+            {}
+        });
+    }
+
+    fn swap_labels(&mut self, network: &Network) -> bool {
+        chunks::pairs(network.len).take(FEW * FEW).any(|(a, b)| {
+            let mut order = Vec::from_iter(0..network.len as u32);
+            order.swap(a, b);
+            self.try_order(network, order.clone(), true, true)
+                || self.try_order(network, order, true, false)
+        })
+    }
+
+    fn move_ends(&mut self, network: &Network) -> bool {
+        let Slot { id, occurrence } = network.slot;
+        let child_moves = !matches!(network.kind, Kind::Parents { .. });
+        network.edges.iter().enumerate().any(|(index, &[u, v])| {
+            let from_lower = (0..u).map(|lower| [lower, v]);
+            let to_lower = (0..v).map(|lower| [u, lower]);
+            let others = [[v, u]].into_iter().chain(to_lower).filter(|_| child_moves);
+            others.chain(from_lower).any(|edge| {
+                let rehang = |draft: &mut Value| draft.edges_mut(id, occurrence)[index] = edge;
+                self.try_changed(&Edit::default(), rehang)
+            })
+        })
+    }
+}
