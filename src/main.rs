@@ -2,9 +2,12 @@
 
 mod catalogue;
 mod commands;
+mod companion;
 mod context;
 mod options;
+mod settings;
 mod terminal;
+mod watch;
 
 use std::process::ExitCode;
 

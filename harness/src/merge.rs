@@ -202,6 +202,7 @@ fn absorb(all: &mut ProblemReport, part: ProblemReport) {
     for (row, own) in all.submissions.iter_mut().zip(part.submissions) {
         row.results.resize(all.tests.len(), None);
         row.results.extend(own.results);
+        row.surprise = row.surprise.take().or(own.surprise);
         row.compile_log = row.compile_log.take().or(own.compile_log);
     }
     all.tests.extend(part.tests);

@@ -4,10 +4,18 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use hackwood_checker::{Verdict, printable};
 
-use crate::report::{Evidence, FORMAT, Outcome, TestReport, TestResult};
+use crate::report::{FORMAT, TestReport, TestResult};
 use crate::{Error, Event, Input, Judge, Listener, Role, Test, Tool, pool};
 
+/// The bytes of an input whose trees cost nothing to find.
+const ALWAYS_DRAWN: usize = 4096;
+
 impl Judge {
+    /// Whether `test` pictures the trees of large failed inputs too, which means parsing each.
+    pub fn draw_large_trees(&mut self, wanted: bool) {
+        self.draws_large_trees = wanted;
+    }
+
     /// Judges the solution on every test, `jobs` at a time.
     pub fn test(
         &self,
@@ -58,13 +66,9 @@ impl Judge {
                     done: done.fetch_add(1, Ordering::Relaxed) + 1,
                     total: tests.len() as u64,
                 });
-                Ok(Some(TestResult {
-                    name: test.name.clone(),
-                    outcome: Outcome::of(&judgement),
-                    evidence: judgement
-                        .failed()
-                        .then(|| Evidence::of(&loaded.input, loaded.answer.as_deref(), &judgement)),
-                }))
+                let is_drawn = self.draws_large_trees || loaded.input.len() <= ALWAYS_DRAWN;
+                let spec = self.problem.spec.as_ref().filter(|_| is_drawn);
+                Ok(Some(TestResult::of(test, &loaded, &judgement, spec)))
             },
         )?;
         report.tests = results.into_iter().flatten().collect();

@@ -30,8 +30,11 @@ pub(crate) struct Hack {
 
 impl Hack {
     pub(crate) fn run(self, context: &Context) -> Result<Status> {
+        self.search.export.begin()?;
         let solutions = self.solutions(context.machine()?)?;
-        let (judge, search) = self.search.load(context, SearchKind::Hack)?;
+        let (judge, search) = self
+            .search
+            .load(context, SearchKind::Hack, &self.solutions[0])?;
         let progress = Progress::new();
         let report = judge.search(&search, &solutions, &|event| progress.show(event))?;
         drop(progress);
@@ -39,6 +42,7 @@ impl Hack {
         let mut flags = self.search.judging.replay_words();
         flags.retain(|flag| flag != "--sanitize");
         context.show(&report, || terminal::search_report(&report, &flags))?;
+        self.search.export.write(&report)?;
         Ok(Status::of(report.input.is_some()))
     }
 

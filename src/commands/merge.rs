@@ -30,12 +30,17 @@ pub(crate) struct Merge {
 
 impl Merge {
     pub(crate) fn run(self, context: &Context) -> Result<Status> {
+        self.presentation.export.begin()?;
         match merge(&self.parts)? {
             Merged::Verify(report) => self.presentation.present(context, &report),
             Merged::Search(report) => {
                 let (time, memory) = (report.time_limit_ms, report.memory_limit_kib);
-                let limits = [format!("--time-limit={time}ms"), format!("--memory-limit={memory}K")];
+                let limits = [
+                    format!("--time-limit={time}ms"),
+                    format!("--memory-limit={memory}K"),
+                ];
                 context.show(&report, || terminal::search_report(&report, &limits))?;
+                self.presentation.export.write(&report)?;
                 Ok(Status::of(match report.command {
                     SearchKind::Hack => report.input.is_some(),
                     _ => report.verdict == Verdict::Accepted,

@@ -1,9 +1,12 @@
 //! The commands, a file each.
 
+mod completions;
 mod diff;
+mod draw;
 mod export;
 mod generate;
 mod hack;
+mod listen;
 mod merge;
 mod new;
 mod problems;
@@ -31,8 +34,11 @@ pub(crate) enum Command {
     Gen(generate::Gen),
     Validate(validate::Validate),
     Diff(diff::Diff),
+    Draw(draw::Draw),
+    Listen(listen::Listen),
     Solve(solve::Solve),
     Problems(problems::Problems),
+    Completions(completions::Completions),
     Verify(verify::Verify),
     New(new::New),
     Export(export::Export),
@@ -49,6 +55,9 @@ impl Command {
             Command::Gen(command) => command.run(context),
             Command::Validate(command) => command.run(context),
             Command::Diff(command) => command.run(context),
+            Command::Draw(command) => command.run(context),
+            Command::Listen(command) => command.run(context),
+            Command::Completions(command) => command.run(context),
             Command::Solve(command) => command.run(context),
             Command::Problems(command) => command.run(context),
             Command::Verify(command) => command.run(context),

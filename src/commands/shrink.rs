@@ -11,7 +11,7 @@ use hackwood_harness::{Judge, Search};
 use super::file_or_stdin;
 use crate::Status;
 use crate::context::Context;
-use crate::options::{JudgingArgs, parse_duration};
+use crate::options::{ExportArgs, JudgingArgs, parse_duration, place_of};
 use crate::terminal::{self, Progress};
 
 /// Make a failing input minimal
@@ -38,12 +38,16 @@ pub(crate) struct Shrink {
     jobs: Option<u16>,
     #[command(flatten)]
     judging: JudgingArgs,
+    #[command(flatten)]
+    export: ExportArgs,
 }
 
 impl Shrink {
     pub(crate) fn run(self, context: &Context) -> Result<Status> {
+        self.export.begin()?;
         let solution = self.judging.solution(&self.solution)?;
-        let judge = Judge::new(context.machine()?, self.judging.load(context)?.0);
+        let (problem, _) = self.judging.load(context, &[place_of(&self.solution)])?;
+        let judge = Judge::new(context.machine()?, problem);
         let mut search = Search::new(SearchKind::Shrink, self.seed);
         (search.budget, search.out) = (Some(self.budget), self.out);
         let progress = Progress::new();
@@ -54,6 +58,7 @@ impl Shrink {
         context.show(&report, || {
             terminal::search_report(&report, &self.judging.replay_words())
         })?;
+        self.export.write(&report)?;
         Ok(Status::of(report.input.is_some()))
     }
 }

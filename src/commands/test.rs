@@ -1,20 +1,26 @@
 //! `hackwood test`.
 
+use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
 use hackwood_checker::{Source, Verdict};
+use hackwood_harness::report::{TestReport, TestResult};
 use hackwood_harness::{Judge, Tool, find_tests};
 
 use crate::Status;
 use crate::context::Context;
-use crate::options::{Jobs, JudgingArgs};
-use crate::terminal::{self, Progress};
+use crate::options::{ExportArgs, Jobs, JudgingArgs, place_of};
+use crate::settings::Settings;
+use crate::terminal::{self, BAD, Progress};
+use crate::watch::{self, Round, Watched};
 
 /// Folders in which tools and people keep tests; `test` is oj's.
 const TEST_FOLDERS: [&str; 5] = ["test", "tests", "samples", "testcases", "data"];
+/// Of inputs and answers.
+const TEST_ENDINGS: &[&str] = &["in", "ans", "out", "a"];
 
 /// Judge a solution on stored tests
 #[derive(Args)]
@@ -28,16 +34,36 @@ pub(crate) struct Test {
     solution: String,
     /// Folders or input files [default: the problem's tests, or those beside the solution]
     tests: Vec<PathBuf>,
+    /// Run again whenever a file is saved, the tests that failed first
+    #[arg(long)]
+    watch: bool,
     #[command(flatten)]
     jobs: Jobs,
     #[command(flatten)]
     judging: JudgingArgs,
+    #[command(flatten)]
+    export: ExportArgs,
 }
 
 impl Test {
     pub(crate) fn run(self, context: &Context) -> Result<Status> {
+        let mut failed = HashSet::new();
+        let watched = self.watch.then(|| self.watched());
+        watch::rounds(context, watched, |round| {
+            self.round(context, round, &mut failed)
+        })
+    }
+
+    /// `failed` names the tests that failed when they last ran.
+    fn round(
+        &self,
+        context: &Context,
+        round: &Round,
+        failed: &mut HashSet<String>,
+    ) -> Result<Status> {
+        self.export.begin()?;
         let solution = self.judging.solution(&self.solution)?;
-        let (problem, mut tests) = self.judging.load(context)?;
+        let (problem, mut tests) = self.judging.load(context, &self.places())?;
         if !self.tests.is_empty() {
             tests = find_tests(&self.tests)?;
         } else if self.judging.format.problem.is_none() {
@@ -45,15 +71,83 @@ impl Test {
         } else if tests.is_empty() {
             bail!("the problem {} has no tests", problem.name);
         }
-        let judge = Judge::new(context.machine()?, problem);
-        let progress = Progress::new();
-        let report = judge.test(&solution, &tests, self.jobs.count(), &|event| {
-            progress.show(event)
+        let mut judge = Judge::new(context.machine()?, problem);
+        judge.draw_large_trees(self.export.has_page());
+        let report = failures_first(tests, failed, |tests| {
+            let progress = Progress::new();
+            let report = judge.test(&solution, tests, self.jobs.count(), &|event| {
+                progress.show(event)
+            })?;
+            round.require_current()?;
+            Ok(report)
         })?;
-        drop(progress);
         context.show(&report, || terminal::test_report(&report))?;
+        self.export.write(&report)?;
         Ok(Status::of(report.verdict == Verdict::Accepted))
     }
+
+    fn places(&self) -> Vec<&Path> {
+        let tests = self.tests.iter().map(PathBuf::as_path);
+        tests.chain([place_of(&self.solution)]).collect()
+    }
+
+    fn watched(&self) -> Watched {
+        let mut watched = self.judging.watched(&self.solution);
+        watched.paths.extend(Settings::places(&self.places()));
+        watched.outputs.extend(self.export.paths());
+        for test in &self.tests {
+            let answers = TEST_ENDINGS
+                .iter()
+                .map(|ending| test.with_extension(ending));
+            watched.paths.extend(answers.chain([test.clone()]));
+        }
+        if self.tests.is_empty() && self.judging.format.problem.is_none() {
+            let home = place_of(&self.solution).parent().unwrap_or(Path::new(""));
+            watched
+                .paths
+                .extend(TEST_FOLDERS.map(|name| home.join(name)));
+            watched.kinds.push((home.into(), TEST_ENDINGS));
+        }
+        watched
+    }
+}
+
+/// Judges the tests that failed before, tells at once if one still does, and then judges the rest.
+fn failures_first(
+    tests: Vec<hackwood_harness::Test>,
+    failed: &mut HashSet<String>,
+    judge: impl Fn(&[hackwood_harness::Test]) -> Result<TestReport>,
+) -> Result<TestReport> {
+    let (first, rest): (Vec<_>, Vec<_>) = tests
+        .into_iter()
+        .partition(|test| failed.contains(&test.name));
+    let is_failed = |test: &&TestResult| test.outcome.verdict != Verdict::Accepted;
+    let mut report = judge(if first.is_empty() { &rest } else { &first })?;
+    if report.compile_log.is_some() {
+        return Ok(report);
+    }
+    if !first.is_empty() && !rest.is_empty() {
+        if let Some(TestResult { name, outcome, .. }) = report.tests.iter().find(is_failed) {
+            terminal::remark(
+                BAD,
+                "still fails:",
+                &format!("{name}, {}: {}", outcome.verdict, outcome.detail),
+            );
+        }
+        let more = judge(&rest)?;
+        if report.verdict == Verdict::Accepted {
+            (report.verdict, report.compile_log) = (more.verdict, more.compile_log);
+        }
+        report.interrupted |= more.interrupted;
+        report.tests.extend(more.tests);
+    }
+    *failed = report
+        .tests
+        .iter()
+        .filter(is_failed)
+        .map(|test| test.name.clone())
+        .collect();
+    Ok(report)
 }
 
 /// A folder of tests beside the solution, or else the inputs there: those named after it, if any are.

@@ -11,7 +11,7 @@ use hackwood_harness::{Package, Shard};
 use hackwood_solver::Game;
 
 use crate::context::Context;
-use crate::options::{Jobs, parse_duration};
+use crate::options::{ExportArgs, Jobs, parse_duration};
 use crate::terminal::{self, Progress};
 use crate::{Status, catalogue};
 
@@ -62,11 +62,14 @@ pub(super) struct Presentation {
     /// Exit with 1 on a warning, or on anything unchecked, too
     #[arg(long)]
     strict: bool,
+    #[command(flatten)]
+    pub(super) export: ExportArgs,
 }
 
 impl Presentation {
     pub(super) fn present(&self, context: &Context, report: &VerifyReport) -> Result<Status> {
         context.show(report, || terminal::verify_report(report))?;
+        self.export.write(report)?;
         let doubts = report.count(Level::Warning) + report.count(Level::Unchecked);
         Ok(match report.count(Level::Error) {
             0 => Status::of(report.ok && !(self.strict && doubts > 0)),
@@ -77,9 +80,11 @@ impl Presentation {
 
 impl Verify {
     pub(crate) fn run(self, context: &Context) -> Result<Status> {
+        self.presentation.export.begin()?;
         let (machine, names) = (context.machine()?, self.names()?);
         let mut verify = hackwood_harness::Verify::default();
         (verify.jobs, verify.fresh) = (self.jobs.count(), self.fresh);
+        verify.evidence = self.presentation.export.paths().next().is_some();
         verify.shard = self.shard.unwrap_or(Shard::WHOLE);
         verify.strengthen = self.strengthen.then_some((self.seed, self.budget));
 

@@ -3,13 +3,15 @@
 use std::path::{Component, Path};
 use std::time::Duration;
 
-use anyhow::Result;
+use anyhow::{Context as _, Result, bail};
 use clap::{Args, ValueEnum};
 use hackwood_checker::{ByteSize, Source};
 use hackwood_harness::{Problem, Protocol, Reference, Test, Tool};
 
 use super::{ComparisonArgs, FormatArgs, parse_duration};
 use crate::context::Context;
+use crate::settings::Settings;
+use crate::watch::Watched;
 
 #[derive(Args)]
 #[command(next_help_heading = "Problem")]
@@ -81,9 +83,21 @@ pub(crate) struct JudgingArgs {
 }
 
 impl JudgingArgs {
-    /// The problem with every flag applied, and its own tests.
-    pub(crate) fn load(&self, context: &Context) -> Result<(Problem, Vec<Test>)> {
+    /// The problem with every flag applied, and its own tests. Without `-p`, it starts from the
+    /// settings beside the first of these tests or solutions that has some.
+    pub(crate) fn load(&self, context: &Context, near: &[&Path]) -> Result<(Problem, Vec<Test>)> {
         let (mut problem, mut tests) = self.format.load(context)?;
+        if self.format.problem.is_none()
+            && let Some(path) = Settings::places(near).find(|path| path.exists())
+        {
+            let (settings, name) = (Settings::load(&path)?, path.display());
+            settings
+                .apply(&mut problem)
+                .with_context(|| name.to_string())?;
+            if settings.interactive && self.interactor.is_none() {
+                bail!("{name} says that the problem is interactive: name its --interactor");
+            }
+        }
         self.apply(&mut problem, &mut tests)?;
         Ok((problem, tests))
     }
@@ -117,6 +131,33 @@ impl JudgingArgs {
         problem.input_file = self.input_file.clone().or(problem.input_file.take());
         problem.output_file = self.output_file.clone().or(problem.output_file.take());
         Ok(())
+    }
+
+    /// The files that judging this solution reads, apart from its tests.
+    pub(crate) fn watched(&self, solution: &str) -> Watched {
+        let mut watched = Watched::default();
+        let tools = [
+            &self.reference,
+            &self.checker,
+            &self.interactor,
+            &self.validation.validator,
+        ];
+        for program in tools
+            .into_iter()
+            .flatten()
+            .map(String::as_str)
+            .chain([solution])
+        {
+            watched.program(program);
+        }
+        watched.paths.extend(self.format.problem.clone());
+        watched
+            .paths
+            .extend(self.format.spec.iter().map(Into::into));
+        watched
+            .paths
+            .extend(Settings::places(&[place_of(solution)]));
+        watched
     }
 
     pub(crate) fn solution(&self, program: &str) -> Result<Tool> {
@@ -171,7 +212,14 @@ impl JudgingArgs {
     }
 }
 
-fn parse_file_name(text: &str) -> Result<String, String> {
+/// Where a PROGRAM argument is: its file, or for a command the current folder.
+pub(crate) fn place_of(program: &str) -> &Path {
+    Some(Path::new(program))
+        .filter(|path| path.exists())
+        .unwrap_or(Path::new("."))
+}
+
+pub(crate) fn parse_file_name(text: &str) -> Result<String, String> {
     match Path::new(text).components().collect::<Vec<_>>()[..] {
         [Component::Normal(name)] if name == text => Ok(text.into()),
         _ => Err("expected a file name with no folder, such as input.txt".into()),

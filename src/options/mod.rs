@@ -1,6 +1,7 @@
 //! Groups of flags that mean the same in every command that takes them.
 
 mod comparison;
+mod export;
 mod format;
 mod judging;
 mod search;
@@ -10,8 +11,9 @@ use std::time::Duration;
 use clap::Args;
 
 pub(crate) use self::comparison::ComparisonArgs;
+pub(crate) use self::export::ExportArgs;
 pub(crate) use self::format::FormatArgs;
-pub(crate) use self::judging::{JudgingArgs, ValidatorArgs};
+pub(crate) use self::judging::{JudgingArgs, ValidatorArgs, parse_file_name, place_of};
 pub(crate) use self::search::{SearchArgs, fresh_seed};
 
 #[derive(Args)]

@@ -9,8 +9,9 @@ use hackwood_checker::Source;
 use hackwood_harness::report::SearchKind;
 use hackwood_harness::{Judge, Search, Shard, Tool, parse_count, parse_setting};
 
-use super::{Jobs, JudgingArgs, parse_duration};
+use super::{ExportArgs, Jobs, JudgingArgs, parse_duration, place_of};
 use crate::context::Context;
+use crate::watch::Watched;
 
 #[derive(Args)]
 pub(crate) struct SearchArgs {
@@ -21,6 +22,8 @@ pub(crate) struct SearchArgs {
     pub(crate) generator: Option<String>,
     #[command(flatten)]
     steering: Steering,
+    #[command(flatten)]
+    pub(crate) export: ExportArgs,
 }
 
 #[derive(Args)]
@@ -61,8 +64,30 @@ struct Steering {
 }
 
 impl SearchArgs {
-    pub(crate) fn load(&self, context: &Context, kind: SearchKind) -> Result<(Judge, Search)> {
-        let (mut problem, tests) = self.judging.load(context)?;
+    /// The files that a search for this solution's failures reads and writes.
+    pub(crate) fn watched(&self, solution: &str) -> Watched {
+        let mut watched = self.judging.watched(solution);
+        if let Some(program) = &self.generator {
+            watched.program(program);
+        }
+        let saved = [&self.steering.out, &self.steering.emit_generator];
+        watched.outputs.extend(
+            saved
+                .into_iter()
+                .flatten()
+                .cloned()
+                .chain(self.export.paths()),
+        );
+        watched
+    }
+
+    pub(crate) fn load(
+        &self,
+        context: &Context,
+        kind: SearchKind,
+        solution: &str,
+    ) -> Result<(Judge, Search)> {
+        let (mut problem, tests) = self.judging.load(context, &[place_of(solution)])?;
         if let Some(program) = &self.generator {
             problem.generator = Some(Tool::new(Source::parse(program)?));
         }

@@ -2,6 +2,7 @@
 
 use anstyle::AnsiColor;
 use hackwood_checker::{ByteSize, DiffLine, Side};
+use hackwood_harness::draw::Picture;
 use hackwood_harness::report::{Evidence, Excerpt, counted};
 
 use super::{FAINT, STRONG, paint};
@@ -10,9 +11,11 @@ use super::{FAINT, STRONG, paint};
 const SHORT: u64 = 8;
 /// Of an input that does not fit on the screen, the start is enough.
 const GLIMPSE: usize = 5;
+/// An input with longer lines leaves no room for a tree beside it.
+const NARROW: usize = 50;
 
 pub(super) fn evidence(evidence: &Evidence) -> String {
-    let mut text = block("input", &evidence.input, &[]);
+    let mut text = block("input", &evidence.input, &trees(evidence));
     let is_short = |output: &Excerpt| output.whole && output.lines <= SHORT;
     let both_short = is_short(&evidence.actual) && evidence.expected.as_ref().is_none_or(is_short);
     if both_short || evidence.diff.is_empty() {
@@ -47,6 +50,17 @@ pub(super) fn evidence(evidence: &Evidence) -> String {
     text
 }
 
+/// The input's trees, one below another, if they and the input are small.
+fn trees(evidence: &Evidence) -> Vec<String> {
+    let input = &evidence.input;
+    let has_room = input.whole && input.text.lines().all(|line| line.len() <= NARROW);
+    let drawn: Option<Vec<_>> = evidence.trees.iter().map(Picture::small_lines).collect();
+    drawn
+        .filter(|_| has_room)
+        .unwrap_or_default()
+        .join(&String::new())
+}
+
 /// A heading, and under it the excerpt with a picture to its right.
 pub(super) fn block(heading: &str, excerpt: &Excerpt, picture: &[String]) -> String {
     let mut text = paint(STRONG, heading);
@@ -75,7 +89,7 @@ pub(super) fn block(heading: &str, excerpt: &Excerpt, picture: &[String]) -> Str
         .unwrap_or(0);
     for row in 0..lines.len().max(picture.len()) {
         let line = lines.get(row).unwrap_or(&"");
-        text += &match picture.get(row) {
+        text += &match picture.get(row).filter(|drawn| !drawn.is_empty()) {
             Some(drawn) => format!("  {line:width$}    {}\n", paint(FAINT, drawn)),
             None => format!("  {line}\n"),
         };

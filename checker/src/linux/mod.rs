@@ -45,7 +45,7 @@ pub(crate) use protocol::{FAILED_ALLOCATION, STACK_OVERFLOW};
 pub use sandbox::Protection;
 pub(crate) use sandbox::{Access, isolation};
 pub(crate) use server::{Ending, Server, wait_for_any};
-pub use signals::{catch_interrupts, interrupted};
+pub use signals::{abandon_work, catch_interrupts, interrupted};
 
 /// The object file that gives a native program its fork server.
 pub(crate) const SHIM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/shim.o"));

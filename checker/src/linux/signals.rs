@@ -4,6 +4,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 use std::{mem, ptr};
 
 static INTERRUPTED: AtomicBool = AtomicBool::new(false);
+static ABANDONED: AtomicBool = AtomicBool::new(false);
 
 /// From now on Ctrl-C, SIGTERM and SIGHUP end the runs in flight with
 /// [`RunError::Interrupted`](crate::RunError::Interrupted). A second one exits with code 130.
@@ -26,9 +27,14 @@ pub fn catch_interrupts() {
     }
 }
 
-/// Whether an interrupt has arrived since [`catch_interrupts`].
+/// Whether an interrupt has arrived since [`catch_interrupts`], or work is abandoned.
 pub fn interrupted() -> bool {
-    INTERRUPTED.load(Ordering::Relaxed)
+    INTERRUPTED.load(Ordering::Relaxed) || ABANDONED.load(Ordering::Relaxed)
+}
+
+/// While set, work stops as it does after an interrupt. Unlike an interrupt, it can be taken back.
+pub fn abandon_work(abandoned: bool) {
+    ABANDONED.store(abandoned, Ordering::Relaxed);
 }
 
 /// Ignored signals and the mask survive `exec`, and Rust ignores SIGPIPE.

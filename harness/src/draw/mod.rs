@@ -13,21 +13,13 @@ mod tests;
 mod text;
 
 use hackwood_checker::printable;
-use hackwood_generator::TreeView;
+use hackwood_generator::{Spec, Strictness, TreeView};
 
 use self::colours::{Colour, Colouring};
 use self::fold::{Node, Part};
 use self::rooted::Rooted;
 pub(crate) use self::svg::STYLE;
 use crate::report::{counted, grouped};
-
-/// A small tree as lines of box-drawing text, the root on top: `3:W` is vertex 3 with the mark W,
-/// and `(7)` an edge's weight. `None` where the drawing would not fit a screen.
-pub fn tree_lines(tree: &TreeView) -> Option<Vec<String>> {
-    (tree.vertices <= text::MOST_VERTICES)
-        .then(|| Picture::of(tree).small_lines())
-        .flatten()
-}
 
 /// A tree, folded where it must be to stay readable. Its size does not depend on the tree's.
 #[derive(Clone)]
@@ -53,6 +45,7 @@ struct Vertex {
 impl Picture {
     /// No larger tree has a chance to fit without folds.
     const MOST_UNFOLDED: usize = 300;
+    const MOST_PER_INPUT: usize = 3;
 
     /// Hangs the tree from its first vertex, as solutions do. A tree that has no root and needs
     /// folding hangs from its centre, which shows its shape better. O(n).
@@ -79,6 +72,26 @@ impl Picture {
         }
         let nodes = fold::folded(&rooted);
         Picture::labelled(tree, &rooted, nodes, format!("{caption}{how}"))
+    }
+
+    /// The tree at this index, with a caption that says which it is if there are several.
+    pub fn among(trees: &[TreeView], index: usize) -> Option<Picture> {
+        let mut picture = Picture::of(trees.get(index)?);
+        if trees.len() > 1 {
+            let [place, count] = [index + 1, trees.len()].map(|number| grouped(number as u64));
+            picture.caption = format!("tree {place} of {count}: {}", picture.caption);
+        }
+        Some(picture)
+    }
+
+    /// The first trees of an input; none if the spec does not read it.
+    pub(crate) fn first_in(spec: &Spec, input: &[u8]) -> Vec<Picture> {
+        let spec = spec.without_bounds();
+        let value = spec.read(input, Strictness::AnyWhitespace);
+        let trees = value.map(|value| spec.trees(&value)).unwrap_or_default();
+        (0..Picture::MOST_PER_INPUT)
+            .map_while(|index| Picture::among(&trees, index))
+            .collect()
     }
 
     /// The tree in a line: its size, depth, leaves and greatest degree.

@@ -4,7 +4,7 @@ use hackwood_generator::TreeView;
 
 use super::layout::Layout;
 use super::rooted::Rooted;
-use super::{Part, Picture, tree_lines};
+use super::{Part, Picture};
 
 type Shape = fn(u32, u32) -> u32;
 
@@ -35,6 +35,10 @@ fn tree(parents: impl IntoIterator<Item = u32>) -> TreeView {
         weights: Vec::new(),
         marks: Vec::new(),
     }
+}
+
+fn tree_lines(tree: &TreeView) -> Option<Vec<String>> {
+    Picture::of(tree).small_lines()
 }
 
 fn shaped(shape: Shape, n: u32) -> TreeView {

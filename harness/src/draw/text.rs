@@ -9,13 +9,14 @@ const MOST_COLUMNS: i32 = 76;
 const MOST_LINES: usize = 40;
 
 impl Picture {
-    /// The picture for a terminal: as [`tree_lines`](super::tree_lines) gives it, or else with a
+    /// The picture for a terminal: as [`Picture::small_lines`] gives it, or else with a
     /// line for each vertex and fold.
     pub fn lines(&self) -> Vec<String> {
         self.small_lines().unwrap_or_else(|| self.outline())
     }
 
-    /// [`tree_lines`](super::tree_lines) of the tree that this is a picture of.
+    /// Box-drawing text with the root on top: `3:W` is vertex 3 with the mark W, and `(7)` is an
+    /// edge's weight. `None` where that would not fit a screen.
     pub fn small_lines(&self) -> Option<Vec<String>> {
         let vertices: Vec<&Vertex> = (self.nodes.iter())
             .map(|node| match &node.part {

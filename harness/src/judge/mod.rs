@@ -28,6 +28,7 @@ pub struct Judge {
     validators: Vec<Trusted>,
     checkers: Vec<Trusted>,
     interactor: Option<Trusted>,
+    pub(crate) draws_large_trees: bool,
 }
 
 /// A solution that is ready to run, or the compiler's message.
@@ -55,6 +56,7 @@ impl Judge {
                 .as_ref()
                 .map(|tool| Trusted::new(Role::Interactor, tool)),
             problem,
+            draws_large_trees: false,
         }
     }
 

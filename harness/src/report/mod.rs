@@ -1,10 +1,14 @@
 //! Results as plain data. Their JSON form is a contract: keys are added, and never changed.
 
+mod export;
+mod html;
+mod junit;
 mod run;
 mod search;
 mod tests;
 mod verify;
 
+pub use self::export::{Export, Unfinished};
 pub use self::run::{Evidence, Excerpt, Outcome};
 pub use self::search::{
     Costly, Disagreement, Failure, Growth, SearchKind, SearchReport, SolutionReport,

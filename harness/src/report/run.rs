@@ -1,8 +1,10 @@
 //! What reports say about one run.
 
 use hackwood_checker::{DiffLine, Verdict, printable};
+use hackwood_generator::Spec;
 use serde::{Deserialize, Serialize};
 
+use crate::draw::Picture;
 use crate::judge::Judgement;
 
 /// A run's verdict and cost.
@@ -48,16 +50,27 @@ pub struct Evidence {
     pub stderr: Excerpt,
     /// The lines around the first difference.
     pub diff: Vec<DiffLine>,
+    /// The input's first trees, where a spec finds some.
+    #[serde(skip)]
+    pub trees: Vec<Picture>,
 }
 
 impl Evidence {
-    pub(crate) fn of(input: &[u8], answer: Option<&[u8]>, judgement: &Judgement) -> Evidence {
+    pub(crate) fn of(
+        input: &[u8],
+        answer: Option<&[u8]>,
+        judgement: &Judgement,
+        spec: Option<&Spec>,
+    ) -> Evidence {
         Evidence {
             input: Excerpt::start(input),
             expected: answer.map(Excerpt::start),
             actual: Excerpt::start(&judgement.output),
             stderr: Excerpt::end(&judgement.execution.stderr),
             diff: judgement.diff.clone(),
+            trees: spec
+                .map(|spec| Picture::first_in(spec, input))
+                .unwrap_or_default(),
         }
     }
 }

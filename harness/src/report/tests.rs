@@ -1,9 +1,12 @@
 //! The result of `test`.
 
 use hackwood_checker::Verdict;
+use hackwood_generator::Spec;
 use serde::{Deserialize, Serialize};
 
 use super::{Evidence, Outcome};
+use crate::Test;
+use crate::judge::{Judgement, Loaded};
 
 /// One solution on a list of tests.
 #[derive(Clone, Serialize, Deserialize)]
@@ -39,4 +42,21 @@ pub struct TestResult {
     /// Present where the test failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Evidence>,
+}
+
+impl TestResult {
+    /// With a spec, the evidence of a failure has the input's trees.
+    pub(crate) fn of(
+        test: &Test,
+        loaded: &Loaded,
+        judgement: &Judgement,
+        spec: Option<&Spec>,
+    ) -> TestResult {
+        let evidence = || Evidence::of(&loaded.input, loaded.answer.as_deref(), judgement, spec);
+        TestResult {
+            name: test.name.clone(),
+            outcome: Outcome::of(judgement),
+            evidence: judgement.failed().then(evidence),
+        }
+    }
 }

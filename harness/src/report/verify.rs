@@ -6,7 +6,7 @@ use std::path::Path;
 use hackwood_checker::{Verdict, printable};
 use serde::{Deserialize, Serialize};
 
-use super::Outcome;
+use super::{Outcome, TestResult};
 use crate::Shard;
 
 /// A set of problems, verified.
@@ -200,6 +200,9 @@ pub struct SubmissionReport {
     pub compile_log: Option<String>,
     /// One for each of the problem's `tests`; absent where it did not run.
     pub results: Vec<Option<Cell>>,
+    /// If evidence was asked for: its smallest failed test that its rules do not permit.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub surprise: Option<TestResult>,
 }
 
 /// One submission on one test.

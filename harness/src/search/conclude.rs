@@ -299,7 +299,7 @@ impl Hunt<'_> {
         Ok(Failure {
             input: saved,
             outcome: Outcome::of(&found.judgement),
-            evidence: Evidence::of(input, answer, &found.judgement),
+            evidence: Evidence::of(input, answer, &found.judgement, self.spec()),
             found_by: origin.describe(self.spec()),
             recipe: origin.recipe().map(Recipe::to_string),
             tokens: found.candidate.tokens(),

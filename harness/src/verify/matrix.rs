@@ -11,7 +11,7 @@ use super::bench::{Bench, Hand};
 use super::memo;
 use super::survey::Survey;
 use crate::judge::build;
-use crate::report::{Cell, Check, Level, Outcome, Overtime, Pace, ProblemReport, Rule};
+use crate::report::{Cell, Check, Level, Outcome, Overtime, Pace, ProblemReport, Rule, TestResult};
 use crate::{Error, Event, pool};
 
 /// The time that submissions get while the limit is still to be inferred from them.
@@ -55,6 +55,7 @@ impl Measured {
 pub(super) fn run<'a>(
     bench: &'a Bench<'a>,
     surveys: &'a [Survey],
+    evidence: bool,
     report: &mut ProblemReport,
 ) -> Result<(), Error> {
     let matrix = Matrix {
@@ -94,6 +95,9 @@ pub(super) fn run<'a>(
     }
     for (place, cell) in places.into_iter().zip(cells) {
         report.submissions[place.row].results[place.column] = cell;
+    }
+    if evidence {
+        matrix.show_surprises(limit, report)?;
     }
     matrix.time_the_slow(limit, report)
 }
@@ -214,6 +218,58 @@ impl<'a> Matrix<'a> {
             cached: false,
             overtime: None,
         })
+    }
+
+    /// Runs each submission again on the smallest test where it breaks its rules, as the memo keeps
+    /// no outputs.
+    fn show_surprises(&self, limit: Duration, report: &mut ProblemReport) -> Result<(), Error> {
+        let surprising = |row| {
+            let results = report
+                .submissions
+                .get::<usize>(row)?
+                .results
+                .iter()
+                .enumerate();
+            let cells =
+                results.filter_map(|(column, cell)| Some((Place { row, column }, cell.as_ref()?)));
+            cells
+                .filter(|(place, cell)| {
+                    self.rules(*place)
+                        .any(|rule| !rule.permits(cell.outcome.verdict))
+                })
+                .map(|(place, _)| place)
+                .min_by_key(|place| self.surveys[place.column].facts.bytes)
+        };
+        let places: Vec<_> = (0..self.programs.len()).filter_map(surprising).collect();
+        let problem = &self.bench.package.problem;
+        let limits = Limits {
+            time: limit,
+            ..problem.limits
+        };
+        let runs = self
+            .bench
+            .each("collecting evidence", &places, |hand, place| {
+                let Some(program) = &self.programs[place.row] else {
+                    return Ok(None);
+                };
+                let slot = &self.bench.slots[place.column];
+                let run = hand.load(slot).and_then(|loaded| {
+                    let judgement = hand
+                        .worker
+                        .judge_test(program, slot.test, &loaded, limits)?;
+                    Ok(TestResult::of(
+                        slot.test,
+                        &loaded,
+                        &judgement,
+                        problem.spec.as_ref(),
+                    ))
+                });
+                self.bench.survive(&self.describe(*place), run)
+            })?;
+        for (place, run) in places.into_iter().zip(runs) {
+            report.submissions[place.row].surprise = run.filter(|run| run.evidence.is_some());
+        }
+        Ok(())
     }
 
     /// The least multiple of the package's step that leaves the fast submissions their margin.

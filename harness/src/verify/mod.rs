@@ -37,6 +37,8 @@ pub struct Verify {
     /// Add tests that stop the submissions that should fail and do not: the search's seed, and its
     /// time for each submission.
     pub strengthen: Option<(u64, Duration)>,
+    /// Show the input and outputs of a submission that breaks its rules, at the cost of one more run.
+    pub evidence: bool,
 }
 
 impl Default for Verify {
@@ -46,6 +48,7 @@ impl Default for Verify {
             shard: Shard::WHOLE,
             fresh: false,
             strengthen: None,
+            evidence: false,
         }
     }
 }
@@ -104,7 +107,7 @@ impl Verify {
             let bench = Bench::new(machine, package, &owned, memo, self.jobs, listener)?;
             let surveys = survey::run(&bench)?;
             if bench.can_judge()? {
-                matrix::run(&bench, &surveys, &mut report)?;
+                matrix::run(&bench, &surveys, self.evidence, &mut report)?;
                 probe::checker(&bench, &surveys)?;
             }
             if owns(0) {
