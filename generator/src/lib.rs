@@ -7,6 +7,7 @@ pub use model::{Spec, Value};
 mod cases;
 mod emit;
 mod forest;
+mod enumerate;
 mod input;
 mod inspect;
 mod resolve;
@@ -14,6 +15,7 @@ mod shrink;
 mod standalone;
 mod syntax;
 
+pub use enumerate::{EnumerationError, Listing};
 pub use input::{InputError, Strictness};
 pub use inspect::{Bound, TreeView};
 pub use shrink::{Trial, shrink_text};

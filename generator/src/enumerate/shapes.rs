@@ -1,0 +1,97 @@
+//! Every unlabelled tree of a given size, once each, from the chain to the star.
+//!
+//! A tree is the depth of each vertex in preorder, with deeper subtrees first. Rooted trees follow
+//! Beyer and Hedetniemi (1980). Free trees are those rooted at their centre, and runs of other
+//! sequences are jumped over as by Wright, Richmond, Odlyzko and McKay (1986).
+
+use crate::model::Edge;
+
+pub(super) struct Shape {
+    depths: Vec<u32>,
+    rooted: bool,
+}
+
+impl Shape {
+    /// The chain on `n` vertices, at least one.
+    pub(super) fn first(n: u32, rooted: bool) -> Shape {
+        let depths = if rooted {
+            (0..n).collect()
+        } else {
+            (0..=n / 2).chain(1..n.div_ceil(2)).collect()
+        };
+        Shape { depths, rooted }
+    }
+
+    /// Moves to the next shape. False after the last.
+    pub(super) fn advance(&mut self) -> bool {
+        let Some(vertex) = self.depths.iter().rposition(|&depth| depth > 1) else {
+            return false;
+        };
+        self.lift(vertex);
+        while !self.rooted && !self.is_centred() {
+            // Only a change to the first subtree can help.
+            let last = self.second_subtree() - 1;
+            let depth = self.depths[last];
+            if depth == 1 {
+                return false;
+            }
+            self.lift(last);
+            if depth > 2 {
+                // The first subtree has swallowed the rest; the shortest rival is a chain as deep.
+                let height = height(&self.depths[..self.second_subtree()]);
+                let start = self.depths.len() - height as usize;
+                self.depths.splice(start.., 1..=height);
+            }
+        }
+        true
+    }
+
+    /// Appends `[parent, child]` for each child in order, so that each parent is below its child.
+    pub(super) fn push_edges(&self, edges: &mut Vec<Edge>) {
+        let first = edges.len();
+        for child in 1..self.depths.len() {
+            let mut parent = child - 1;
+            while self.depths[parent] >= self.depths[child] {
+                parent = edges[first + parent - 1][0] as usize;
+            }
+            edges.push([parent as u32, child as u32]);
+        }
+    }
+
+    /// The greatest sequence that is less at `vertex`: copies of its parent's subtree so far.
+    fn lift(&mut self, vertex: usize) {
+        let depth = self.depths[vertex];
+        let parent = self.depths[..vertex]
+            .iter()
+            .rposition(|&other| other < depth)
+            .unwrap_or(0);
+        for later in vertex..self.depths.len() {
+            self.depths[later] = self.depths[later - (vertex - parent)];
+        }
+    }
+
+    /// Where the root's second subtree starts, or the end.
+    fn second_subtree(&self) -> usize {
+        (2..self.depths.len())
+            .find(|&vertex| self.depths[vertex] == 1)
+            .unwrap_or(self.depths.len())
+    }
+
+    /// Whether the root is the centre, or of two centres, the one with the greater half.
+    fn is_centred(&self) -> bool {
+        let (first, rest) = self.depths[1..].split_at(self.second_subtree() - 1);
+        let order = (height(first) - 1, first.len()).cmp(&(height(rest), rest.len() + 1));
+        order
+            .then_with(|| {
+                first[1..]
+                    .iter()
+                    .map(|depth| depth - 1)
+                    .cmp(rest.iter().copied())
+            })
+            .is_le()
+    }
+}
+
+fn height(depths: &[u32]) -> u32 {
+    depths.iter().copied().max().unwrap_or(0)
+}
