@@ -131,3 +131,49 @@ fn set_count(value: &mut Value, tests: Tests, count: usize) {
         value.all_numbers_mut(id)[0] = count as i64;
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Spec, Strictness, Value};
+
+    const TESTS: &str = "t: 1..3; repeat t { n: 1..4; ints(n, 1..9) }; require sum(n) <= 5";
+
+    /// Inputs with `/` for a line break.
+    fn values(spec: &Spec, inputs: &[&str]) -> Vec<Value> {
+        let read = |input: &&str| {
+            spec.read(
+                input.replace('/', "\n").as_bytes(),
+                Strictness::AnyWhitespace,
+            )
+            .unwrap()
+        };
+        inputs.iter().map(read).collect()
+    }
+
+    #[test]
+    fn packs_keep_order_and_every_bound() {
+        let spec = Spec::parse(TESTS).unwrap();
+        let single = values(
+            &spec,
+            &["1/2/1 2", "1/3/3 4 5", "1/1/6", "2/1/7/1/8", "1/1/9"],
+        );
+        let packed = values(&spec, &["2/2/1 2/3/3 4 5", "3/1/6/1/7/1/8", "1/1/9"]);
+        assert_eq!(spec.pack(&single, 100), packed);
+        assert_eq!(spec.pack(&single, 1), single);
+        assert_eq!(spec.split_cases(&packed[0]), single[..2]);
+        assert_eq!(spec.cases(&packed[1]), 3);
+    }
+
+    #[test]
+    fn a_condition_on_the_count_holds_in_every_pack() {
+        let spec = Spec::parse("t: 1..9; require t % 2 == 1; repeat t { 1..9 }").unwrap();
+        let single = values(&spec, &["1/1", "1/2", "1/3", "1/4"]);
+        assert_eq!(spec.pack(&single, 9), values(&spec, &["3/1/2/3", "1/4"]));
+    }
+
+    #[test]
+    fn tests_that_are_illegal_alone_are_not_split() {
+        let spec = Spec::parse("t: 2..9; repeat t { 1..9 }").unwrap();
+        assert_eq!(spec.split_cases(&values(&spec, &["2/1/2"])[0]), []);
+    }
+}

@@ -286,3 +286,44 @@ impl Spec {
         views
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use crate::{Spec, Strictness};
+
+    #[test]
+    fn an_input_shows_its_size_bounds_and_trees() {
+        let source = "t: 1..9; repeat t { n: 2..3; a: ints(n, 0..2*(n+1)); tree(n, weights: 1..5); string(n, \"xy\") }; require sum(n) <= 5";
+        let spec = Spec::parse(source).unwrap();
+        let value = spec
+            .read(
+                b"2  2 1 6 2 1 2 xy  3 1 2 3 1 3 1 3 2 4 yyx",
+                Strictness::AnyWhitespace,
+            )
+            .unwrap();
+        assert_eq!(spec.largest_length(&value), Some(("n".to_owned(), 3)));
+        let bounds = spec.bounds(&value).into_iter();
+        let bounds: Vec<_> = bounds
+            .map(|b| {
+                format!(
+                    "{} {}..{} {} {}",
+                    b.name, b.least, b.greatest, b.reaches_least, b.reaches_greatest
+                )
+            })
+            .collect();
+        assert_eq!(
+            bounds,
+            [
+                "t 1..9 false true",
+                "n 2..3 true true",
+                "a 0..2*(n+1) false true",
+                "tree weights 1..5 true false",
+                "sum(n) 2..5 true true"
+            ]
+        );
+        let second = &spec.trees(&value)[1];
+        assert_eq!(second.edges, [[0, 2], [2, 1]]);
+        assert_eq!(second.weights, [[1, 4]]);
+        assert_eq!(second.marks, [["1", "2", "3"], ["y", "y", "x"]]);
+    }
+}

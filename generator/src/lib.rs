@@ -6,8 +6,10 @@ mod pieces;
 pub use model::{Spec, Value};
 mod cases;
 mod emit;
-mod forest;
 mod enumerate;
+#[cfg(test)]
+mod examples;
+mod forest;
 mod input;
 mod inspect;
 mod resolve;

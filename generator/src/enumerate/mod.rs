@@ -6,6 +6,8 @@ mod menu;
 mod shapes;
 mod shorter;
 mod tape;
+#[cfg(test)]
+mod tests;
 
 use crate::model::{Kind, Role, Spec, Value};
 use lister::{Goal, Halt, Lister};

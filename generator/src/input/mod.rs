@@ -5,6 +5,8 @@ mod digits;
 mod read;
 mod rules;
 mod scanner;
+#[cfg(test)]
+mod tests;
 mod write;
 
 pub(crate) use digits::decimal;

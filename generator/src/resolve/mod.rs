@@ -5,6 +5,8 @@ mod expressions;
 mod items;
 mod narrow;
 mod roles;
+#[cfg(test)]
+mod tests;
 mod text;
 
 use crate::model::{
