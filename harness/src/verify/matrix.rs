@@ -126,7 +126,7 @@ fn build_all(bench: &Bench, report: &mut ProblemReport) -> Result<Vec<Option<Pro
                 Err(BuildError::Unsupported(why)) => bench.note(
                     Level::Unchecked,
                     Check::Package,
-                    format!("{} is not run: {why}", row.name),
+                    format!("{} is not run: {}", row.name, gist(&why)),
                 ),
                 Err(other) => bench.note(
                     Level::Error,
@@ -137,6 +137,14 @@ fn build_all(bench: &Bench, report: &mut ProblemReport) -> Result<Vec<Option<Pro
             None
         });
     Ok(programs.collect())
+}
+
+/// `PATH: cause; advice` without the path and the advice, which a list of programs would repeat.
+fn gist(message: &str) -> &str {
+    let cause = message
+        .rsplit_once(": ")
+        .map_or(message, |(_, cause)| cause);
+    cause.split_once("; ").map_or(cause, |(cause, _)| cause)
 }
 
 impl<'a> Matrix<'a> {
@@ -289,8 +297,12 @@ impl<'a> Matrix<'a> {
                     return Ok(None);
                 }
                 match self.cell(hand, place, UNKNOWN_LIMIT, "cell") {
-                    Ok(cell) if cell.outcome.verdict != Verdict::TimeLimit => {
-                        return Ok(Some(cell.outcome.cpu_ms));
+                    // An interactor may reject a solution that then never ends.
+                    Ok(Cell { outcome, .. })
+                        if outcome.verdict != Verdict::TimeLimit
+                            && Duration::from_millis(outcome.cpu_ms) < UNKNOWN_LIMIT =>
+                    {
+                        return Ok(Some(outcome.cpu_ms));
                     }
                     Err(Error::Interrupted) => return Err(Error::Interrupted),
                     // Any other error comes again, and is reported, when the matrix is filled.
