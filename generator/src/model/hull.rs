@@ -25,7 +25,7 @@ impl Hull {
             _ if single => self.corners(op, right),
             Op::Equal => truth(false, overlap),
             Op::NotEqual => truth(!overlap, true),
-            Op::Remainder => Hull::new((right.least + 1).min(0), (right.greatest - 1).max(0)),
+            Op::Remainder => Hull::new(right.least.min(-1) + 1, (right.greatest - 1).max(0)),
             Op::Divide if right.least <= 0 && 0 <= right.greatest => Hull::new(
                 if self.least >= 0 && right.least == 0 {
                     0
