@@ -2,6 +2,7 @@
 
 mod check;
 mod digits;
+mod edge_rules;
 mod read;
 mod rules;
 mod scanner;

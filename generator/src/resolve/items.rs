@@ -43,7 +43,7 @@ impl Resolver {
     pub(super) fn item(&mut self, Named { name, node }: &Named) -> Resolved<Kind> {
         match &node.form {
             Form::Text(quoted) => return Ok(Kind::Literal(text::literal(quoted, node)?)),
-            Form::Call(word, given) if !super::expressions::FUNCTIONS.contains(&word.text) => {
+            Form::Call(word, given) if !super::functions::FUNCTIONS.contains(&word.text) => {
                 let (signature, build) = ITEMS
                     .iter()
                     .find(|(item, _)| item.name == word.text)

@@ -2,6 +2,7 @@
 
 mod arguments;
 mod expressions;
+mod functions;
 mod items;
 mod narrow;
 mod roles;
