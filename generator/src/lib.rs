@@ -22,3 +22,10 @@ pub use input::{InputError, Strictness};
 pub use inspect::{Bound, TreeView};
 pub use shrink::{Trial, shrink_text};
 pub use syntax::SpecError;
+mod recipe;
+mod sample;
+mod shape;
+mod stream;
+
+pub use recipe::{Choice, Recipe, RecipeError, Size};
+pub use sample::SampleError;

@@ -16,7 +16,7 @@ impl Hull {
     }
 
     /// Bounds on `op` wherever it is defined.
-    fn apply(self, op: Op, right: Hull) -> Hull {
+    pub(crate) fn apply(self, op: Op, right: Hull) -> Hull {
         let truth = |always: bool, sometimes: bool| Hull::new(always.into(), sometimes.into());
         let single = self.least == self.greatest && right.least == right.greatest;
         let overlap = self.least <= right.greatest && right.least <= self.greatest;

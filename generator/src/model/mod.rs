@@ -41,6 +41,8 @@ pub struct Spec {
     pub(crate) tests: Option<Tests>,
     /// False once [`Spec::without_bounds`] has lifted upper bounds of lengths, and budgets.
     pub(crate) bounded: bool,
+    /// What sampling has worked out, once it is first needed.
+    pub(crate) plan: std::sync::OnceLock<crate::sample::Plan>,
 }
 
 /// One step of a block. Line breaks are [`Item::ends_line`].

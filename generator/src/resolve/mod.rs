@@ -10,6 +10,8 @@ mod roles;
 mod tests;
 mod text;
 
+pub(crate) use narrow::{inherit, item_needs};
+
 use crate::model::{
     Budget, Expr, Hull, Item, ItemId, Kind, Measure, Op, Requirement, Role, Span, Spec, Step,
 };
@@ -41,6 +43,7 @@ impl Spec {
             budgets: Vec::new(),
             tests: None,
             bounded: true,
+            plan: Default::default(),
         };
         let mut resolver = Resolver {
             spec,

@@ -66,7 +66,7 @@ fn always_runs(spec: &Spec, block: ItemId, within: Option<ItemId>) -> bool {
 }
 
 /// Narrows each hull to what the item's own range allows.
-fn inherit(spec: &mut Spec) {
+pub(crate) fn inherit(spec: &mut Spec) {
     for id in 0..spec.items.len() {
         let item = &spec.items[id];
         let allowed = match &item.kind {
@@ -245,7 +245,7 @@ fn needs(spec: &Spec) -> Vec<Need> {
     needs
 }
 
-fn item_needs(kind: &Kind) -> Vec<(Expr, &'static str)> {
+pub(crate) fn item_needs(kind: &Kind) -> Vec<(Expr, &'static str)> {
     const EMPTY: &str = "this range is always empty";
     let filled = |range: &Range| at_most(&range.least, &range.greatest);
     // A range may be empty if nothing is drawn from it.
