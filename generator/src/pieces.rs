@@ -26,6 +26,32 @@ impl Pieces {
         vertex as u32
     }
 
+    /// Adds edges up to the first whose ends were connected already, and returns its index.
+    pub(crate) fn join_until_cycle(&mut self, edges: &[[u32; 2]]) -> Option<usize> {
+        const BATCH: usize = 32;
+        /// With more vertices than this, most links are not in the processor's cache.
+        const CACHED: usize = 1 << 17;
+        for (index, batch) in edges.chunks(BATCH).enumerate() {
+            if self.links.len() > CACHED {
+                // A join waits for each of its cache misses in turn. These loads neither branch nor
+                // depend on each other, so the misses of a whole batch overlap.
+                let mut ahead = [0; 2 * BATCH];
+                ahead[..2 * batch.len()].copy_from_slice(batch.as_flattened());
+                for _ in 0..3 {
+                    for vertex in &mut ahead {
+                        let link = self.links[*vertex as usize];
+                        *vertex = std::hint::select_unpredictable(link < 0, *vertex, link as u32);
+                    }
+                }
+                std::hint::black_box(ahead);
+            }
+            if let Some(offset) = batch.iter().position(|&[u, v]| self.join(u, v).is_none()) {
+                return Some(index * BATCH + offset);
+            }
+        }
+        None
+    }
+
     /// Adds an edge. The size of the new piece, or `None` if the ends were connected already.
     pub(crate) fn join(&mut self, u: u32, v: u32) -> Option<u32> {
         let (mut large, mut small) = (self.root(u) as usize, self.root(v) as usize);

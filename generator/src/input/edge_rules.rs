@@ -30,8 +30,7 @@ impl EdgeLines<'_> {
 
     /// `edges` are these edges, perhaps renumbered to lie below `n`.
     pub(super) fn forest(&self, edges: &[Edge], n: usize) -> Ruling {
-        let mut pieces = Pieces::new(n);
-        let Some(index) = edges.iter().position(|&[u, v]| pieces.join(u, v).is_none()) else {
+        let Some(index) = Pieces::new(n).join_until_cycle(edges) else {
             return Ok(());
         };
         let [u, v] = edges[index];

@@ -3,6 +3,7 @@
 mod check;
 mod digits;
 mod edge_rules;
+mod either;
 mod read;
 mod rules;
 mod scanner;

@@ -34,12 +34,12 @@ impl Spec {
     }
 }
 
-struct Reader<'a> {
-    built: Builder<'a>,
-    scanner: Scanner<'a>,
+pub(super) struct Reader<'a> {
+    pub(super) built: Builder<'a>,
+    pub(super) scanner: Scanner<'a>,
     /// Spare places to rewind to, so that an either does not allocate.
-    marks: Vec<Env>,
-    elements: u64,
+    pub(super) marks: Vec<Env>,
+    pub(super) elements: u64,
     empty: u64,
 }
 
@@ -91,7 +91,7 @@ impl<'a> Reader<'a> {
         Ok(())
     }
 
-    fn block(&mut self, steps: &'a [Step]) -> Scanned {
+    pub(super) fn block(&mut self, steps: &'a [Step]) -> Scanned {
         let mut start = self.scanner.at;
         for &step in steps {
             match step {
@@ -293,71 +293,6 @@ impl<'a> Reader<'a> {
             self.progress(start)?;
         }
         Ok(())
-    }
-
-    /// Takes the first branch that fits. In a free layout, one that also fits the lines is preferred.
-    fn either(&mut self, id: ItemId, branches: &'a [Vec<Step>]) -> Scanned {
-        let mut mark = self.marks.pop().unwrap_or_else(|| self.built.env.clone());
-        mark.clone_from(&self.built.env);
-        let (start, elements) = (self.scanner, self.elements);
-        let layouts = if start.layout == Layout::Free {
-            &[Layout::Lines, Layout::Free][..]
-        } else {
-            &[start.layout]
-        };
-        let (token_start, token) = start.upcoming();
-        let mut furthest: Option<Box<Fault>> = None;
-        for &layout in layouts {
-            furthest = None;
-            for (index, branch) in branches.iter().enumerate() {
-                if self.keyword(branch).is_some_and(|keyword| keyword != token) {
-                    continue;
-                }
-                self.scanner.layout = layout;
-                self.built.number(id, index as i64);
-                let Err(fault) = self.block(branch) else {
-                    self.scanner.layout = start.layout;
-                    self.marks.push(mark);
-                    return Ok(());
-                };
-                if furthest
-                    .as_ref()
-                    .is_none_or(|furthest| fault.at > furthest.at)
-                {
-                    furthest = Some(fault);
-                }
-                self.built.rewind(&mark);
-                (self.scanner, self.elements) = (start, elements);
-            }
-        }
-        Err(furthest.unwrap_or_else(|| {
-            let mut keywords: Vec<String> = branches
-                .iter()
-                .filter_map(|branch| self.keyword(branch))
-                .map(quoted)
-                .collect();
-            keywords.dedup();
-            let found = if token.is_empty() {
-                "the end of the file".to_owned()
-            } else {
-                quoted(token)
-            };
-            Box::new(Fault {
-                at: token_start,
-                cause: format!("expected {}, found {found}", keywords.join(" or ")),
-            })
-        }))
-    }
-
-    /// The fixed word that a branch starts with, if any.
-    fn keyword(&self, branch: &[Step]) -> Option<&'a [u8]> {
-        let Step::Item(id) = *branch.first()? else {
-            return None;
-        };
-        let Kind::Literal(text) = &self.built.spec.items[id].kind else {
-            return None;
-        };
-        text.split_ascii_whitespace().next().map(str::as_bytes)
     }
 }
 

@@ -261,7 +261,7 @@ fn without_bounds_lifts_only_lengths_and_budgets() {
 }
 
 #[test]
-fn a_long_chain_is_written_in_chunks_as_it_was_read() {
+fn a_long_chain_is_written_as_it_was_read_and_checked_to_its_end() {
     let spec = Spec::parse("n: 1..1e6; tree(n)").unwrap();
     let input: String = std::iter::once("200000\n".to_owned())
         .chain((1..200_000).map(|v| format!("{v} {}\n", v + 1)))
@@ -270,6 +270,11 @@ fn a_long_chain_is_written_in_chunks_as_it_was_read() {
     spec.write(&spec.read(input.as_bytes(), Strict).unwrap(), &mut written)
         .unwrap();
     assert!(written == input.as_bytes());
+    let cyclic = input.replace("\n150000 150001\n", "\n150000 7\n");
+    assert_eq!(
+        refusal(spec.source(), cyclic.as_bytes(), Strict),
+        "line 150001, column 1: the edge 150000 7 closes a cycle"
+    );
 }
 
 #[test]

@@ -67,7 +67,7 @@ const FOREIGN: &[(&[&str], &str)] = &[
     (&["<<"], "write a power of two as `2^k`"),
     (
         &["[", "]"],
-        "write a range as `1..n`, and an array as `ints(n, 1..1e9)`",
+        "write a range as `1..n`, and an array as `ints(n, 1..1e9)`; an element has no index",
     ),
     (&["\\n"], "end a line with `;`"),
     (&["\0"], "the text seems to be UTF-16; save it as UTF-8"),

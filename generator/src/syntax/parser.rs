@@ -273,6 +273,7 @@ impl<'a> Parser<'a> {
             Token::Operator(Op::Subtract) => {
                 Form::Negate(Box::new(self.expression(Binding::Power)?))
             }
+            Token::Operator(Op::Add) => self.expression(Binding::Power)?.form,
             Token::Not => Form::Not(Box::new(self.expression(Binding::Comparison)?)),
             Token::Open => {
                 let inner = self.expression(Binding::Range)?;
