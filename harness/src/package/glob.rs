@@ -8,8 +8,15 @@ pub(crate) struct Glob(GlobMatcher);
 impl Glob {
     pub(crate) fn new(pattern: &str) -> Result<Glob, String> {
         // The format has no `?` and no `[xyz]`, so these stand for themselves.
-        let mut literal = String::new();
+        let (mut literal, mut braces) = (String::new(), 0);
         for letter in pattern.chars() {
+            match letter {
+                '{' => braces += 1,
+                '}' => braces -= 1,
+                // `{a, b}`: no name in a package has a space.
+                ' ' if braces > 0 => continue,
+                _ => {}
+            }
             if matches!(letter, '?' | '[' | ']' | '\\') {
                 literal.push('\\');
             }
@@ -54,7 +61,7 @@ mod tests {
 
     #[test]
     fn braces_list_alternatives_and_brackets_are_plain() {
-        assert!(matches("accepted/a.{py,cpp}", "accepted/a.cpp"));
+        assert!(matches("accepted/a.{py, cpp}", "accepted/a.cpp"));
         assert!(matches("secret/{,1}2", "secret/2"));
         assert!(matches("secret/a[1]", "secret/a[1]"));
         assert!(!matches("secret/a[1]", "secret/a1"));

@@ -222,7 +222,7 @@ fn window(report: &ProblemReport) -> Option<Window> {
     let (slowest, _, least_by) = paces(report, Pace::Fast).max()?;
     let fastest = paces(report, Pace::Slow).min();
     Some(Window {
-        least_ms: (slowest as f64 * report.margins.fast).ceil() as u64,
+        least_ms: (slowest.max(1) as f64 * report.margins.fast).ceil() as u64,
         least_by: least_by.to_owned(),
         most_ms: fastest.map(|(time, ..)| (time as f64 / report.margins.slow) as u64),
         most_by: fastest.map(|(.., name)| name.to_owned()),
