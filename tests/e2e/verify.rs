@@ -160,7 +160,10 @@ fn a_rerun_does_only_what_changed_and_names_changed_verdicts() {
         "p/data/secret/g/test_group.yaml",
         "output_validator_args: [float_absolute_tolerance, '9']",
     );
-    assert_eq!(rerun(""), ([1, 1], vec!["secret/g/3".into()]));
+    assert_eq!(
+        rerun(""),
+        ([1, 1], vec!["null".into(), "secret/g/3".into()])
+    );
     assert_eq!(rerun("--memory-limit 64M").0, [4, 4]);
     assert_eq!(rerun("--memory-limit 64M --fresh").0, [4, 4]);
 }
