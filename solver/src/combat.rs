@@ -2,8 +2,9 @@
 
 use crate::Methods;
 use crate::blackening::{Position, brute};
+use crate::edges::{Listing, Method, Vertex, labels_in_words, read_size};
 use crate::reader::{Error, Reader};
-use crate::tree::{Listing, Method, Tree, Vertex, labels_in_words, read_size};
+use crate::tree::Tree;
 use std::fmt::Write;
 
 pub(crate) const METHODS: Methods = Methods {
@@ -23,8 +24,7 @@ fn read(input: &[u8], method: Method) -> Result<Position, Error> {
     let is_white = (0..size)
         .map(|_| Ok(reader.integer("a colour", 0..=1)? == 0))
         .collect::<Result<_, Error>>()?;
-    let mut tree = Tree::default();
-    tree.read(&mut reader, size, Listing::Edges)?;
+    let tree = Tree::read(&mut reader, size, Listing::Edges)?;
     reader.finish()?;
     Ok(Position { tree, is_white })
 }

@@ -11,6 +11,7 @@
 
 mod blackening;
 mod combat;
+mod edges;
 mod moon;
 mod reader;
 mod tree;

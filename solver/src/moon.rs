@@ -2,8 +2,9 @@
 
 use crate::Methods;
 use crate::blackening::{Position, brute};
+use crate::edges::{Listing, Method, Vertex, read_size};
 use crate::reader::{Error, Reader};
-use crate::tree::{Listing, Method, Tree, Vertex, read_size};
+use crate::tree::Tree;
 
 pub(crate) const METHODS: Methods = Methods {
     name: "moon",
@@ -19,8 +20,7 @@ pub(crate) const METHODS: Methods = Methods {
 fn read(input: &[u8], method: Method) -> Result<Position, Error> {
     let mut reader = Reader::new(input);
     let size = read_size(&mut reader, method)?;
-    let mut tree = Tree::default();
-    tree.read(&mut reader, size, Listing::Parents)?;
+    let tree = Tree::read(&mut reader, size, Listing::Parents)?;
     reader.finish()?;
     let is_white = vec![true; size];
     Ok(Position { tree, is_white })

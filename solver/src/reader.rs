@@ -71,7 +71,11 @@ impl<'a> Reader<'a> {
             self.offset += 1 + digits;
             return Ok(value);
         }
-        self.any_integer(what, range)
+        // Working on a copy lets a caller's loop keep its own reader in registers.
+        let mut copy = *self;
+        let value = copy.any_integer(what, range);
+        self.offset = copy.offset;
+        value
     }
 
     #[inline(never)]

@@ -1,7 +1,7 @@
 //! The game played out move by move, with no theory.
 
 use super::Position;
-use crate::tree::{Method, Vertex};
+use crate::edges::{Method, Vertex};
 
 pub(crate) const METHOD: Method = Method::Brute { most_vertices: 24 };
 

@@ -4,7 +4,8 @@
 pub(crate) mod brute;
 mod value_set;
 
-use crate::tree::{ROOT, Tree, Vertex};
+use crate::edges::Vertex;
+use crate::tree::{ROOT, Tree};
 use value_set::ValueSet;
 
 /// The start of a game.

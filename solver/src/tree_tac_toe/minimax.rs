@@ -1,7 +1,7 @@
 //! The brute force: two-player minimax on the rules alone, in which Black is free to win.
 
 use super::Board;
-use crate::tree::{Method, Vertex};
+use crate::edges::{Method, Vertex};
 
 pub(super) const METHOD: Method = Method::Brute { most_vertices: 15 };
 
@@ -40,9 +40,9 @@ impl Minimax {
     pub(super) fn answer(board: &Board) -> &'static str {
         let size = board.tree.size();
         let mut neighbours = vec![0; size];
-        for (child, parent) in board.tree.edges() {
-            neighbours[child] |= 1 << parent;
-            neighbours[parent] |= 1 << child;
+        for (u, v) in board.tree.iter() {
+            neighbours[u] |= 1 << v;
+            neighbours[v] |= 1 << u;
         }
         let mut search = Minimax {
             neighbours,

@@ -4,8 +4,8 @@ mod minimax;
 mod pattern;
 
 use crate::Methods;
+use crate::edges::{Edges, Listing, Method, Vertex, labels_in_words, read_size};
 use crate::reader::{Error, Reader};
-use crate::tree::{Listing, Method, Tree, Vertex, labels_in_words, read_size};
 use minimax::Minimax;
 use pattern::Finder;
 
@@ -18,7 +18,7 @@ pub(crate) const METHODS: Methods = Methods {
 
 /// The start of one game. It has an uncoloured vertex, and no path of three white ones.
 struct Board<'a> {
-    tree: &'a Tree,
+    tree: &'a Edges,
     /// `W` or `N` for each vertex.
     letters: &'a [u8],
 }
@@ -32,9 +32,9 @@ impl Board<'_> {
     fn middle_of_white_path(&self, paired: &mut Vec<bool>) -> Option<Vertex> {
         paired.clear();
         paired.resize(self.tree.size(), false);
-        let edges = self.tree.edges();
+        let edges = self.tree.iter();
         edges
-            .filter(|&(child, parent)| self.is_white(child) & self.is_white(parent))
+            .filter(|&(u, v)| self.is_white(u) & self.is_white(v))
             .flat_map(<[Vertex; 2]>::from)
             .find(|&end| std::mem::replace(&mut paired[end], true))
     }
@@ -70,7 +70,7 @@ fn for_each_board(
     mut visit: impl FnMut(&Board) -> Result<(), String>,
 ) -> Result<(), Error> {
     let mut reader = Reader::new(input);
-    let (mut tree, mut paired) = (Tree::default(), Vec::new());
+    let (mut tree, mut paired) = (Edges::default(), Vec::new());
     for _ in 0..reader.integer("a number of tests", 1..=u32::MAX)? {
         let size = read_size(&mut reader, method)?;
         tree.read(&mut reader, size, Listing::Edges)?;

@@ -5,7 +5,7 @@
 //! Degrees and counts here are those of the tree with its gadgets, which are never built.
 
 use super::Board;
-use crate::tree::{Vertex, labels_in_words};
+use crate::edges::{Vertex, labels_in_words};
 
 const GADGET_VERTICES: usize = 3;
 
@@ -47,8 +47,8 @@ impl Finder {
         let degrees = &mut self.degrees;
         degrees.clear();
         degrees.extend(whites.clone().map(u8::from));
-        for (child, parent) in board.tree.edges() {
-            for end in [child, parent] {
+        for (u, v) in board.tree.iter() {
+            for end in [u, v] {
                 degrees[end] += 1;
                 if degrees[end] == 4 {
                     return Pattern::Cross(end);
@@ -59,8 +59,8 @@ impl Finder {
         let seen = &mut self.has_inner_neighbour;
         seen.clear();
         seen.extend(whites.clone());
-        for (child, parent) in board.tree.edges() {
-            for (end, other) in [(child, parent), (parent, child)] {
+        for (u, v) in board.tree.iter() {
+            for (end, other) in [(u, v), (v, u)] {
                 if degrees[end] == 3
                     && degrees[other] > 1
                     && std::mem::replace(&mut seen[end], true)

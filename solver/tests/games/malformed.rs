@@ -65,7 +65,10 @@ fn exactly_the_spanning_trees_among_all_edge_lists_are_accepted() {
         let ends: String = (0..6)
             .map(|i| format!(" {}", 1 + (code >> (2 * i)) % 4))
             .collect();
-        Combat.solve(format!("4 0 0 0 0{ends}").as_bytes()).is_ok()
+        let rooted = Combat.solve(format!("4 0 0 0 0{ends}").as_bytes()).is_ok();
+        let free = TreeTacToe.solve(format!("1 4{ends} NNNN").as_bytes());
+        assert_eq!(rooted, free.is_ok(), "on {ends}");
+        rooted
     };
     // Cayley's 4^2 trees, in 3! orders and 2^3 directions.
     assert_eq!((0..1 << 12).filter(is_accepted).count(), 16 * 6 * 8);
@@ -93,6 +96,21 @@ fn damaged_input_is_refused_or_answered_alike_by_both_methods() {
                 game.brute(&input).ok(),
                 "on {input:?}"
             );
+        }
+    }
+}
+
+#[test]
+fn a_cycle_is_found_on_its_line_however_late_it_closes() {
+    for last in [3, 255, 256, 257, 258, 513, 999] {
+        let edge = |u| format!("{u} {}\n", if u == last { 1 } else { u + 1 });
+        let edges: String = (1..1000).map(edge).collect();
+        let message = format!("line {}: the edge {last} 1 closes a cycle", last + 2);
+        let combat = format!("1000\n{}\n{edges}", "0 ".repeat(1000));
+        let tree_tac_toe = format!("1\n1000\n{edges}{}\n", "N".repeat(1000));
+        for (game, input) in [(Combat, combat), (TreeTacToe, tree_tac_toe)] {
+            let error = game.solve(input.as_bytes()).unwrap_err();
+            assert_eq!(error.to_string(), message);
         }
     }
 }
