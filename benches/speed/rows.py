@@ -1,0 +1,179 @@
+"""Each row of the table: what is compared, and its target."""
+
+import subprocess
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from bench import Bench, Command, CommandFailed
+
+ROOT = Path(__file__).resolve().parents[2]
+PROGRAMS = Path(__file__).resolve().parent / "programs"
+GENERATOR = PROGRAMS / "tree.cpp"
+SOLUTION, BRUTE = PROGRAMS / "diameter.cpp", PROGRAMS / "diameter_brute.cpp"
+TREE_TAC_TOE = ROOT / "data/tree-tac-toe/submissions/accepted/counts_degrees.cpp"
+TREE = ["--spec", "n: 1..1e7; tree(n)"]
+
+
+@dataclass(frozen=True)
+class Line:
+    """hackwood's figure over the baseline's is to be at least the target, or at most."""
+
+    work: str
+    unit: str
+    figures: tuple[float, float]
+    baseline: str
+    target: float
+    at_least: bool = False
+
+    @property
+    def ratio(self) -> float:
+        return self.figures[0] / self.figures[1]
+
+    @property
+    def holds(self) -> bool:
+        return self.ratio >= self.target if self.at_least else self.ratio <= self.target
+
+
+def stress_rates(
+    bench: Bench, ours: Command, counted: str, theirs: tuple[Path, Path, Path], their_runs: int
+) -> tuple[float, float]:
+    """What each tool gets through in a second, start-up included. Neither may find a failure."""
+
+    def hackwood() -> float:
+        seconds = bench.seconds([bench.hackwood, "stress", *ours, "--budget", "600s", "--json"])
+        return float(str(bench.printed(counted))) / seconds
+
+    solution, generator, brute = theirs
+    peer: Command = [bench.stressed(), solution, "-s", generator, "-c", brute]
+
+    def stressed() -> float:
+        failure = bench.folder / "stressed-failure"
+        options: Command = ["-n", str(their_runs), "--no-progress", "--save-failing-to", failure]
+        seconds = bench.seconds([*peer, *options])
+        if failure.exists():
+            raise CommandFailed(f"stressed stopped early, on:\n{failure.read_text()}")
+        return their_runs / seconds
+
+    return bench.side_by_side(hackwood, stressed)
+
+
+def cpp_rates(bench: Bench, inputs: Command) -> tuple[float, float]:
+    ours: Command = [SOLUTION, "--ref", BRUTE, *inputs, "--runs", "6000"]
+    theirs = bench.compiled(SOLUTION), bench.compiled(GENERATOR), bench.compiled(BRUTE)
+    return stress_rates(bench, ours, "runs", theirs, 1000)
+
+
+def cpp(bench: Bench) -> Iterator[Line]:
+    rates = cpp_rates(bench, ["--gen", GENERATOR])
+    yield Line("C++ solution, brute force, generator", "runs/s", rates, "stressed", 5, True)
+
+
+def spec(bench: Bench) -> Iterator[Line]:
+    rates = cpp_rates(bench, [*TREE, "--set", "n=8"])
+    yield Line("the same with `--spec`", "runs/s", rates, "stressed", 7, True)
+
+
+def python(bench: Bench) -> Iterator[Line]:
+    # The real interpreter, as a version manager's wrapper would slow the peer down.
+    ask = ["python3", "-c", "import sys; print(sys.executable)"]
+    shebang = "#!" + subprocess.check_output(ask, text=True)
+
+    def executable(script: Path) -> Path:
+        copy = bench.folder / script.name
+        copy.write_text(shebang + script.read_text())
+        copy.chmod(0o755)
+        return copy
+
+    solution, brute = SOLUTION.with_suffix(".py"), BRUTE.with_suffix(".py")
+    ours: Command = [solution, "--ref", brute, "--gen", GENERATOR, "--runs", "2000"]
+    theirs = executable(solution), bench.compiled(GENERATOR), executable(brute)
+    rates = stress_rates(bench, ours, "runs", theirs, 200)
+    yield Line("Python solution and brute force", "runs/s", rates, "stressed", 8, True)
+
+
+def packed(bench: Bench) -> Iterator[Line]:
+    ours: Command = [TREE_TAC_TOE, "-p", "tree-tac-toe", "--max-size", "8", "--runs", "300"]
+    # The solution is its own reference for the peer, since no brute force would be faster.
+    solution = bench.compiled(TREE_TAC_TOE)
+    theirs = solution, bench.compiled(GENERATOR, "-DTREE_TAC_TOE"), solution
+    rates = stress_rates(bench, ours, "cases", theirs, 1000)
+    yield Line("small tree-tac-toe cases, packed", "cases/s", rates, "stressed", 300, True)
+
+
+def edit(bench: Bench) -> Iterator[Line]:
+    edited = bench.folder / "edited.cpp"
+
+    def first_failure() -> float:
+        # A mistake that no cache has seen before.
+        edited.write_text(SOLUTION.read_text().replace(".first", f".first + {time.time_ns()}"))
+        stress: Command = [bench.hackwood, "stress", edited, "--ref", BRUTE, *TREE, "--json"]
+        seconds = bench.seconds(stress, exit_code=1)
+        if (verdict := bench.printed("verdict")) != "WA":
+            raise CommandFailed(f"the edited solution got {verdict}, not WA")
+        return seconds
+
+    times = bench.side_by_side(first_failure, bench.timer(["g++", "-O2", edited, "-o", "edited"]))
+    yield Line("first failure after an edit", "s", times, "`g++ -O2`", 0.5)
+
+
+def generating(bench: Bench, problem: Command, n: int, shape: str = "random") -> Command:
+    one_test = ["--set", "t=1"] if "tree-tac-toe" in problem else []
+    size = [*one_test, "--set", f"n={n}"]
+    return [bench.hackwood, "gen", *problem, *size, "--shape", shape, "--seed", "1"]
+
+
+def gen(bench: Bench) -> Iterator[Line]:
+    ours = generating(bench, TREE, 10**6)
+    theirs: Command = [bench.compiled(GENERATOR), "1", str(10**6)]
+    times = bench.side_by_side(bench.timer(ours), bench.timer(theirs))
+    yield Line("`gen`, 10^6 vertices", "s", times, "C++ `printf`", 1 / 3)
+    yield Line("`gen`, 10^6 vertices", "MiB", (bench.peak_mib(ours), 48), "the allowance", 1)
+
+
+def solve(bench: Bench) -> Iterator[Line]:
+    problem = ["-p", "tree-tac-toe"]
+    for shape in "random", "gadget":
+        tree = bench.saved(generating(bench, problem, 500_000, shape), "tree.in")
+        # Both read standard input, through the same shell.
+        feed: Command = ["sh", "-c", 'exec "$@" < "$0"', tree]
+        ours: Command = [*feed, bench.hackwood, "solve", *problem]
+        theirs: Command = [*feed, bench.compiled(TREE_TAC_TOE)]
+        bench.seconds(["cmp", bench.saved(ours, "ours.out"), bench.saved(theirs, "theirs.out")])
+        times = bench.side_by_side(bench.timer(ours), bench.timer(theirs))
+        yield Line(f"`solve` tree-tac-toe, {shape}, n = 500,000", "s", times, "C++ `scanf`", 1 / 3)
+
+
+def diff(bench: Bench) -> Iterator[Line]:
+    # About 15.5 bytes an edge, so 50 MB.
+    lines = bench.saved([bench.compiled(GENERATOR), "1", "3270000"], "expected.out")
+    same = bench.saved(["cat", lines], "same.out")
+    spaced = bench.saved(["sed", "s/$/ /", lines], "spaced.out")
+    for what, actual, target in ("equal bytes", same, 1.5), ("trailing spaces", spaced, 4):
+        ours = bench.timer([bench.hackwood, "diff", lines, actual])
+        times = bench.side_by_side(ours, bench.timer(["cmp", lines, same]))
+        yield Line(f"`diff`, 50 MB, {what}", "s", times, "`cmp` of equal bytes", target)
+
+
+def scale(bench: Bench) -> Iterator[Line]:
+    def growth(work: str, large: Command, small: Command) -> Iterator[Line]:
+        times = bench.side_by_side(bench.timer(large), bench.timer(small))
+        yield Line(f"{work}, 10^7 vertices", "s", times, "10^6", 20)
+        peaks = bench.peak_mib(large), bench.peak_mib(small)
+        yield Line(f"{work}, 10^7 vertices", "MiB", peaks, "10^6", 11)
+
+    def reading(action: str, problem: Command) -> Iterator[Command]:
+        for n in 10**7, 10**6:
+            tree = bench.saved(generating(bench, problem, n), f"{n}.in")
+            yield [bench.hackwood, action, *problem, tree]
+
+    yield from growth("`gen`", generating(bench, TREE, 10**7), generating(bench, TREE, 10**6))
+    yield from growth("`validate`", *reading("validate", TREE))
+    for game in "moon", "combat", "tree-tac-toe":
+        yield from growth(f"`solve` {game}", *reading("solve", ["-p", game]))
+
+
+ROWS: dict[str, Callable[[Bench], Iterator[Line]]] = {
+    row.__name__: row for row in (cpp, spec, python, packed, edit, gen, solve, diff, scale)
+}
