@@ -45,10 +45,7 @@ impl Spec {
     /// exactly this input, it is the only one. Otherwise each prints a look-alike, in which noise
     /// is drawn afresh; it is usually legal, but the caller must check that, and that it fails.
     pub fn emit_generators(&self, value: &Value) -> Vec<String> {
-        let as_they_are = Vec::from_iter(self.items.iter().map(|_| Shape::AsWritten));
-        let data = columns::gather(self, value, &as_they_are);
-        let exact = Program::write(self, &data, &as_they_are, Likeness::Exact);
-        if let Some(source) = assemble(&exact, None) {
+        if let Some(source) = exactly(self, value) {
             return vec![source];
         }
 
@@ -64,6 +61,12 @@ impl Spec {
         }
         sources
     }
+}
+
+fn exactly(spec: &Spec, value: &Value) -> Option<String> {
+    let shapes = Vec::from_iter(spec.items.iter().map(|_| Shape::AsWritten));
+    let data = columns::gather(spec, value, &shapes);
+    assemble(&Program::write(spec, &data, &shapes, Likeness::Exact), None)
 }
 
 /// The whole source, if it fits. With no `noise`, every column must be exact.

@@ -13,12 +13,13 @@ impl Program<'_> {
         }
         self.line("{");
         let mut lengths = kind.lengths();
-        let vertices = self.length(id, 0, lengths.next());
-        let edges = match lengths.next() {
-            None => "n - 1".into(),
-            count => self.length(id, 1, count),
-        };
-        self.line(format!("ll n = {vertices}, m = {edges};"));
+        let (vertices, edges) = (lengths.next(), lengths.next());
+        if edges.is_none() || !matches!(self.shapes[id], Shape::AsWritten) {
+            let vertices = self.length(id, 0, vertices);
+            self.line(format!("ll n = {vertices};"));
+        }
+        let edges = edges.map_or("n - 1".into(), |_| self.length(id, 1, edges));
+        self.line(format!("ll m = {edges};"));
         match self.shapes[id] {
             Shape::AsWritten => self.listed_edges(id),
             _ => self.drawn_edges(id),

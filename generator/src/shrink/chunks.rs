@@ -59,7 +59,7 @@ pub(super) fn remove(
         }
         barren = if len < before { 0 } else { barren + 1 };
         // A sample that gained a good deal has probably missed as much.
-        if stride == 1 || before - len <= size {
+        if stride == 1 || before <= len + size {
             size /= 2;
         }
     }

@@ -45,6 +45,9 @@ pub(super) struct Axis {
     place: Env,
 }
 
+/// Past this length, an axis shrinks only by lowering its integer, which clips it.
+const LONGEST: u64 = 20_000_000;
+
 /// Marks an element that nothing stands in for.
 pub(super) const GONE: u32 = crate::forest::NONE;
 
@@ -96,9 +99,11 @@ impl Axis {
         });
         let mut place = found.err()?;
         place.pass(spec, value, lead.id);
+        // A grid with no rows, or a graph with few edges, may claim any length at no cost.
+        let len = place.length(value, &length).filter(|&len| len <= LONGEST)?;
         Some(Axis {
             lead,
-            len: place.length(value, &length)? as usize,
+            len: len as usize,
             side,
             length,
             place,

@@ -13,6 +13,7 @@ mod numbers;
 mod order;
 mod rebuild;
 mod repair;
+mod scramble;
 mod sequences;
 #[cfg(test)]
 mod tests;
@@ -85,7 +86,7 @@ impl<'a> Shrinker<'a> {
         while self.sweep(structure) {}
         self.hasty = false;
 
-        let stages: [&[Pass<'a>]; 4] = [
+        let stages: [&[Pass<'a>]; 5] = [
             structure,
             &[Self::drop_few_elements, Self::drop_few_vertices],
             &[
@@ -101,6 +102,7 @@ impl<'a> Shrinker<'a> {
                 Self::reorder_elements,
                 Self::rearrange_networks,
             ],
+            &[Self::scramble],
         ];
         // A gain in a later stage may unlock an earlier one. On a large input that is seldom so
         // and dear to find out, so there it takes a real loss of bulk to earn another round.

@@ -5,10 +5,6 @@ use super::repair;
 use crate::forest::{Forest, places};
 use crate::model::{Edge, Kind, Spec, Value};
 
-/// A graph may name far more vertices than its edges touch. Past this many, only lowering its
-/// numbers shrinks it.
-const MOST_VERTICES: usize = 20_000_000;
-
 pub(super) struct Network<'a> {
     spec: &'a Spec,
     pub(super) kind: &'a Kind,
@@ -25,7 +21,9 @@ impl<'a> Network<'a> {
     pub(super) fn find(spec: &'a Spec, value: &Value, slot: Slot) -> Option<Network<'a>> {
         let vertex_axis = Axis::find(spec, value, slot, Side::First)?;
         let (len, edges) = (vertex_axis.len, value.edges(slot.id, slot.occurrence));
-        (1..=MOST_VERTICES).contains(&len).then_some(())?;
+        if len == 0 {
+            return None;
+        }
         Some(Network {
             spec,
             kind: &spec.items[slot.id].kind,

@@ -1,0 +1,103 @@
+//! The last resort for a tiny input: drops a part of it, and redraws what is left.
+//!
+//! The smallest failing input may share little with the best so far, so that no edit of one thing
+//! at a time leads there. Among tiny inputs a few hundred draws find it more often than not.
+
+use super::cut::{Edit, Side, Slot};
+use super::order::alphabet;
+use super::sequences::without;
+use super::{Shrinker, numbers};
+use crate::model::{Kind, Spec, Value};
+use crate::stream::Stream;
+
+/// Past this many tokens and letters, a draw has next to no chance.
+const TINY: u64 = 48;
+const DRAWS: u64 = 600;
+
+impl Shrinker<'_> {
+    pub(super) fn scramble(&mut self) {
+        if self.bulk.size() > TINY {
+            return;
+        }
+        let mut axes = self.sequences();
+        for (id, item) in self.spec.items.iter().enumerate() {
+            match item.kind {
+                Kind::Graph(_) => axes.extend([(id, Side::First), (id, Side::Second)]),
+                Kind::Tree { .. } | Kind::Parents { .. } => axes.push((id, Side::First)),
+                _ => {}
+            }
+        }
+        let slots = axes.into_iter().flat_map(|(id, side)| {
+            (0..self.best.occurrences(id)).map(move |occurrence| (Slot { id, occurrence }, side))
+        });
+        let slots = Vec::from_iter(slots);
+        let (spec, mut random) = (self.spec, Stream::new(self.gains, 0));
+        for _ in (0..DRAWS).filter(|_| !slots.is_empty()) {
+            let (slot, side) = slots[random.index(slots.len())];
+            let Some(mut edit) = self.drop_at_random(slot, side, &mut random) else {
+                continue;
+            };
+            // Two lists may have to shrink at once.
+            let (other, side) = slots[random.index(slots.len())];
+            if other != slot && random.index(3) == 0 {
+                let more = self.drop_at_random(other, side, &mut random);
+                edit.cuts
+                    .extend(more.into_iter().flat_map(|more| more.cuts));
+            }
+            if self.try_changed(&edit, |draft| redraw(spec, draft, &mut random)) {
+                return;
+            }
+        }
+    }
+
+    fn drop_at_random(&self, slot: Slot, side: Side, random: &mut Stream) -> Option<Edit> {
+        let axis = self.axis(slot, side).filter(|axis| axis.len > 0)?;
+        let mut gone = [axis.len; 3];
+        for index in &mut gone[..[1, 1, 1, 2, 2, 3][random.index(6)]] {
+            *index = random.index(axis.len);
+        }
+        if side == Side::Second || self.spec.items[slot.id].kind.vertices().is_none() {
+            return self.keeping(&axis, without(axis.len, gone), false);
+        }
+        let network = self.network(slot)?;
+        let stays = Vec::from_iter((0..axis.len).map(|vertex| !gone.contains(&vertex)));
+        network.merge(&self.best, &network.merging_upward(&stays))
+    }
+}
+
+/// Overwrites every number, letter and edge, or about one in two or in four.
+fn redraw(spec: &Spec, draft: &mut Value, random: &mut Stream) {
+    let one_in = 1 << random.index(3);
+    for lane in numbers::contents(spec) {
+        let present = Vec::from_iter(lane.cells_mut(draft).map(|cell| *cell));
+        for cell in lane.cells_mut(draft) {
+            if random.index(one_in) == 0 {
+                *cell = match random.index(8) {
+                    0 => i64::MAX,
+                    1 => -1 - random.index(2) as i64,
+                    2 => present[random.index(present.len())],
+                    _ => random.index(present.len() + 3) as i64,
+                };
+            }
+        }
+    }
+    for (id, item) in spec.items.iter().enumerate() {
+        if let Some(letters) = alphabet(item).map(|letters| letters.as_slice()) {
+            for cell in draft.all_text_mut(id) {
+                if random.index(one_in) == 0 {
+                    *cell = letters[random.index(letters.len().min(4))];
+                }
+            }
+        } else if item.kind.vertices().is_some() {
+            for occurrence in 0..draft.occurrences(id) {
+                for edge in draft.edges_mut(id, occurrence) {
+                    if random.index(2 * one_in) == 0 {
+                        let kept = edge[0].max(edge[1]);
+                        *edge = [random.index(kept.max(1) as usize) as u32, kept];
+                        edge.rotate_left(random.index(2));
+                    }
+                }
+            }
+        }
+    }
+}
