@@ -3,6 +3,9 @@
 mod completions;
 mod diff;
 mod draw;
+mod cache;
+mod diff;
+mod doctor;
 mod export;
 mod generate;
 mod hack;
@@ -39,6 +42,8 @@ pub(crate) enum Command {
     Solve(solve::Solve),
     Problems(problems::Problems),
     Completions(completions::Completions),
+    Doctor(doctor::Doctor),
+    Cache(cache::Cache),
     Verify(verify::Verify),
     New(new::New),
     Export(export::Export),
@@ -60,6 +65,8 @@ impl Command {
             Command::Completions(command) => command.run(context),
             Command::Solve(command) => command.run(context),
             Command::Problems(command) => command.run(context),
+            Command::Doctor(command) => command.run(context),
+            Command::Cache(command) => command.run(context),
             Command::Verify(command) => command.run(context),
             Command::New(command) => command.run(context),
             Command::Export(command) => command.run(context),

@@ -2,6 +2,7 @@
 
 mod background;
 mod builtin;
+mod caching;
 mod comparing;
 mod completing;
 mod desk;
@@ -12,8 +13,17 @@ mod manual;
 mod own_tools;
 mod packages;
 mod reporting;
+mod forks;
+mod hacking;
+mod languages;
+mod manual;
+mod own_tools;
+mod packages;
+mod running;
+mod sandbox;
 mod saved_files;
 mod shrinking;
 mod stressing;
+mod trial;
 mod verify;
 mod watching;

@@ -1,0 +1,88 @@
+//! `hackwood doctor`.
+
+use anyhow::Result;
+use clap::Args;
+use hackwood_checker::{Protection, Toolchain};
+use hackwood_harness::report::FORMAT;
+use serde_json::json;
+
+use crate::Status;
+use crate::context::Context;
+use crate::terminal::{DOUBTFUL, FAINT, GOOD, STRONG, paint, plain};
+
+/// List the toolchains found, and the isolation in force
+#[derive(Args)]
+#[command(after_help = "Example:\n  hackwood doctor")]
+pub(crate) struct Doctor {
+    /// Leave out the toolchains, which take a few seconds to ask
+    #[arg(long)]
+    isolation: bool,
+}
+
+impl Doctor {
+    pub(crate) fn run(self, context: &Context) -> Result<Status> {
+        let machine = context.machine()?;
+        let toolchains = if self.isolation {
+            Vec::new()
+        } else {
+            machine.toolchains()
+        };
+        let isolation = machine.isolation();
+        let (config, cache) = (machine.config_file(), machine.cache_dir());
+        let report = json!({
+            "format": FORMAT,
+            "toolchains": toolchains,
+            "isolation": isolation,
+            "config": config.to_string_lossy(),
+            "cache": cache.to_string_lossy(),
+        });
+        context.show(&report, || {
+            let absent = if config.exists() { "" } else { " (absent)" };
+            let files = vec![
+                format!("config  {}{absent}", plain(config.display())),
+                format!("cache   {}", plain(cache.display())),
+            ];
+            let sections = [
+                ("Languages", toolchains.iter().map(toolchain_line).collect()),
+                (
+                    "Can a program",
+                    isolation.iter().map(protection_line).collect(),
+                ),
+                ("Files", files),
+            ];
+            let shown = sections
+                .iter()
+                .filter(|(_, lines): &&(_, Vec<String>)| !lines.is_empty());
+            let paragraphs = shown.map(|(title, lines)| {
+                format!("{}\n  {}\n", paint(STRONG, title), lines.join("\n  "))
+            });
+            paragraphs.collect::<Vec<_>>().join("\n")
+        })?;
+        Ok(Status::Yes)
+    }
+}
+
+fn toolchain_line(toolchain: &Toolchain) -> String {
+    let state = match (&toolchain.problem, &toolchain.path) {
+        (Some(problem), _) => paint(DOUBTFUL, problem.lines().next().unwrap_or_default()),
+        (None, Some(path)) => {
+            let version = toolchain.version.as_deref().unwrap_or("found");
+            format!("{}  {}", plain(version), paint(FAINT, path.display()))
+        }
+        (None, None) => "needs no tool".into(),
+    };
+    format!("{:12}{state}", plain(&toolchain.language))
+}
+
+fn protection_line(protection: &Protection) -> String {
+    let answer = if protection.enforced {
+        paint(GOOD, "no ")
+    } else {
+        paint(DOUBTFUL, "yes")
+    };
+    format!(
+        "{:35}{answer}  {}",
+        format!("{}?", protection.against),
+        paint(FAINT, protection.needs)
+    )
+}
