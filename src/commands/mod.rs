@@ -1,11 +1,10 @@
 //! The commands, a file each.
 
+mod cache;
 mod completions;
 mod diff;
-mod draw;
-mod cache;
-mod diff;
 mod doctor;
+mod draw;
 mod export;
 mod generate;
 mod hack;

@@ -302,6 +302,12 @@ fn an_interaction_of_many_rounds_is_accepted_and_one_without_a_flush_gets_a_hint
 #[test]
 fn whichever_side_of_an_interaction_fails_first_decides() {
     interact(r#"puts("bad"); fflush(stdout); if (scanf("%d", &x) != 1) abort();"#).is("WA");
+    assert!(
+        interact(r#"puts("bad"); fflush(stdout); burn(20000);"#)
+            .is("WA")
+            .cpu_ms()
+            < 300.0
+    );
     interact("abort();").is("RE");
     interact("burn(20000);").is("TLE");
     interact(r#"close(1); if (scanf("%d", &x) != 1) abort();"#).is("WA");

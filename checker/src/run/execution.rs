@@ -3,6 +3,8 @@
 use std::time::Duration;
 
 use super::diagnosis;
+use super::watch::{MOST_PROCESSES, MOST_THREADS};
+use crate::Verdict::{MemoryLimit, OutputLimit, RuntimeError, TimeLimit};
 use crate::limits::Allowance;
 use crate::{ByteSize, Limits, Verdict};
 
@@ -30,6 +32,8 @@ pub(crate) enum Stop {
     Stderr,
     Files,
     Processes,
+    /// The interactor had rejected it, which is no failure of the run itself.
+    Dismissed,
 }
 
 /// What one run did.
@@ -69,7 +73,7 @@ impl Execution {
             memory.or((self.cpu > allowed.time).then_some(Stop::Time))
         });
         match stop {
-            Some(stop) => Some(self.describe(stop, limits)),
+            Some(stop) => self.describe(stop, limits),
             None if self.exit == Exit::Code(0) => None,
             None => Some(diagnosis::crash(self, limits)),
         }
@@ -84,54 +88,53 @@ impl Execution {
         }
     }
 
-    fn describe(&self, stop: Stop, limits: &Limits) -> (Verdict, String) {
+    fn describe(&self, stop: Stop, limits: &Limits) -> Option<(Verdict, String)> {
         let (cpu, wall) = (self.cpu.as_millis(), self.wall.as_millis());
         let used = if self.stop.is_some() {
             "stopped at"
         } else {
             "used"
         };
-        let verdict = match stop {
-            Stop::Time | Stop::Idle | Stop::Deadlock | Stop::Starved => Verdict::TimeLimit,
-            Stop::Memory => Verdict::MemoryLimit,
-            Stop::Output | Stop::Stderr | Stop::Files => Verdict::OutputLimit,
-            Stop::Processes => Verdict::RuntimeError,
-        };
-        let detail = match stop {
-            Stop::Time => {
-                format!(
-                    "{used} {cpu} ms of CPU time; the limit is {} ms",
-                    limits.time.as_millis()
-                )
-            }
-            Stop::Idle => format!(
-                "still waiting after {wall} ms, with {cpu} ms of CPU time: asleep or blocked"
+        let (time, memory, files) = (limits.time.as_millis(), limits.memory, limits.file_size());
+        Some(match stop {
+            Stop::Time => (
+                TimeLimit,
+                format!("{used} {cpu} ms of CPU time; the limit is {time} ms"),
             ),
-            Stop::Deadlock => {
-                format!(
-                    "both sides were still waiting after {wall} ms: flush the output after each line"
-                )
-            }
-            Stop::Starved => {
-                format!("got only {cpu} ms of CPU time in {wall} ms: the machine is too busy")
-            }
+            Stop::Idle => (
+                TimeLimit,
+                format!("still waiting after {wall} ms, with {cpu} ms of CPU time"),
+            ),
+            Stop::Deadlock => (
+                TimeLimit,
+                "both sides wait: flush the output after each line".into(),
+            ),
+            Stop::Starved => (
+                TimeLimit,
+                format!("got only {cpu} ms of CPU time in {wall} ms: the machine is busy"),
+            ),
             Stop::Memory => {
                 let cause = diagnosis::memory_cause(self, limits);
-                format!(
-                    "{used} {}; the limit is {}{cause}",
-                    self.memory, limits.memory
+                (
+                    MemoryLimit,
+                    format!("{used} {}; the limit is {memory}{cause}", self.memory),
                 )
             }
-            Stop::Output => format!("wrote more than the limit of {}", limits.output),
-            Stop::Stderr => format!("wrote more than {} to standard error", limits.file_size()),
-            Stop::Files => format!("wrote more than {} to files", limits.file_size()),
-            Stop::Processes => format!(
-                "started more than {} processes or {} threads",
-                super::watch::MOST_PROCESSES,
-                super::watch::MOST_THREADS
+            Stop::Output => (
+                OutputLimit,
+                format!("wrote more than the limit of {}", limits.output),
             ),
-        };
-        (verdict, detail)
+            Stop::Stderr => (
+                OutputLimit,
+                format!("wrote more than {files} to standard error"),
+            ),
+            Stop::Files => (OutputLimit, format!("wrote more than {files} to files")),
+            Stop::Processes => (
+                RuntimeError,
+                format!("started more than {MOST_PROCESSES} processes or {MOST_THREADS} threads"),
+            ),
+            Stop::Dismissed => return None,
+        })
     }
 }
 

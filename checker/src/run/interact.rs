@@ -10,7 +10,7 @@ use super::execution::Stop;
 use super::station::{Outcome, Station};
 use super::watch::{TICK, Watch};
 use crate::linux::wait_for_any;
-use crate::{Execution, Run, RunError, interrupted};
+use crate::{Execution, Exit, Run, RunError, interrupted};
 
 /// What the two sides of an interactive run did. Their `stdout` is empty.
 #[derive(Clone, Debug)]
@@ -20,7 +20,8 @@ pub struct Interaction {
     pub solution: Execution,
     /// The interactor's run.
     pub interactor: Execution,
-    /// Whether the interactor ended while the solution was still running.
+    /// Whether the interactor ended while the solution was still running. Unless it exited with 0
+    /// or 42, the solution was then stopped, and has no failure of its own.
     pub interactor_ended_first: bool,
     /// Whether each was waiting for the other. The solution then has a TLE that says to flush.
     pub deadlocked: bool,
@@ -161,7 +162,12 @@ pub(super) fn interact<'a>(
             }
             First::Interactor(outcome) => {
                 let (interactor, unread) = interactor.conclude(outcome)?;
-                (solution.finish_alone(unread)?, interactor, true)
+                // Neither testlib nor Kattis accepts with another code, so the verdict is settled.
+                let solution = match interactor.exit {
+                    Exit::Code(0 | 42) => solution.finish_alone(unread)?,
+                    _ => solution.conclude(Outcome::Stopped(Stop::Dismissed))?.0,
+                };
+                (solution, interactor, true)
             }
         };
     Ok(Interaction {
