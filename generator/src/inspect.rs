@@ -194,7 +194,6 @@ impl Spec {
                             env.eval(value, &budget.sum) == most;
                     }
                 }
-                Visit::Round { .. } => {}
             }
             Ok(())
         });

@@ -22,6 +22,8 @@ pub use input::{InputError, Strictness};
 pub use inspect::{Bound, TreeView};
 pub use shrink::{Trial, shrink_text};
 pub use syntax::SpecError;
+#[cfg(test)]
+mod properties;
 mod recipe;
 mod sample;
 mod shape;

@@ -24,7 +24,6 @@ impl Spec {
                 env,
             }
             .requirement(index),
-            Visit::Round { .. } => Ok(()),
         })?;
         match (0..self.items.len())
             .find(|&id| is_stored(id) && end.next(id) != value.occurrences(id))

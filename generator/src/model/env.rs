@@ -150,8 +150,6 @@ fn largest_piece(edges: &[super::Edge], word: &[u8], letters: &Letters) -> u32 {
 pub(crate) enum Visit {
     /// An occurrence, not yet passed. A repeat or either comes before the items in it.
     Item { id: ItemId, occurrence: usize },
-    /// The start of a round of a repeat.
-    Round { repeat: ItemId, round: u64 },
     /// An index into `Spec::requirements`.
     Require(usize),
 }
@@ -191,8 +189,7 @@ impl Spec {
             env.pass(self, value, id);
             match &self.items[id].kind {
                 Kind::Repeat { body, .. } => {
-                    for round in 0..value.number(id, occurrence) as u64 {
-                        visit(Visit::Round { repeat: id, round }, env)?;
+                    for _ in 0..value.number(id, occurrence) as u64 {
                         self.walk_block(body, value, env, visit)?;
                     }
                 }

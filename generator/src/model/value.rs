@@ -111,11 +111,6 @@ impl Value {
         &mut self.columns[id].numbers[span]
     }
 
-    pub(crate) fn text_mut(&mut self, id: ItemId, occurrence: usize) -> &mut [u8] {
-        let span = self.columns[id].span(occurrence);
-        &mut self.columns[id].text[span]
-    }
-
     /// The letters of all occurrences together.
     pub(crate) fn all_text(&self, id: ItemId) -> &[u8] {
         &self.columns[id].text
