@@ -268,7 +268,7 @@ impl Recipe {
                 if let Some(&size) = sizes.get(at) {
                     rows.push(crossing(fill(self.choices, size), pass * (at + 1), 0));
                 }
-                // Tiny tests hide most of what their choices do, so they vary by themselves.
+                // Tests that differ from each other show state that leaks between them.
                 if pass == 0 && at == 2 && free.contains(&Split::SLOT) {
                     rows.push(fill(self.choices, read(&["tests=most,sizes=uniform"])[0]));
                 }

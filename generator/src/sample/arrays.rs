@@ -218,7 +218,8 @@ impl Sampler<'_> {
                 count * i128::from(bounds.greatest) - spread,
             );
             let sum: i128 = values.iter().map(|&value| i128::from(value)).sum();
-            let wanted = self.nearest(unknown, sums, sum)?;
+            let share = self.most_for(id, &Expr::Measure(Measure::Sum, id));
+            let wanted = self.nearest(unknown, sums, sum.min(share))?;
             if wanted < sum {
                 pull(
                     values,

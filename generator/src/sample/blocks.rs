@@ -20,7 +20,7 @@ families! {
 }
 
 /// In units of about one condition tested, or four elements drawn: a fraction of a second.
-pub(super) const PATIENCE: i64 = 4_000_000;
+pub(super) const PATIENCE: i64 = 2_000_000;
 const ATTEMPT_COST: i64 = 100;
 const EARNED_BY_SUCCESS: i64 = 500;
 /// An inner block soon gives up, since the fault may lie in what was drawn before it.
@@ -32,6 +32,7 @@ const UNBUDGETED_ROOM: u64 = ROOM / 8;
 
 impl Sampler<'_> {
     pub(super) fn input(&mut self) -> Drawn {
+        self.foresee_any_input()?;
         if let Some((tests, cases)) = self.spec.tests.zip(self.recipe.packed) {
             if self.pack(tests, cases).is_ok() {
                 return Ok(());
@@ -64,30 +65,38 @@ impl Sampler<'_> {
             .pop()
             .unwrap_or_else(|| self.built.env.clone());
         mark.clone_from(&self.built.env);
-        let elements = self.elements;
+        let (elements, allowance) = (self.elements, self.allowance);
         let mut faithful = None;
         let mut attempt = 0;
         let outcome = loop {
             self.stages[ids.clone()].fill(Stage::Open);
+            let (patience, tries) = (self.patience, self.tries);
             let Err(dead_end) = self.attempt(steps) else {
                 self.patience = (self.patience + EARNED_BY_SUCCESS).min(PATIENCE);
                 break Ok(());
             };
-            let wasted = self.elements.min(MOST_ELEMENTS) - elements;
+            let wasted = (self.elements.min(MOST_ELEMENTS) - elements) / 4 + (self.tries - tries);
             self.built.rewind(&mark);
             self.elements = elements;
             attempt += 1;
-            // Even the largest input gets some attempts.
-            self.patience -= ATTEMPT_COST + (wasted as i64 / 4).min(PATIENCE / 8);
+            // What succeeded within a failure earns nothing. Even the largest input gets some attempts.
+            self.patience =
+                self.patience.min(patience) - ATTEMPT_COST - (wasted as i64).min(PATIENCE / 8);
             if attempt == attempts || self.patience < 0 || matches!(dead_end, DeadEnd::TooLarge) {
                 break Err(dead_end);
             }
             if attempt >= FAITHFUL_ATTEMPTS {
                 faithful.get_or_insert(self.choices);
                 self.stray(attempt);
+                // There may be no legal input this small.
+                self.allowance.length = allowance
+                    .length
+                    .saturating_add(u64::from(attempt / 6).pow(2));
             }
         };
-        self.choices = faithful.unwrap_or(self.choices);
+        if let Some(choices) = faithful {
+            (self.choices, self.allowance) = (choices, allowance);
+        }
         self.spare_marks.push(mark);
         outcome
     }

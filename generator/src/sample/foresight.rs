@@ -230,12 +230,7 @@ impl Sampler<'_> {
         let plan = &self.plan.items[id];
         self.refresh(plan.others.iter().copied(), aim);
         let mut needs = plan.needs.iter().map(|&index| &self.plan.needs[index]);
-        if let Some(need) = needs.find(|need| {
-            self.is_due(need)
-                && self
-                    .reach(&need.condition)
-                    .is_none_or(|truth| truth == FALSE)
-        }) {
+        if let Some(need) = needs.find(|need| self.is_lost(need)) {
             return Some(need.source);
         }
         let room = i128::from(self.allowance.room);
@@ -258,6 +253,36 @@ impl Sampler<'_> {
             ceiling.saturating_sub(self.built.eval(&Expr::Total(total))?),
             repeat,
         ))
+    }
+
+    /// The most that a budget's share leaves for `term`, if the budget sums just that. It is a short
+    /// cut past the search for the usual budgets.
+    pub(super) fn most_for(&self, id: ItemId, term: &Expr) -> i128 {
+        let totals = self.plan.items[id]
+            .spends
+            .iter()
+            .filter(|&&total| self.spec.totals[total].term == *term);
+        totals
+            .filter_map(|&total| Some(self.share(total)?.0))
+            .min()
+            .unwrap_or(INFINITY)
+    }
+
+    /// Fails if it is certain from the start that no input is legal.
+    pub(super) fn foresee_any_input(&mut self) -> Drawn {
+        self.refresh(0..self.spec.items.len(), Aim::Legal);
+        self.plan
+            .needs
+            .iter()
+            .find(|need| self.is_lost(need))
+            .map_or(Ok(()), |need| Err(need.source))
+    }
+
+    fn is_lost(&self, need: &Need) -> bool {
+        self.is_due(need)
+            && self
+                .reach(&need.condition)
+                .is_none_or(|truth| truth == FALSE)
     }
 
     /// Whether the block of a need is being run, or certainly will be.

@@ -200,15 +200,8 @@ impl Sampler<'_> {
         let own = Bounds::of(self.reach_item(id))
             .ok_or(DeadEnd::Item(id))?
             .hull();
-        let mut most = i128::from(most.min(self.allowance.length));
-        // A short cut past the search, for the usual budget on the length itself.
-        for &total in &plan.spends {
-            if self.spec.totals[total].term == variable(self.spec, id)
-                && let Some((share, _)) = self.share(total)
-            {
-                most = most.min(share);
-            }
-        }
+        let most = i128::from(most.min(self.allowance.length))
+            .min(self.most_for(id, &variable(self.spec, id)));
         let modest = Hull::new(own.least, most.clamp(own.least, own.greatest));
         let unknown = Unknown::Value(id);
         let length = match self.wished(unknown, modest, wish) {

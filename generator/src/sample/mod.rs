@@ -143,6 +143,8 @@ struct Sampler<'a> {
     elements: u64,
     /// Work left for attempts that fail. Success earns more, so only a hopeless spec runs out.
     patience: i64,
+    /// The conditions that searches have tested so far.
+    tries: u64,
 }
 
 impl<'a> Sampler<'a> {
@@ -173,6 +175,7 @@ impl<'a> Sampler<'a> {
             spare_marks: Vec::new(),
             elements: 0,
             patience: blocks::PATIENCE,
+            tries: 0,
         }
     }
 
@@ -229,3 +232,6 @@ impl<'a> Sampler<'a> {
         ))
     }
 }
+
+#[cfg(test)]
+mod tests;

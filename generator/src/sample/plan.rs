@@ -239,6 +239,10 @@ impl Plan {
             let variable =
                 |&other: &ItemId| other != id && range_of(&spec.items[other].kind).is_some();
             self.items[id].others = others.into_iter().filter(variable).collect();
+            // Cutting components is the most constrained repair, so counts come after it.
+            self.items[id]
+                .measures
+                .sort_by_key(|measure| !matches!(measure, Measure::Component { .. }));
         }
     }
 

@@ -4,7 +4,7 @@ use super::foresight::{Aim, exactly};
 use super::plan::Pairing;
 use super::search::Unknown;
 use super::*;
-use crate::model::{Kind, Range, Role};
+use crate::model::{Expr, Kind, Range, Role};
 
 /// The values that one number takes in the rounds of a repeat. They are drawn together, so that
 /// `repeat n { x: 1..1e9 }` has all the families of `ints(n, 1..1e9)`.
@@ -35,6 +35,10 @@ impl Sampler<'_> {
         let aimed = self.notes[id].aim.take().or_else(|| self.aim(id, wanted));
         let mut target = bounds.clamp(aimed.unwrap_or_else(|| self.draw(id, wanted)));
         let (plan, unknown) = (&self.plan.items[id], Unknown::Value(id));
+        let share = bounds.clamp(self.most_for(id, &Expr::Name(id)));
+        if target > share {
+            target = self.draw_alone(id, Bounds::new(bounds.least, share));
+        }
         if plan.needs.is_empty() || self.allows(unknown, target.into(), Aim::Modest) {
             return Ok(target.into());
         }

@@ -49,6 +49,8 @@ impl Sampler<'_> {
                 id
             }
         };
+        let plan = &self.plan.items[id];
+        self.tries += (1 + plan.needs.len() + plan.others.len()) as u64;
         let obstacle = self.obstacle(id, aim);
         self.figures.tried = None;
         obstacle
@@ -93,8 +95,7 @@ impl Sampler<'_> {
                 [low, high]
             });
         }
-        let plan = &self.plan.items[unknown.item()];
-        self.patience -= i64::from(MOST_TRIES) * (1 + plan.needs.len() + plan.others.len()) as i64;
+
         self.allows(unknown, far, aim).then_some(far)
     }
 
