@@ -18,6 +18,8 @@ use crate::run::scratch::{self, Scratch};
 const SECTIONS: [&str; 5] = ["builds", "toolchains", "packages", "results", "failures"];
 /// Where entries are made, and where they go to be removed.
 const WORK: &str = "tmp";
+/// Marks the folder as a cache; its time is that of the last trimming.
+const STAMP: &str = "trimmed";
 const HOUR: Duration = Duration::from_secs(3600);
 /// What a small entry counts as, which bounds their number and so the time to weigh them all.
 const LEAST_WEIGHT: u64 = 64 << 10;
@@ -51,6 +53,20 @@ pub(crate) struct Lease {
 
 impl Cache {
     pub(crate) fn open(root: &Path, bound: ByteSize) -> io::Result<Cache> {
+        // Entries get removed, so a folder such as `results` must not be the user's own.
+        let taken = SECTIONS
+            .iter()
+            .chain([&WORK])
+            .find(|name| root.join(name).exists());
+        if !root.join(STAMP).exists() {
+            if let Some(name) = taken {
+                return Err(io::Error::other(format!(
+                    "it has a `{name}` that hackwood did not make"
+                )));
+            }
+            fs::create_dir_all(root)?;
+            File::create(root.join(STAMP))?;
+        }
         for section in ["builds", "toolchains", WORK] {
             fs::DirBuilder::new()
                 .recursive(true)
@@ -61,7 +77,7 @@ impl Cache {
             root: root.canonicalize()?,
             bound,
         };
-        if age(&cache.root.join("trimmed")).is_none_or(|age| age > HOUR) {
+        if age(&cache.root.join(STAMP)).is_none_or(|age| age > HOUR) {
             cache.trim();
         }
         Ok(cache)
@@ -101,7 +117,7 @@ impl Cache {
 
     /// Brings the cache within its bound. A failure only leaves it larger, so none is reported.
     pub(crate) fn trim(&self) {
-        let _ = fs::write(self.root.join("trimmed"), "\n");
+        let _ = fs::write(self.root.join(STAMP), "\n");
         self.remove_abandoned_work();
         let mut entries = self.entries();
         entries.sort_by_key(|entry| entry.used);

@@ -55,6 +55,15 @@ fn the_cache_keeps_within_its_bound() {
 }
 
 #[test]
+fn a_folder_of_the_users_own_is_never_taken_for_the_cache() {
+    let trial = Trial::with("cache/results/mine.txt", "mine");
+    Ran::of(&mut command(&trial, "cache --clear"))
+        .exits(2)
+        .says("`results`");
+    assert_eq!(trial.desk.read("cache/results/mine.txt"), "mine");
+}
+
+#[test]
 fn clearing_spares_a_program_in_use() {
     let trial = Trial::c("", "pause();");
     let mut hackwood = start(&trial, "test a.c t --time-limit 60s");

@@ -183,11 +183,11 @@ fn limits_hold_in_a_fork_and_the_next_run_is_clean() {
 
 #[test]
 fn a_program_whose_server_cannot_start_runs_fresh() {
-    // An `ifunc` is resolved before the server starts, and this one closes the server's socket.
+    // An `ifunc` is resolved before the server starts, and this one replaces the server's socket.
     let source = r#"#include <stdio.h>
         #include <unistd.h>
         static int one(void) { return 1; }
-        static void *pick(void) { close(3); return one; }
+        static void *pick(void) { dup2(0, 3); return one; }
         int picked(void) __attribute__((ifunc("pick")));
         int main() { printf("%d", picked()); }"#;
     let execution = Bench::new("a.c", source).run(Start::Forked, "", &[]);

@@ -12,6 +12,7 @@ import atexit
 import gc
 import os
 import resource  # noqa: F401 (`os.wait4` would import it later, past the script's folder)
+from _io import _IOBase
 from _struct import pack
 from types import CodeType, ModuleType
 
@@ -93,14 +94,19 @@ def execute(code: CodeType) -> int:
     return 0
 
 
+def flush_one(stream: object) -> bool:
+    try:
+        if stream is not None and not getattr(stream, "closed", False):
+            stream.flush()  # type: ignore[attr-defined]
+    except Exception:
+        return False
+    return True
+
+
 def flush() -> bool:
-    flushed = True
-    for stream in (sys.stdout, sys.stderr):
-        try:
-            if stream is not None and not getattr(stream, "closed", False):
-                stream.flush()
-        except Exception:
-            flushed = flushed and stream is sys.stderr
+    """Only a failure of standard output changes the exit code."""
+    flushed = flush_one(sys.stdout)
+    flush_one(sys.stderr)
     return flushed
 
 
@@ -115,6 +121,10 @@ def finish(status: int, inherited_modules: int) -> None:
     while len(sys.modules) >= inherited_modules:
         sys.modules.popitem()
     gc.collect()
+    # These are the script's own objects that an inherited module still holds.
+    for survivor in gc.get_objects():
+        if isinstance(survivor, _IOBase):
+            flush_one(survivor)
     os._exit(status if flush() and flushed else 120)
 
 
