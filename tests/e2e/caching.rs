@@ -90,7 +90,7 @@ fn with_slow_header() -> Trial {
     let trial = Trial::with("held/hold", "");
     let (compiler, held) = (trial.desk.path("g++"), trial.desk.path("held"));
     let script = format!(
-        "#!/bin/sh\ncase \"$*\" in *c++-header*) for i in $(seq 999); do test -e {}/hold && sleep 0.1; done;;\n\
+        "#!/bin/sh\ncase \"$*\" in *c++-header*) for i in $(seq 999); do test -e {}/hold && sleep 0.1; done; true;;\n\
          *) echo 'echo ok' > a.out;; esac\n",
         held.display()
     );

@@ -139,7 +139,7 @@ fn javascript_runs() {
 fn the_sanitizers_show_the_source_line() {
     let faults = [
         (
-            "char *volatile p = malloc(4);\np[4] = argc;",
+            "volatile char *volatile p = malloc(4);\np[4] = argc;",
             "heap-buffer-overflow at a.c:4",
         ),
         (

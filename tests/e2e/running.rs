@@ -83,7 +83,7 @@ fn files_are_capped_singly_and_together() {
         Trial::c("char block[1 << 20];", &body).judge("a.c --time-limit 20s")
     };
     files(2, 10).is("AC");
-    files(1, 65).is("OLE").says("to files");
+    files(1, 66).is("OLE").says("to files");
     files(5, 30).is("OLE").says("to files");
 }
 

@@ -2,7 +2,7 @@
 //! static constructors, and a handler that says why a segmentation fault happened.
 //!
 //! A contest program may define `read`, `fork` or `time` itself, so this makes raw system calls,
-//! defines only reserved names, and refers only weakly to others. Nothing here may panic or call
+//! and defines and refers to only reserved names. Nothing here may panic or call
 //! `memcpy`, as `core` is not linked.
 #![no_std]
 #![no_builtins]
@@ -88,10 +88,10 @@ unsafe fn enter_kernel(number: usize, [a, b, c, d, e, f]: [usize; 6]) -> isize {
     result
 }
 
-/// Functions that the program has only if it needs them itself.
+/// Symbols of the C and C++ libraries. The program has the optional ones only if it needs them itself.
 #[repr(C)]
 struct Borrowed {
-    errno_location: Option<unsafe extern "C" fn() -> *const i32>,
+    errno_location: unsafe extern "C" fn() -> *const i32,
     construct_iostreams: Option<unsafe extern "C" fn(*mut u8)>,
     destroy_iostreams: Option<unsafe extern "C" fn(*mut u8)>,
     /// Present in a dynamically linked program.
@@ -99,7 +99,7 @@ struct Borrowed {
 }
 
 global_asm!(
-    ".weak __errno_location, _ZNSt8ios_base4InitC1Ev, _ZNSt8ios_base4InitD1Ev, _DYNAMIC",
+    ".weak _ZNSt8ios_base4InitC1Ev, _ZNSt8ios_base4InitD1Ev, _DYNAMIC",
     ".pushsection .data.rel.ro.hackwood, \"aw\"",
     ".balign 8",
     ".globl __hackwood_borrowed",
@@ -295,10 +295,9 @@ unsafe extern "C" fn explain_fault(_: i32, information: *const usize, context: *
         let mut limit = [0usize; 2];
         syscall!(GETRLIMIT, RLIMIT_STACK, &raw mut limit);
         let floor = STACK_TOP.saturating_sub(limit[0]) + SLACK;
-        let errno = __hackwood_borrowed.errno_location;
         if process == thread && pointer < floor && address.wrapping_add(SLACK) >= pointer {
             syscall!(WRITE, 2, STACK_OVERFLOW.as_ptr(), STACK_OVERFLOW.len());
-        } else if errno.is_some_and(|location| *location() == ENOMEM) {
+        } else if *(__hackwood_borrowed.errno_location)() == ENOMEM {
             syscall!(
                 WRITE,
                 2,

@@ -89,32 +89,46 @@ pub struct Excerpt {
     pub lines: u64,
 }
 
+/// Which end of a long text, and of each long line, an excerpt holds.
+#[derive(Clone, Copy)]
+enum Keep {
+    Start,
+    End,
+}
+
 impl Excerpt {
     const LINES: usize = 30;
     const WIDTH: usize = 200;
 
     /// The first lines.
     pub fn start(text: &[u8]) -> Excerpt {
-        Excerpt::skipping(text, |_| 0)
+        Excerpt::of(text, Keep::Start)
     }
 
     fn end(text: &[u8]) -> Excerpt {
-        Excerpt::skipping(text, |lines| lines.saturating_sub(Excerpt::LINES))
+        Excerpt::of(text, Keep::End)
     }
 
-    fn skipping(original: &[u8], skip: fn(usize) -> usize) -> Excerpt {
+    fn of(original: &[u8], keep: Keep) -> Excerpt {
         let lines = || original.split_inclusive(|&byte| byte == b'\n');
         let count = lines().count();
         let (mut text, mut whole) = (String::new(), count <= Excerpt::LINES);
-        for line in lines().skip(skip(count)).take(Excerpt::LINES) {
+        let skipped = match keep {
+            Keep::Start => 0,
+            Keep::End => count.saturating_sub(Excerpt::LINES),
+        };
+        for line in lines().skip(skipped).take(Excerpt::LINES) {
             let line = line
                 .strip_suffix(b"\r\n")
                 .or(line.strip_suffix(b"\n"))
                 .unwrap_or(line);
-            let cut = line.len() > Excerpt::WIDTH;
-            text += &printable(&line[..line.len().min(Excerpt::WIDTH)]);
-            text += if cut { "…\n" } else { "\n" };
-            whole &= !cut;
+            let excess = line.len().saturating_sub(Excerpt::WIDTH);
+            text += &match keep {
+                _ if excess == 0 => format!("{}\n", printable(line)),
+                Keep::Start => format!("{}…\n", printable(&line[..Excerpt::WIDTH])),
+                Keep::End => format!("…{}\n", printable(&line[excess..])),
+            };
+            whole &= excess == 0;
         }
         Excerpt {
             text,

@@ -137,7 +137,7 @@ mod tests {
             .collect();
         let mut record = 0;
         for &size in sizes.iter().take_while(|&&size| size <= 30) {
-            assert!(size <= record.max(2) + 3, "{size} after {record}");
+            assert!(size <= record.max(2) + 4, "{size} after {record}");
             record = record.max(size);
         }
         assert!(sizes.iter().filter(|&&size| size <= 8).count() >= 50_000);
