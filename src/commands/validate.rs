@@ -50,7 +50,7 @@ impl Validate {
         let (spec, judge) = if is_spec_enough {
             (Some(self.format.require_spec(context)?), None)
         } else {
-            let (mut problem, _) = self.format.load(context)?;
+            let mut problem = self.format.load(context)?.problem;
             self.validation.apply(&mut problem)?;
             if problem.spec.is_none() && problem.validators.is_empty() {
                 bail!(

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context as _, Result, bail};
 use clap::Args;
 use hackwood_generator::Spec;
-use hackwood_harness::{Problem, Test, load_spec, parse_spec};
+use hackwood_harness::{Package, load_spec, parse_spec};
 use hackwood_solver::Game;
 
 use crate::context::Context;
@@ -54,22 +54,19 @@ impl FormatArgs {
             })
     }
 
-    /// The problem and its own tests.
-    pub(crate) fn load(&self, context: &Context) -> Result<(Problem, Vec<Test>)> {
-        let (mut problem, tests) = match &self.problem {
-            Some(name) => {
-                let package = catalogue::package(context.machine()?, name)?;
-                for part in &package.unchecked {
-                    terminal::warn(&format!("unchecked: {part}"));
-                }
-                (package.problem, package.tests)
-            }
-            None => Default::default(),
+    /// The package that `-p` names, or an empty one, with the spec that `--spec` gives.
+    pub(crate) fn load(&self, context: &Context) -> Result<Package> {
+        let mut package = match &self.problem {
+            Some(name) => catalogue::package(context.machine()?, name)?,
+            None => Package::default(),
         };
-        if let Some(text) = &self.spec {
-            problem.spec = Some(read_spec(text)?);
+        for part in &package.unchecked {
+            terminal::warn(&format!("unchecked: {part}"));
         }
-        Ok((problem, tests))
+        if let Some(text) = &self.spec {
+            package.problem.spec = Some(read_spec(text)?);
+        }
+        Ok(package)
     }
 }
 

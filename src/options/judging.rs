@@ -11,6 +11,7 @@ use hackwood_harness::{Problem, Protocol, Reference, Test, Tool};
 use super::{ComparisonArgs, FormatArgs, parse_duration};
 use crate::context::Context;
 use crate::settings::Settings;
+use crate::terminal;
 use crate::watch::Watched;
 
 #[derive(Args)]
@@ -86,7 +87,16 @@ impl JudgingArgs {
     /// The problem with every flag applied, and its own tests. Without `-p`, it starts from the
     /// settings beside the first of these tests or solutions that has some.
     pub(crate) fn load(&self, context: &Context, near: &[&Path]) -> Result<(Problem, Vec<Test>)> {
-        let (mut problem, mut tests) = self.format.load(context)?;
+        let package = self.format.load(context)?;
+        let (mut problem, mut tests) = (package.problem, package.tests);
+        if self.format.problem.is_some() && !package.time_limit_stated && self.time_limit.is_none()
+        {
+            terminal::warn(&format!(
+                "{} states no time limit, so it is taken as {} s; --time-limit sets one, and `verify` infers one",
+                problem.name,
+                problem.limits.time.as_secs_f64()
+            ));
+        }
         if self.format.problem.is_none()
             && let Some(path) = Settings::places(near).find(|path| path.exists())
         {
