@@ -16,6 +16,9 @@ use clap::Parser;
 use crate::commands::Command;
 use crate::context::Context;
 
+#[global_allocator]
+static ALLOCATOR: hackwood_checker::HugePages = hackwood_checker::HugePages;
+
 /// Judge solutions, and find the smallest input that breaks them
 #[derive(Parser)]
 #[command(name = "hackwood", version, max_term_width = 100, after_help = EXAMPLES)]

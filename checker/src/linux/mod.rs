@@ -22,6 +22,7 @@
 
 mod elf;
 mod errand;
+mod huge_pages;
 mod landlock;
 mod launcher;
 mod processes;
@@ -38,6 +39,7 @@ mod streams;
 
 pub(crate) use elf::{is_elf, static_size};
 pub(crate) use errand::Errand;
+pub use huge_pages::HugePages;
 pub use launcher::serve_if_launcher;
 pub(crate) use launcher::{Role, Setup};
 pub(crate) use processes::Usage;
