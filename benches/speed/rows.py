@@ -1,7 +1,8 @@
 """Each row of the table: what is compared, and its target."""
 
-import subprocess
+import os
 import time
+import venv
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from pathlib import Path
@@ -76,9 +77,11 @@ def spec(bench: Bench) -> Iterator[Line]:
 
 
 def python(bench: Bench) -> Iterator[Line]:
-    # The real interpreter, as a version manager's wrapper would slow the peer down.
-    ask = ["python3", "-c", "import sys; print(sys.executable)"]
-    shebang = "#!" + subprocess.check_output(ask, text=True)
+    # A bare interpreter: a version manager's wrapper, or installed packages, would slow the peer.
+    bare = bench.folder / "python"
+    venv.create(bare, symlinks=True)
+    os.environ["PATH"] = f"{bare / 'bin'}{os.pathsep}{os.environ['PATH']}"
+    shebang = f"#!{bare / 'bin/python3'}\n"
 
     def executable(script: Path) -> Path:
         copy = bench.folder / script.name
@@ -104,6 +107,7 @@ def packed(bench: Bench) -> Iterator[Line]:
 
 def edit(bench: Bench) -> Iterator[Line]:
     edited = bench.folder / "edited.cpp"
+    bench.seconds([bench.hackwood, "cache", "--warm"])
 
     def first_failure() -> float:
         # A mistake that no cache has seen before.

@@ -33,7 +33,9 @@ pub use cache::CacheUsage;
 pub use compare::{Comparison, DiffLine, Mismatch, Mode, Side};
 pub use error::{BuildError, RunError, SetupError};
 pub use limits::{ByteSize, Limits};
-pub use linux::{HugePages, Protection, abandon_work, catch_interrupts, interrupted, serve_if_launcher};
+pub use linux::{
+    HugePages, Protection, abandon_work, catch_interrupts, interrupted, serve_if_launcher,
+};
 pub use machine::{Machine, Toolchain};
 pub use program::Program;
 pub use run::{Execution, Exit, Interaction, Run, Runner, Start};

@@ -116,6 +116,8 @@ impl Program {
             }
             (Fork::Python, Some(_)) => {
                 command.splice(1..1, ["-c", linux::WARM_PYTHON].map(str::to_owned));
+                // Or every child would look up the same library functions again.
+                environment.push(("LD_BIND_NOW".into(), "1".into()));
             }
             _ => {}
         }

@@ -14,7 +14,13 @@ fn advised(block: *mut u8, size: usize) -> *mut u8 {
         // Advice on a part would split the mapping, and `realloc` could no longer move it for free.
         let before = block.addr() % rustix::param::page_size();
         // SAFETY: this advice changes no content, and a refusal only costs time.
-        unsafe { libc::madvise(block.wrapping_sub(before).cast(), size + before, libc::MADV_HUGEPAGE) };
+        unsafe {
+            libc::madvise(
+                block.wrapping_sub(before).cast(),
+                size + before,
+                libc::MADV_HUGEPAGE,
+            )
+        };
     }
     block
 }

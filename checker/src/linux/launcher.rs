@@ -14,7 +14,7 @@ use std::{env, fs, ptr};
 use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
 use serde::{Deserialize, Serialize};
 
-use super::{Access, checked, errand, processes, sandbox, signals, spawner, streams};
+use super::{Access, checked, cores, errand, processes, sandbox, signals, spawner, streams};
 use crate::run::scratch;
 
 /// The launcher's `argv[0]`. It lacks the product's name, so that killing by that name spares it.
@@ -149,6 +149,9 @@ fn supervise(lifeline: &UnixStream) -> io::Result<()> {
     let mut line = String::new();
     BufReader::new(lifeline).read_line(&mut line)?;
     let setup: Setup = serde_json::from_str(&line)?;
+    if setup.role != Role::ForkServer {
+        cores::take_all();
+    }
     let outcome = start_server(&setup, descriptors, lifeline).map(|server| {
         let result = match &setup.role {
             Role::Errand { result } => errand::succeeds(server, lifeline).then_some(result),

@@ -20,6 +20,7 @@
 //! away what one left behind, it ends the launcher.
 #![allow(unsafe_code)]
 
+mod cores;
 mod elf;
 mod errand;
 mod huge_pages;
@@ -37,6 +38,7 @@ mod signals;
 mod spawner;
 mod streams;
 
+pub(crate) use cores::keep_to_one;
 pub(crate) use elf::{is_elf, static_size};
 pub(crate) use errand::Errand;
 pub use huge_pages::HugePages;

@@ -130,6 +130,7 @@ def finish(status: int, inherited_modules: int) -> None:
 
 def main() -> None:
     script = sys.argv[1]
+    del os.environ["LD_BIND_NOW"]
     folder = os.path.dirname(os.path.realpath(script))
     with open(script, "rb") as file:
         code = compile(file.read(), script, "exec", dont_inherit=True)

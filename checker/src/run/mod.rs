@@ -72,6 +72,12 @@ impl Runner {
         }
     }
 
+    /// Says that this thread, which is not the main one, is worker `index` of so many. If they are as
+    /// many as the cores, it and its forked runs keep to one core. Fresh runs may still use all.
+    pub fn share_cores(&self, index: usize, workers: usize) {
+        crate::linux::keep_to_one(index, workers);
+    }
+
     /// Runs the program to its end or to a limit. Nothing that it started is left afterwards.
     pub fn run(&mut self, program: &Program, run: &Run) -> Result<Execution, RunError> {
         if run.start == Start::Forked && program.forks() {

@@ -33,7 +33,7 @@ fn gather(digits: u64) -> u64 {
     (fours.wrapping_mul(10_000) + (fours >> 32)) & 0xffff_ffff
 }
 
-#[inline]
+#[inline(always)]
 pub(super) fn push_unsigned(out: &mut Vec<u8>, number: u64) {
     if number >= EIGHT_DIGITS {
         return push_long(out, number);
@@ -46,6 +46,7 @@ pub(super) fn push_unsigned(out: &mut Vec<u8>, number: u64) {
     out.truncate(len);
 }
 
+#[inline(never)]
 fn push_long(out: &mut Vec<u8>, number: u64) {
     push_unsigned(out, number / EIGHT_DIGITS);
     out.extend_from_slice(&(spread(number % EIGHT_DIGITS) | ZEROS).to_le_bytes());

@@ -63,7 +63,7 @@ pub(crate) fn tree(vertices: u32, rooted: bool, choices: &Choices, stream: &mut 
     let mut tree = if (shape, numbering, root) == (Shape::Random, Labels::Shuffled, None)
         && (order, direction) == (EdgeOrder::Shuffled, Direction::Shuffled)
     {
-        // A Prüfer code's own labels are uniform already.
+        // The code's own labels are uniform already.
         Tree {
             edges: random::uniform_tree(vertices, stream),
             marks: Vec::new(),

@@ -171,7 +171,7 @@ impl Trusted {
 /// One thread's means of running a judge's programs.
 pub(crate) struct Worker<'a> {
     pub(crate) judge: &'a Judge,
-    runner: Runner,
+    pub(crate) runner: Runner,
     alone: bool,
 }
 

@@ -157,7 +157,7 @@ impl<'a> Hunt<'a> {
     pub(super) fn run(&self) -> Result<(), Error> {
         let worked: Result<(), Error> = thread::scope(|scope| {
             let workers: Vec<_> = (0..self.search.jobs.max(1))
-                .map(|_| scope.spawn(|| self.work()))
+                .map(|index| scope.spawn(move || self.work(index)))
                 .collect();
             workers.into_iter().try_for_each(pool::join)
         });
@@ -194,8 +194,9 @@ impl<'a> Hunt<'a> {
         }
     }
 
-    fn work(&self) -> Result<(), Error> {
+    fn work(&self, index: usize) -> Result<(), Error> {
         let mut worker = self.judge.worker()?;
+        worker.runner.share_cores(index, self.search.jobs);
         while let Some(ticket) = self.next_ticket() {
             let (number, promised) = (ticket.number, ticket.targets.len() as u64);
             let lane = match ticket.job {

@@ -28,19 +28,21 @@ impl Board<'_> {
         self.letters[vertex] == b'W'
     }
 
-    /// A white vertex with two white neighbours. `paired` is scratch space.
-    fn middle_of_white_path(&self, paired: &mut Vec<bool>) -> Option<Vertex> {
-        paired.clear();
-        paired.resize(self.tree.size(), false);
-        let edges = self.tree.iter();
-        edges
-            .filter(|&(u, v)| self.is_white(u) & self.is_white(v))
-            .flat_map(<[Vertex; 2]>::from)
-            .find(|&end| std::mem::replace(&mut paired[end], true))
+    /// A white vertex with two white neighbours. `whites` is scratch space.
+    fn middle_of_white_path(&self, whites: &mut Vec<u8>) -> Option<Vertex> {
+        // For a white vertex, itself and its white neighbours: counted, as a branch would mispredict.
+        whites.clear();
+        whites.extend(self.letters.iter().map(|&letter| u8::from(letter == b'W')));
+        for (u, v) in self.tree.iter() {
+            let both = whites[u].min(whites[v]).min(1);
+            whites[u] = whites[u].saturating_add(both);
+            whites[v] = whites[v].saturating_add(both);
+        }
+        whites.iter().position(|&count| count >= 3)
     }
 
     /// Why the letters, of which there is one per vertex, are not a legal start.
-    fn check(&self, paired: &mut Vec<bool>) -> Result<(), String> {
+    fn check(&self, whites: &mut Vec<u8>) -> Result<(), String> {
         let is_foreign = |&letter: &u8| (letter != b'W') & (letter != b'N');
         if let Some(vertex) = self.letters.iter().position(is_foreign) {
             let letter = self.letters[vertex].escape_ascii();
@@ -52,9 +54,9 @@ impl Board<'_> {
         if !self.letters.contains(&b'N') {
             return Err("every vertex is white, but one must be uncoloured".to_owned());
         }
-        if let Some(middle) = self.middle_of_white_path(paired) {
-            let whites = self.tree.neighbours(middle).filter(|&v| self.is_white(v));
-            let mut path: Vec<Vertex> = whites.take(2).collect();
+        if let Some(middle) = self.middle_of_white_path(whites) {
+            let ends = self.tree.neighbours(middle).filter(|&v| self.is_white(v));
+            let mut path: Vec<Vertex> = ends.take(2).collect();
             path.insert(1, middle);
             let path = labels_in_words(&path);
             return Err(format!("the white vertices {path} already form a path"));
@@ -70,7 +72,7 @@ fn for_each_board(
     mut visit: impl FnMut(&Board) -> Result<(), String>,
 ) -> Result<(), Error> {
     let mut reader = Reader::new(input);
-    let (mut tree, mut paired) = (Edges::default(), Vec::new());
+    let (mut tree, mut whites) = (Edges::default(), Vec::new());
     for _ in 0..reader.integer("a number of tests", 1..=u32::MAX)? {
         let size = read_size(&mut reader, method)?;
         tree.read(&mut reader, size, Listing::Edges)?;
@@ -80,7 +82,7 @@ fn for_each_board(
         }
         let tree = &tree;
         let board = Board { tree, letters };
-        let visited = board.check(&mut paired).and_then(|()| visit(&board));
+        let visited = board.check(&mut whites).and_then(|()| visit(&board));
         visited.map_err(|cause| reader.error(cause))?;
     }
     reader.finish()
