@@ -4,6 +4,7 @@ use std::fmt::{self, Display};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, anyhow};
+use hackwood_checker::ByteSize;
 use hackwood_harness::{Problem, files};
 use serde::{Deserialize, Serialize};
 
@@ -67,7 +68,7 @@ impl Settings {
 
     /// Fails on a value that its flag would not take.
     pub(crate) fn apply(&self, problem: &mut Problem) -> Result<()> {
-        let size = |text: &str| text.parse().map_err(|error| format!("{error}"));
+        let size = |text: &str| text.parse::<ByteSize>().map_err(|error| error.to_string());
         let limits = &mut problem.limits;
         limits.time = value("time-limit", &self.time_limit, parse_duration)?.unwrap_or(limits.time);
         limits.memory = value("memory-limit", &self.memory_limit, size)?.unwrap_or(limits.memory);

@@ -1,9 +1,5 @@
 //! hackwood's spec language: sampling, validation, enumeration and shrinking of inputs.
 
-mod model;
-mod pieces;
-
-pub use model::{Spec, Value};
 mod cases;
 mod emit;
 mod enumerate;
@@ -12,22 +8,24 @@ mod examples;
 mod forest;
 mod input;
 mod inspect;
+mod model;
+mod pieces;
+#[cfg(test)]
+mod properties;
+mod recipe;
 mod resolve;
+mod sample;
+mod shape;
 mod shrink;
 mod standalone;
+mod stream;
 mod syntax;
 
 pub use enumerate::{EnumerationError, Listing};
 pub use input::{InputError, Strictness};
 pub use inspect::{Bound, TreeView};
-pub use shrink::{Trial, shrink_text};
-pub use syntax::SpecError;
-#[cfg(test)]
-mod properties;
-mod recipe;
-mod sample;
-mod shape;
-mod stream;
-
+pub use model::{Spec, Value};
 pub use recipe::{Choice, Recipe, RecipeError, Size};
 pub use sample::SampleError;
+pub use shrink::{Trial, shrink_text};
+pub use syntax::SpecError;

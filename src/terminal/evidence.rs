@@ -29,7 +29,8 @@ pub(super) fn evidence(evidence: &Evidence) -> String {
             .expected
             .as_ref()
             .is_none_or(|output| output.lines <= 1);
-    if !evidence.diff.is_empty() && !(both_short && one_line_each) {
+    let plain_to_see = both_short && one_line_each;
+    if !evidence.diff.is_empty() && !plain_to_see {
         text += &format!(
             "{} {}\n{}",
             paint(STRONG, "diff"),

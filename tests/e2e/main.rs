@@ -14,6 +14,7 @@ mod listening;
 mod manual;
 mod own_tools;
 mod packages;
+mod polygon;
 mod reporting;
 mod running;
 mod sandbox;

@@ -65,7 +65,7 @@ macro_rules! families {
     }) => {
         #[doc = $about]
         #[derive(Clone, Copy, Debug, PartialEq)]
-        pub(crate) enum $type { $(#[doc = $phrase] $variant,)* }
+        pub(crate) enum $type { $($variant,)* }
 
         impl $crate::recipe::Family for $type {
             const TABLE: $crate::recipe::Table = $crate::recipe::Table {

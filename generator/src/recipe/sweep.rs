@@ -99,6 +99,7 @@ const VALUES: &[&str] = &[
     "values=greatest,second=mirrored",
     "values=aligned",
     "values=composite",
+    "values=pseudoprimes",
     "values=least,second=mirrored",
     "values=consecutive,order=rotated",
     "values=ends,order=descending",

@@ -1,5 +1,6 @@
 //! The workers of a search, and what they share.
 
+mod ask;
 mod attempt;
 
 use std::sync::{Mutex, MutexGuard, PoisonError};

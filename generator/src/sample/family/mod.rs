@@ -1,6 +1,7 @@
 //! The families that fill an item whose size and range are settled. None of them knows the spec.
 
 pub(super) mod attacks;
+mod divisors;
 pub(super) mod graphs;
 pub(super) mod grids;
 pub(super) mod operations;

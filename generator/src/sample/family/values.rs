@@ -2,6 +2,7 @@
 
 use std::collections::HashSet;
 
+use super::divisors::{composite, prime_near, pseudoprime};
 use super::{Bounds, attacks};
 use crate::recipe::{Family, families};
 use crate::stream::Stream;
@@ -34,6 +35,7 @@ families! {
         Buckets "buckets" 0 "values that collide in libstdc++'s hash tables",
         PythonDict "python-dict" 0 "values that collide in CPython's dict",
         PythonSet "python-set" 0 "values that collide in CPython's set",
+        Pseudoprimes "pseudoprimes" 0 "composites that pass for primes",
     }
 }
 
@@ -123,6 +125,7 @@ impl Values {
                 bounds,
             ),
             Values::Composite => composite(bounds, stream),
+            Values::Pseudoprimes => pseudoprime(bounds, stream),
             Values::Mixed => {
                 let among = [
                     Values::Small,
@@ -159,7 +162,7 @@ impl Values {
                     stream.shuffle(out);
                 }
             }
-            Values::Few | Values::Primes | Values::Composite => {
+            Values::Few | Values::Primes | Values::Composite | Values::Pseudoprimes => {
                 let (source, kinds) = match self {
                     Values::Few => (Values::Mixed, 2 + stream.any_magnitude(count.isqrt())),
                     _ => (self, count.min(64)),
@@ -238,29 +241,6 @@ fn boundary(bounds: Bounds, stream: &mut Stream) -> i64 {
         1
     };
     bounds.clamp(sign * magnitude + i128::from(stream.between(-1, 1)))
-}
-
-/// The greatest prime up to `start` within the bounds, or else `start`.
-fn prime_near(start: i64, bounds: Bounds) -> i64 {
-    (bounds.least.max(2)..=start)
-        .rev()
-        .find(|&n| primal_check::miller_rabin(n as u64))
-        .unwrap_or(start)
-}
-
-/// A product of small primes, close to the greatest value.
-fn composite(bounds: Bounds, stream: &mut Stream) -> i64 {
-    // Each prefix of this has about as many divisors as its size allows.
-    const FACTORS: [i64; 24] = [
-        2, 3, 2, 5, 2, 3, 7, 11, 13, 2, 17, 19, 3, 5, 23, 2, 29, 31, 7, 37, 41, 2, 43, 47,
-    ];
-    let mut product = 1;
-    for factor in FACTORS {
-        if product <= bounds.greatest / factor && !stream.one_in(12) {
-            product *= factor;
-        }
-    }
-    bounds.clamp(product)
 }
 
 /// Moves equal values apart as little as it can, and keeps the order of unequal ones. The bounds
