@@ -15,7 +15,7 @@ fn behaves(name: &str, source: &str, exception: &str) {
     judge("deep", "256M").is("AC");
     judge("hoard", "32M").is("MLE");
     judge("throw", "256M").is("RE").says(exception);
-    let endless = judge("endless", "32M");
+    let endless = judge("endless", "96M");
     if endless.0["verdict"] != "MLE" {
         endless.is("RE").says("stack");
     }

@@ -94,10 +94,15 @@ fn says(stderr: &str, phrases: &[&str]) -> bool {
     phrases.iter().any(|phrase| stderr.contains(phrase))
 }
 
+/// The stack is only sampled, so its last and deepest stretch goes unseen.
+fn stack_was_deep(execution: &Execution, limits: &Limits) -> bool {
+    execution.stack.0 > limits.memory.0 / 2
+}
+
 /// The end of an MLE's detail.
 pub(super) fn memory_cause(execution: &Execution, limits: &Limits) -> String {
     let stderr = String::from_utf8_lossy(&execution.stderr);
-    if execution.stack.0 > limits.memory.0 / 2 || says(&stderr, &OUT_OF_STACK) {
+    if stack_was_deep(execution, limits) || says(&stderr, &OUT_OF_STACK) {
         format!(": {STACK_CAUSE}")
     } else if execution.static_size > limits.memory {
         format!(": its static arrays take {}", execution.static_size)
@@ -121,8 +126,7 @@ pub(super) fn crash(execution: &Execution, limits: &Limits) -> (Verdict, String)
         },
     };
     let faulted = execution.exit == Exit::Signal(libc::SIGSEGV);
-    let nearly_all = limits.memory.0 / 8 * 7;
-    let cause = if says(&stderr, &OUT_OF_STACK) || (faulted && execution.stack.0 > nearly_all) {
+    let cause = if says(&stderr, &OUT_OF_STACK) || (faulted && stack_was_deep(execution, limits)) {
         Some(STACK_CAUSE.to_owned())
     } else if faulted && execution.static_size > limits.memory {
         let size = execution.static_size;
