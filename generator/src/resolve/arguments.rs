@@ -87,6 +87,9 @@ impl Signature {
             }
         };
         let help = match nearest(option.text, known()) {
+            Some(name) if name == option.text && self.flags.contains(&name) => {
+                format!("write `{name}` alone, with no value")
+            }
             Some(name) => format!("did you mean {}?", spelled(name)),
             None if known().count() == 0 => self.usage(),
             None => format!(

@@ -9,6 +9,7 @@ const DEFAULT_DIGITS: u32 = 6;
 /// With more, the real 1 would not fit in an `i64`.
 const MOST_DIGITS: u32 = 18;
 const ORDERS: &[&str] = &["distinct", "sorted"];
+const MATRIX: &str = "repeat n { ints(m, 1..1e9) }";
 
 type Build = fn(&mut Resolver, &Arguments) -> Resolved<Kind>;
 
@@ -34,7 +35,7 @@ const SYNONYMS: &[(&[&str], &str)] = &[
     (&["array", "list", "vector", "integers"], "ints(n, 1..1e9)"),
     (&["float", "double"], "real(0..1, digits: 6)"),
     (&["word", "char"], "string(n, \"a-z\")"),
-    (&["matrix"], "repeat n { ints(m, 1..1e9) }"),
+    (&["matrix"], MATRIX),
     (&["dag"], "graph(n, m, directed, acyclic)"),
     (&["forest"], "graph(n, m, acyclic)"),
 ];
@@ -48,6 +49,26 @@ impl Resolver {
                     .iter()
                     .find(|(item, _)| item.name == word.text)
                     .ok_or_else(|| unknown_item(word))?;
+                if let (
+                    "grid" | "ints",
+                    [
+                        _,
+                        _,
+                        Named {
+                            name: None,
+                            node:
+                                Node {
+                                    form: Form::Range(..),
+                                    ..
+                                },
+                        },
+                    ],
+                ) = (word.text, &given[..])
+                {
+                    let error =
+                        SpecError::new(&node.span, "a matrix of numbers is a repeated line");
+                    return Err(error.help(format!("write it like `{MATRIX}`")));
+                }
                 return build(self, &signature.sort(node, given)?);
             }
             Form::Chain(operands, _) => {

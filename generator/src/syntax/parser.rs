@@ -113,6 +113,13 @@ impl<'a> Parser<'a> {
         let error = self.expected("the end of the line");
         let (first, span) = &self.tokens[start];
         match *first {
+            _ if matches!(
+                self.peek(),
+                Token::OpenBlock | Token::Name("lines" | "times")
+            ) && !matches!(*first, Token::Name(name) if nearest(name, ["repeat", "either"]).is_some()) =>
+            {
+                error.help("to repeat lines, write `repeat n { ... }`")
+            }
             Token::Require => error.help("join conditions with `and`"),
             Token::Name(name) if self.at == start + 1 => {
                 match nearest(name, ["repeat", "either", "require"]) {
