@@ -9,6 +9,19 @@ const BUCKET_COUNTS: [u64; 20] = [
     712_697, 1_447_153, 2_938_679, 5_967_347, 12_117_689,
 ];
 
+/// The sizes that `reserve` rounds up to, from a few thousand keys on.
+const RESERVED_COUNTS: [u64; 90] = [
+    4027, 4349, 4703, 5087, 5503, 5953, 6427, 6949, 7517, 8123, 8783, 9497, 10273, 11113, 12011,
+    12983, 14033, 15173, 16411, 17749, 19183, 20753, 22447, 24281, 26267, 28411, 30727, 33223,
+    35933, 38873, 42043, 45481, 49201, 53201, 57557, 62233, 67307, 72817, 78779, 85229, 92203,
+    99733, 107_897, 116_731, 126_271, 136_607, 147_793, 159_871, 172_933, 187_091, 202_409,
+    218_971, 236_897, 256_279, 277_261, 299_951, 324_503, 351_061, 379_787, 410_857, 444_487,
+    480_881, 520_241, 562_841, 608_903, 658_753, 712_697, 771_049, 834_181, 902_483, 976_369,
+    1_056_323, 1_142_821, 1_236_397, 1_337_629, 1_447_153, 1_565_659, 1_693_859, 1_832_561,
+    1_982_627, 2_144_977, 2_320_627, 2_510_653, 2_716_249, 2_938_679, 3_179_303, 3_439_651,
+    3_721_303, 4_026_031, 4_355_707,
+];
+
 /// Fills with `kinds` values that are `step` apart, or as many as fit, over and over.
 pub(crate) fn multiples(out: &mut [i64], step: u64, kinds: u64, bounds: Bounds) {
     let keys = not_negative(bounds);
@@ -41,6 +54,14 @@ pub(crate) fn buckets(out: &mut [i64], bounds: Bounds) {
     let best = BUCKET_COUNTS.windows(2).rev().max_by_key(steps_walked);
     let buckets = best.expect("several sizes")[1];
     multiples(out, buckets, kinds(buckets).max(1), bounds);
+}
+
+/// Keys in one bucket of a table in which room for so many was reserved.
+pub(crate) fn reserved(out: &mut [i64], room: u64, bounds: Bounds) {
+    match RESERVED_COUNTS.iter().find(|&&count| count >= room) {
+        Some(&count) => multiples(out, count, out.len() as u64, bounds),
+        None => buckets(out, bounds),
+    }
 }
 
 #[derive(Clone, Copy)]

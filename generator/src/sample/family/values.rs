@@ -36,6 +36,8 @@ families! {
         PythonDict "python-dict" 0 "values that collide in CPython's dict",
         PythonSet "python-set" 0 "values that collide in CPython's set",
         Pseudoprimes "pseudoprimes" 0 "composites that pass for primes",
+        Reserved "reserved" 0 "values that collide in libstdc++'s hash tables after reserve(n)",
+        ReservedMore "reserved-more" 0 "values that collide in libstdc++'s hash tables after a larger reserve",
     }
 }
 
@@ -209,6 +211,20 @@ impl Values {
                 });
             }
             Values::Buckets => attacks::buckets(out, bounds),
+            Values::Reserved => attacks::reserved(out, count, bounds),
+            Values::ReservedMore => {
+                let power = count.next_power_of_two();
+                let usual = [
+                    2 * count,
+                    2 * count,
+                    4 * count,
+                    power,
+                    2 * power,
+                    1_000_000,
+                    1 << 20,
+                ];
+                attacks::reserved(out, stream.pick(&usual), bounds);
+            }
             Values::PythonDict => attacks::python(out, bounds, attacks::Python::Dict),
             Values::PythonSet => attacks::python(out, bounds, attacks::Python::Set),
             _ => out.fill_with(|| self.draw(bounds, stream)),

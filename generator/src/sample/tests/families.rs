@@ -6,6 +6,16 @@ use std::collections::{BTreeSet, BinaryHeap, VecDeque};
 use super::*;
 
 #[test]
+fn reserved_keys_share_a_bucket_of_the_size_that_reserve_picks() {
+    // What `bucket_count()` gives after `reserve(n)`, with g++ 12.
+    for (n, buckets) in [(100_000, 107_897), (200_000, 202_409)] {
+        let keys = rows(&format!("ints({n}, 1..1e18)"), "values=reserved").remove(0);
+        assert!(keys.iter().all(|key| key % buckets == 0));
+        assert_eq!(keys.iter().collect::<BTreeSet<_>>().len(), n);
+    }
+}
+
+#[test]
 fn words_follow_their_definitions() {
     for (family, word) in [
         ("odd-last", "aaaaaaaaaaab"),

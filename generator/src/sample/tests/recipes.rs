@@ -117,3 +117,30 @@ fn a_description_names_only_what_matters() {
         "caterpillar, leaves first, all values distinct"
     );
 }
+
+#[test]
+fn an_early_large_input_asks_for_nearly_the_longest_possible_distance() {
+    let source = "n: 2..300, q: 1..300; tree(n, weights: 1..99); repeat q { u: 1..n, v: 1..n }";
+    let spec = Spec::parse(source).unwrap();
+    let longest_asked = |recipe: &Recipe| {
+        let text = String::from_utf8(spec.to_bytes(&spec.sample(recipe).unwrap())).unwrap();
+        let numbers = |line: &str| line.split(' ').map(|word| word.parse().unwrap()).collect();
+        let lines: Vec<Vec<usize>> = text.lines().map(numbers).collect();
+        let (edges, queries) = lines[1..].split_at(lines[0][0] - 1);
+        let distance = |query: &Vec<usize>| {
+            let mut known = vec![None; edges.len() + 2];
+            known[query[0]] = Some(0);
+            while known[query[1]].is_none() {
+                for edge in edges {
+                    for (from, to) in [(edge[0], edge[1]), (edge[1], edge[0])] {
+                        known[to] = known[to].or(known[from].map(|sum| sum + edge[2]));
+                    }
+                }
+            }
+            known[query[1]]
+        };
+        queries.iter().take(20).filter_map(distance).max()
+    };
+    let early = &Recipe::new(1).sweep(&spec)[..6];
+    assert!(early.iter().filter_map(longest_asked).max() >= Some(290 * 99));
+}
