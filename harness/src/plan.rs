@@ -21,11 +21,14 @@ pub struct Order {
     /// Keep every length at most N
     #[arg(long, value_name = "N", value_parser = parse_count)]
     pub max_size: Option<u64>,
+    /// Keep all other numbers near zero, within N
+    #[arg(long, value_name = "N", value_parser = parse_count)]
+    pub max_value: Option<u64>,
     /// Start from a recipe that `hack` printed
     #[arg(long, value_name = "TEXT")]
     pub recipe: Option<String>,
     /// Every input of the size that --set gives, each tree shape once
-    #[arg(long, conflicts_with_all = ["seed", "recipe", "max_size"])]
+    #[arg(long, conflicts_with_all = ["seed", "recipe", "max_size", "max_value"])]
     pub all: bool,
     #[command(flatten)]
     choices: Choices,
@@ -71,6 +74,9 @@ impl Order {
         for (name, value) in &self.set {
             recipe = recipe.fix(name, *value);
         }
+        if let Some(most) = self.max_value {
+            recipe = recipe.values_up_to(most);
+        }
         Ok(match self.max_size {
             Some(most) => recipe.sized(Size::UpTo(most)),
             None => recipe,
@@ -92,16 +98,21 @@ impl Order {
             .map_err(|error| Error::Setup(error.to_string()))
     }
 
+    /// Fails on a choice or a name that does not exist.
+    pub(crate) fn check(&self, spec: &Spec) -> Result<(), Error> {
+        let exceeded = spec.exceeded(&self.to_recipe(0)?);
+        exceeded
+            .map(drop)
+            .map_err(|error| Error::Setup(error.to_string()))
+    }
+
     /// The order as one test. `--all` packs its inputs into one, and fails where they do not fit.
     pub(crate) fn to_test(&self, spec: &Spec) -> Result<Vec<u8>, Error> {
         /// More than any count of tests in a statement.
         const MOST_PACKED: usize = 1_000_000;
         if !self.all {
-            let recipe = self.to_recipe(0)?;
-            spec.exceeded(&recipe)
-                .map_err(|error| Error::Setup(error.to_string()))?;
             let value = spec
-                .sample(&recipe)
+                .sample(&self.to_recipe(0)?)
                 .map_err(|error| Error::Setup(error.to_string()))?;
             return Ok(spec.to_bytes(&value));
         }

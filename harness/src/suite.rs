@@ -55,10 +55,7 @@ impl Judge {
             tests,
             || self.worker(),
             |worker, test| {
-                let judged = worker.load(test).and_then(|loaded| {
-                    Ok((worker.judge_test(&program, test, &loaded, limits)?, loaded))
-                });
-                let (judgement, loaded) = match judged {
+                let (judgement, loaded) = match worker.load_and_judge(&program, test, limits) {
                     Err(Error::Interrupted) => return Ok(None),
                     other => other?,
                 };
@@ -68,7 +65,12 @@ impl Judge {
                 });
                 let is_drawn = self.draws_large_trees || loaded.input.len() <= ALWAYS_DRAWN;
                 let spec = self.problem.spec.as_ref().filter(|_| is_drawn);
-                Ok(Some(TestResult::of(test, &loaded, &judgement, spec)))
+                let mut result = TestResult::of(test, &loaded, &judgement, spec);
+                if let Some(evidence) = &mut result.evidence {
+                    evidence.dialogue =
+                        worker.dialogue(&program, &loaded.case(test, limits), &judgement);
+                }
+                Ok(Some(result))
             },
         )?;
         report.tests = results.into_iter().flatten().collect();

@@ -8,7 +8,7 @@ use anyhow::{Result, bail};
 use clap::Args;
 use hackwood_checker::{Source, Verdict};
 use hackwood_harness::report::{TestReport, TestResult};
-use hackwood_harness::{Judge, Tool, find_tests};
+use hackwood_harness::{FAILURES_DIR, Judge, Tool, find_tests};
 
 use crate::Status;
 use crate::context::Context;
@@ -70,6 +70,17 @@ impl Test {
             tests = find_tests(&tests_beside(&solution)?)?;
         } else if tests.is_empty() {
             bail!("the problem {} has no tests", problem.name);
+        }
+        if problem.reference.is_some() {
+            // A saved failure's answer is only what the reference said before it was last edited.
+            let is_saved = |answer: &mut PathBuf| {
+                answer
+                    .parent()
+                    .is_some_and(|folder| folder.ends_with(FAILURES_DIR))
+            };
+            for test in &mut tests {
+                test.answer.take_if(is_saved);
+            }
         }
         let mut judge = Judge::new(context.machine()?, problem);
         judge.draw_large_trees(self.export.has_page());

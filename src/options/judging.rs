@@ -64,7 +64,7 @@ pub(crate) struct JudgingArgs {
     #[command(flatten)]
     comparison: ComparisonArgs,
     /// CPU time for one run [default: 2s]
-    #[arg(long, value_name = "TIME", value_parser = parse_duration, help_heading = "Running")]
+    #[arg(long, value_name = "TIME", value_parser = parse_time_limit, help_heading = "Running")]
     time_limit: Option<Duration>,
     /// Peak memory, and the size of the stack [default: 256M]
     #[arg(long, value_name = "SIZE", help_heading = "Running")]
@@ -227,6 +227,14 @@ pub(crate) fn place_of(program: &str) -> &Path {
     Some(Path::new(program))
         .filter(|path| path.exists())
         .unwrap_or(Path::new("."))
+}
+
+/// Judges state limits in milliseconds as often as in seconds.
+fn parse_time_limit(text: &str) -> Result<Duration, String> {
+    match text.parse::<u32>() {
+        Ok(100..) => Err(format!("give it a unit: {text}ms or {text}s")),
+        _ => parse_duration(text),
+    }
 }
 
 pub(crate) fn parse_file_name(text: &str) -> Result<String, String> {

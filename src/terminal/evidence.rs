@@ -1,7 +1,7 @@
 //! A failed run as a person reads it: the input, both outputs, and where they differ.
 
 use anstyle::AnsiColor;
-use hackwood_checker::{ByteSize, DiffLine, Side};
+use hackwood_checker::{ByteSize, DiffLine, Side, Verdict};
 use hackwood_harness::draw::Picture;
 use hackwood_harness::report::{Evidence, Excerpt, counted};
 
@@ -14,11 +14,12 @@ const GLIMPSE: usize = 5;
 /// An input with longer lines leaves no room for a tree beside it.
 const NARROW: usize = 50;
 
-pub(super) fn evidence(evidence: &Evidence) -> String {
+pub(super) fn evidence(evidence: &Evidence, verdict: Verdict) -> String {
     let mut text = block("input", &evidence.input, &trees(evidence));
     let is_short = |output: &Excerpt| output.whole && output.lines <= SHORT;
     let both_short = is_short(&evidence.actual) && evidence.expected.as_ref().is_none_or(is_short);
-    if both_short || evidence.diff.is_empty() {
+    let is_limit = matches!(verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+    if evidence.shows_outputs() && !is_limit && (both_short || evidence.diff.is_empty()) {
         if let Some(expected) = &evidence.expected {
             text += &block("expected", expected, &[]);
         }
@@ -38,17 +39,30 @@ pub(super) fn evidence(evidence: &Evidence) -> String {
             diff(&evidence.diff)
         );
     }
+    if let Some(dialogue) = &evidence.dialogue {
+        let legend = paint(FAINT, "(> solution, < interactor)");
+        text += &format!(
+            "{} {legend}\n{}",
+            paint(STRONG, "dialogue"),
+            indented(dialogue)
+        );
+    }
     if evidence.stderr.bytes > 0 {
-        text += &format!("{}\n", paint(STRONG, "stderr"));
-        text.extend(
-            evidence
-                .stderr
-                .text
-                .lines()
-                .map(|line| format!("  {line}\n")),
+        text += &format!(
+            "{}\n{}",
+            paint(STRONG, "stderr"),
+            indented(&evidence.stderr)
         );
     }
     text
+}
+
+pub(super) fn indented(excerpt: &Excerpt) -> String {
+    excerpt
+        .text
+        .lines()
+        .map(|line| format!("  {line}\n"))
+        .collect()
 }
 
 /// The input's trees, one below another, if they and the input are small.

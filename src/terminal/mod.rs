@@ -15,7 +15,7 @@ use std::path::Path;
 use anstyle::{AnsiColor, Style};
 use anyhow::{Context as _, Result};
 use hackwood_checker::{Verdict, printable};
-use hackwood_harness::report::FORMAT;
+use hackwood_harness::report::{Excerpt, FORMAT};
 use hackwood_harness::{Error, save_input};
 use serde_json::json;
 
@@ -96,6 +96,9 @@ pub(crate) fn warn(text: &str) {
     remark(DOUBTFUL, "warning:", text);
 }
 
+/// An input of so many lines is shown with the error.
+const SHORT_INPUT: u64 = 10;
+
 /// Reports an error, and saves the input on which a trusted program failed.
 pub(crate) fn fail(context: &Context, error: &anyhow::Error) -> Status {
     let mut message = format!("{error:#}");
@@ -106,6 +109,13 @@ pub(crate) fn fail(context: &Context, error: &anyhow::Error) -> Status {
         ..
     }) = error.downcast_ref()
     {
+        let excerpt = Excerpt::start(bytes);
+        if excerpt.whole && (1..=SHORT_INPUT).contains(&excerpt.lines) {
+            message += &format!(
+                "\non the input\n{}",
+                evidence::indented(&excerpt).trim_end()
+            );
+        }
         match save_input(
             Path::new(hackwood_harness::FAILURES_DIR),
             &role.to_string(),

@@ -118,7 +118,7 @@ fn solution(report: &SearchReport, solution: &SolutionReport, flags: &[String]) 
         "{} {name}: {}\n{}",
         verdict(solution.verdict),
         headline(failure),
-        evidence(&failure.evidence)
+        evidence(&failure.evidence, solution.verdict)
     );
     if failure.flaky {
         text += &fact(
@@ -141,7 +141,7 @@ fn solution(report: &SearchReport, solution: &SolutionReport, flags: &[String]) 
         );
     }
     if failure.smallest {
-        found += "; smallest: every shorter input passes";
+        found += "; smallest: no input with fewer tokens fails";
     }
     text += &fact("found by", &found);
     let input = failure.input.to_string_lossy();
@@ -200,10 +200,9 @@ fn table(report: &SearchReport) -> String {
         let about = match (&one.failure, &one.slowest) {
             (Some(failure), _) => {
                 format!(
-                    "{}{}  {}",
+                    "{}{}",
                     plain(failure.input.display()),
                     if failure.flaky { " (flaky)" } else { "" },
-                    plain(&failure.found_by)
                 )
             }
             (None, Some(slowest)) => format!(

@@ -42,7 +42,7 @@ pub(crate) fn test_report(report: &TestReport) -> String {
             "\n{} on {}\n{}",
             verdict(test.outcome.verdict),
             paint(STRONG, &test.name),
-            evidence(seen)
+            evidence(seen, test.outcome.verdict)
         );
     }
     let outcomes = || report.tests.iter().map(|test| &test.outcome);

@@ -72,8 +72,13 @@ fn describe(problem: &ProblemReport) -> String {
             Some(false) => paint(BAD, "BAD"),
             None => paint(DOUBTFUL, "?  "),
         };
+        let role = if row.reference {
+            paint(FAINT, " (the reference)")
+        } else {
+            String::new()
+        };
         text += &format!(
-            "  {:>3} {mark} {} {}\n",
+            "  {:>3} {mark} {} {}{role}\n",
             format!("#{number}"),
             row.verdict.map(verdict).unwrap_or_default(),
             plain(&row.name)

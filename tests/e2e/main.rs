@@ -7,6 +7,7 @@ mod comparing;
 mod completing;
 mod desk;
 mod drawing;
+mod false_verdicts;
 mod forks;
 mod hacking;
 mod languages;

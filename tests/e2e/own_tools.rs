@@ -150,3 +150,20 @@ fn an_interactive_solution_is_stressed_and_shrunk() {
         );
     }
 }
+
+#[test]
+fn an_interactive_failure_shows_the_dialogue_and_a_crash_is_the_solutions() {
+    let desk = Desk::new();
+    desk.write("test/1.in", "1\n")
+        .c("host.c", r#"int x; puts("5 6"); fflush(stdout); if (scanf("%d", &x) != 1) abort(); return x != 11;"#)
+        .c("a.c", r#"int a, b; scanf("%d %d", &a, &b); printf("%d\n", a * b);"#)
+        .c("crash.c", "return 9;");
+    let ran = desk.run("test a.c --interactor host.c --json");
+    assert_eq!(
+        ran.exits(1).json()["tests"][0]["evidence"]["dialogue"]["text"],
+        "< 5 6\n> 30\n"
+    );
+    desk.run("test crash.c --interactor host.c")
+        .exits(1)
+        .says("exit code 9");
+}

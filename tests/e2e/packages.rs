@@ -146,6 +146,47 @@ fn a_custom_validator_judges_in_either_version() {
 }
 
 #[test]
+fn a_stored_answer_that_the_validator_rejects_is_caught() {
+    let desk = doubling(NEW_FORMAT);
+    let twice = r#"int n, m = 1; fscanf(fopen(argv[1], "r"), "%d", &n); return scanf("%d ", &m) == 1 && m == 2 * n && getchar() == EOF ? 42 : 43;"#;
+    desk.c("p/output_validator/v.c", twice)
+        .write("p/data/secret/2.ans", "5\n");
+    desk.run("verify p")
+        .exits(0)
+        .says("warning: the checker rejects the stored answer of secret/2");
+    desk.write("p/data/sample/1.ans", "3\n")
+        .run("verify p")
+        .exits(1)
+        .says("fault: the checker rejects the stored answer of sample/1");
+    desk.write("p/data/sample/1.out", "2\n")
+        .run("verify p")
+        .exits(0);
+}
+
+#[test]
+fn an_answer_that_no_accepted_submission_gives_is_doubted() {
+    doubling(NEW_FORMAT)
+        .write("p/data/sample/1.ans", "3\n")
+        .run("verify p")
+        .exits(1)
+        .says("gets WA on sample/1, so its answer may be");
+}
+
+#[test]
+fn a_misnamed_part_does_not_drop_out_in_silence() {
+    let desk = doubling(NEW_FORMAT);
+    desk.write("p/generators/plans.txt", "")
+        .write("p/input_validator/v.py", "");
+    desk.run("verify p --strict")
+        .exits(1)
+        .says("did you mean generators/plan.txt?")
+        .says("did you mean input_validators?");
+    desk.shell("cp -r p q && mv q/problem.yaml q/problem.yml && hackwood verify .")
+        .exits(2)
+        .says("q has data/ and submissions/");
+}
+
+#[test]
 fn an_interactive_validator_talks_to_the_submissions() {
     let desk = doubling(&format!("{NEW_FORMAT}type: interactive\n"));
     let ask = r#"int n, m; fscanf(fopen(argv[1], "r"), "%d", &n); printf("%d\n", n); fflush(stdout); return scanf("%d", &m) == 1 && m == 2 * n ? 42 : 43;"#;
@@ -269,6 +310,11 @@ fn a_mistake_in_a_package_is_named_with_its_place() {
             "generators/plan.txt",
             "# note\nbig --colour red\n",
             "line 2: unexpected argument '--colour'",
+        ),
+        (
+            "generators/plan.txt",
+            "a --max-value 5\nb --set m=5\n",
+            "line 2: ",
         ),
         (
             "generators/plan.txt",

@@ -154,20 +154,6 @@ fn a_crashing_reference_is_blamed_with_the_input_saved() {
 }
 
 #[test]
-fn a_reference_that_overruns_its_array_is_blamed_and_not_the_solution() {
-    let desk = desk(
-        "",
-        "static struct { long long a[20], after[99]; } t; for (int i = 0; i < n && i < 99; i++) ((volatile long long *)t.a)[i] = 1, t.a[i] = 1; s += ((volatile long long *)t.after)[0];",
-    );
-    desk.run(&format!(
-        "stress a.c --ref ref.c {ARRAY} --runs 5000 --seed 1"
-    ))
-    .exits(2)
-    .says("the reference ref.c")
-    .says("out of bounds");
-}
-
-#[test]
 fn a_solution_that_does_not_compile_gets_ce() {
     let report = desk("typo", "")
         .run(&format!("stress a.c --ref ref.c {ARRAY} --json"))

@@ -5,7 +5,9 @@
 
 use std::io::{self, PipeReader, PipeWriter, Read};
 use std::os::fd::{AsFd, BorrowedFd};
+use std::thread;
 
+use super::dialogue::Dialogue;
 use super::execution::Stop;
 use super::station::{Outcome, Station};
 use super::watch::{TICK, Watch};
@@ -25,6 +27,18 @@ pub struct Interaction {
     pub interactor_ended_first: bool,
     /// Whether each was waiting for the other. The solution then has a TLE that says to flush.
     pub deadlocked: bool,
+    /// If [overheard](Wiring::Overheard) and at most 1 MiB, the lines of both: the solution's after
+    /// `> `, and the interactor's after `< `.
+    pub dialogue: Option<Vec<u8>>,
+}
+
+/// How the two sides are joined.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Wiring {
+    /// By a pipe each way.
+    Direct,
+    /// Through the harness, which records the dialogue. That distorts times, so it is not for verdicts.
+    Overheard,
 }
 
 /// A side that is still running.
@@ -149,11 +163,26 @@ fn first_to_end(solution: &mut Side, interactor: &mut Side) -> Result<First, Run
 pub(super) fn interact<'a>(
     solution: (&'a mut Station, &'a Run<'a>),
     interactor: (&'a mut Station, &'a Run<'a>),
+    wiring: Wiring,
 ) -> Result<Interaction, RunError> {
-    let pipe = || io::pipe().map_err(RunError::during("make a pipe"));
-    let ((queries, ask), (replies, answer)) = (pipe()?, pipe()?);
-    let mut interactor = Side::begin(interactor, queries, answer)?;
-    let mut solution = Side::begin(solution, replies, ask)?;
+    let dialogue = Dialogue::default();
+    let mut interaction = thread::scope(|scope| {
+        let pipe = |mark| {
+            let made = io::pipe().and_then(|(reader, writer)| match wiring {
+                Wiring::Direct => Ok((reader, writer)),
+                Wiring::Overheard => Ok((dialogue.relay(scope, mark, reader)?, writer)),
+            });
+            made.map_err(RunError::during("make a pipe"))
+        };
+        let ((queries, ask), (replies, answer)) = (pipe("> ")?, pipe("< ")?);
+        let interactor = Side::begin(interactor, queries, answer)?;
+        converse(Side::begin(solution, replies, ask)?, interactor)
+    })?;
+    interaction.dialogue = dialogue.into_text().filter(|_| wiring == Wiring::Overheard);
+    Ok(interaction)
+}
+
+fn converse(mut solution: Side, mut interactor: Side) -> Result<Interaction, RunError> {
     let (solution, interactor, interactor_ended_first) =
         match first_to_end(&mut solution, &mut interactor)? {
             First::Solution(outcome) => {
@@ -175,5 +204,6 @@ pub(super) fn interact<'a>(
         solution,
         interactor,
         interactor_ended_first,
+        dialogue: None,
     })
 }

@@ -1,6 +1,7 @@
 //! Runs built programs under limits, keeping their servers warm between runs.
 
 mod diagnosis;
+mod dialogue;
 mod execution;
 mod interact;
 pub(crate) mod scratch;
@@ -10,7 +11,7 @@ mod watch;
 use std::{env, io};
 
 pub use execution::{Execution, Exit};
-pub use interact::Interaction;
+pub use interact::{Interaction, Wiring};
 use scratch::Scratch;
 use station::Station;
 
@@ -94,11 +95,15 @@ impl Runner {
         &mut self,
         solution: (&Program, &Run),
         interactor: (&Program, &Run),
+        wiring: Wiring,
     ) -> Result<Interaction, RunError> {
         let mut first = self.take(solution.0, solution.1, false)?;
         let mut second = self.take(interactor.0, interactor.1, false)?;
-        let interaction =
-            interact::interact((&mut first.1, solution.1), (&mut second.1, interactor.1))?;
+        let interaction = interact::interact(
+            (&mut first.1, solution.1),
+            (&mut second.1, interactor.1),
+            wiring,
+        )?;
         self.put_back(first);
         self.put_back(second);
         Ok(interaction)

@@ -1,10 +1,11 @@
 //! Calling checkers and interactors, by testlib's protocol or by Kattis's.
 
-use hackwood_checker::{Execution, Exit, Limits, Program, Run, Verdict, printable};
+use hackwood_checker::{Execution, Exit, Limits, Program, Run, Verdict, Wiring, printable};
 
 use super::trusted::{TRUSTED_LIMITS, last_line, with_stderr};
 use super::verdict::Ran;
-use super::{Case, Trusted, Worker};
+use super::{Case, Judgement, Trusted, Worker};
+use crate::report::Excerpt;
 use crate::{Error, Protocol};
 
 const INPUT: &str = "input.txt";
@@ -68,7 +69,7 @@ impl Ruling {
             (_, _) if said.starts_with(b"partially correct") => wrong(),
             (_, 0) => Ruling::Right,
             (_, 1) if died_of_exception(&execution.stderr) => Ruling::Broken(format!(
-                "an uncaught exception: {}",
+                "an uncaught exception: {}; to reject an output, exit with 1",
                 last_line(&execution.stderr)
             )),
             (_, 1 | 2 | 4 | 8) => wrong(),
@@ -175,8 +176,39 @@ impl Worker<'_> {
         Ok(rule(&self.run_trusted(checker, &run, failed)?))
     }
 
-    /// Runs the program against the interactor. The output is what the interactor left for a checker.
-    pub(super) fn interact(&mut self, program: &Program, case: &Case) -> Result<Ran, Error> {
+    /// What the two sides said, if a second, recorded run ends in the same WA or RE.
+    pub(crate) fn dialogue(
+        &mut self,
+        program: &Program,
+        case: &Case,
+        judgement: &Judgement,
+    ) -> Option<Excerpt> {
+        let verdict = judgement.verdict;
+        if self.judge.interactor.is_none()
+            || !matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
+        {
+            return None;
+        }
+        let (again, dialogue) = self.interact(program, case, Wiring::Overheard).ok()?;
+        let is_same = match again.failure {
+            Some(failure) => failure == (verdict, judgement.detail.clone()),
+            None => {
+                verdict == Verdict::WrongAnswer
+                    && !again.output.is_empty()
+                    && again.output == judgement.output
+            }
+        };
+        dialogue.filter(|_| is_same).map(|text| Excerpt::end(&text))
+    }
+
+    /// Runs the program against the interactor. The output is what the interactor left for a
+    /// checker. With it comes the dialogue, if that was overheard.
+    pub(super) fn interact(
+        &mut self,
+        program: &Program,
+        case: &Case,
+        wiring: Wiring,
+    ) -> Result<(Ran, Option<Vec<u8>>), Error> {
         let Some(interactor) = &self.judge.interactor else {
             return Err(Error::Setup("the problem has no interactor".into()));
         };
@@ -204,8 +236,8 @@ impl Worker<'_> {
             ..Run::default()
         };
         let partner = interactor.program(&self.judge.machine)?;
-        let mut talk =
-            self.with_runner(|runner| runner.interact((program, &ours), (partner, &theirs)))?;
+        let mut talk = self
+            .with_runner(|runner| runner.interact((program, &ours), (partner, &theirs), wiring))?;
 
         let own_failure = talk.solution.failure(&case.limits);
         let stopped = own_failure
@@ -221,14 +253,18 @@ impl Worker<'_> {
                 Verdict::WrongAnswer,
                 "the solution ended before the interaction did".into(),
             ))),
-            // An interactor need not survive a partner that was killed in mid-sentence.
-            Ruling::Broken(_) | Ruling::JuryAtFault(_)
-                if stopped && !talk.interactor_ended_first =>
-            {
+            // An interactor need not survive a partner that crashed or was killed in mid-sentence.
+            Ruling::JuryAtFault(_) if stopped && !talk.interactor_ended_first => own_failure,
+            Ruling::Broken(_) if own_failure.is_some() && !talk.interactor_ended_first => {
                 own_failure
             }
             Ruling::Broken(why) | Ruling::JuryAtFault(why) => {
-                return Err(interactor.blame(format!("failed: {why}"), Some(case.input)));
+                let when = if talk.interactor_ended_first {
+                    ""
+                } else {
+                    " after the solution had ended"
+                };
+                return Err(interactor.blame(format!("failed{when}: {why}"), Some(case.input)));
             }
             Ruling::Wrong(why) if talk.interactor_ended_first => Some((Verdict::WrongAnswer, why)),
             Ruling::Wrong(why) => own_failure.or(Some((Verdict::WrongAnswer, why))),
@@ -240,10 +276,11 @@ impl Worker<'_> {
             .pop()
             .flatten()
             .unwrap_or_default();
-        Ok(Ran {
+        let ran = Ran {
             execution: talk.solution,
             failure,
             output,
-        })
+        };
+        Ok((ran, talk.dialogue))
     }
 }

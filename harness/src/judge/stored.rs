@@ -14,6 +14,18 @@ pub(crate) struct Loaded {
     pub(crate) answer: Option<Vec<u8>>,
 }
 
+impl Loaded {
+    pub(crate) fn case<'a>(&'a self, test: &'a Test, limits: Limits) -> Case<'a> {
+        Case {
+            input: &self.input,
+            answer: self.answer.as_deref(),
+            rules: &test.rules,
+            limits,
+            start: Start::Fresh,
+        }
+    }
+}
+
 impl Worker<'_> {
     /// The test's input: decoded if it is a file, and otherwise generated.
     pub(crate) fn load_input(&mut self, test: &Test) -> Result<Vec<u8>, Error> {
@@ -84,6 +96,33 @@ impl Worker<'_> {
         Ok(Loaded { input, answer })
     }
 
+    /// A file with no answer may be a hack far past the reference's reach. So the solution goes
+    /// first there, and a crash or a broken limit settles it.
+    pub(crate) fn load_and_judge(
+        &mut self,
+        solution: &Program,
+        test: &Test,
+        limits: Limits,
+    ) -> Result<(Judgement, Loaded), Error> {
+        let judge = self.judge;
+        if matches!((&test.input, &test.answer), (Input::File(_), None))
+            && judge.reference.is_some()
+            && judge.checkers.is_empty()
+            && judge.interactor.is_none()
+        {
+            let unanswered = Loaded {
+                input: self.load_input(test)?,
+                answer: None,
+            };
+            let judgement = self.judge_test(solution, test, &unanswered, limits)?;
+            if judgement.failed() {
+                return Ok((judgement, unanswered));
+            }
+        }
+        let loaded = self.load(test)?;
+        Ok((self.judge_test(solution, test, &loaded, limits)?, loaded))
+    }
+
     /// The settled verdict on a test.
     ///
     /// Blanks at the end of an input's lines are nearly always an editor's, but a few problems
@@ -95,13 +134,7 @@ impl Worker<'_> {
         loaded: &Loaded,
         limits: Limits,
     ) -> Result<Judgement, Error> {
-        let as_saved = Case {
-            input: &loaded.input,
-            answer: loaded.answer.as_deref(),
-            rules: &test.rules,
-            limits,
-            start: Start::Fresh,
-        };
+        let as_saved = loaded.case(test, limits);
         let Some(input) = self.tidied(&loaded.input) else {
             return self.settle(solution, &as_saved);
         };

@@ -2,7 +2,9 @@
 
 use std::time::Duration;
 
-use hackwood_checker::{ByteSize, Execution, Exit, Limits, Run, Start, Verdict, decode, printable};
+use hackwood_checker::{
+    ByteSize, Execution, Exit, Limits, Run, Start, Verdict, Wiring, decode, printable,
+};
 
 use super::{Case, Trusted, Worker};
 use crate::{Error, Protocol, Reference, TestRules};
@@ -197,7 +199,7 @@ impl Worker<'_> {
         };
         let (execution, failure, output) = if self.judge.interactor.is_some() {
             let program = reference.program(&self.judge.machine)?;
-            let ran = self.interact(
+            let (ran, _) = self.interact(
                 program,
                 &Case {
                     input,
@@ -206,6 +208,7 @@ impl Worker<'_> {
                     limits,
                     start,
                 },
+                Wiring::Direct,
             )?;
             (ran.execution, ran.failure, ran.output)
         } else {

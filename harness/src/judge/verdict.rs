@@ -1,6 +1,6 @@
 //! From a solution and an input to a verdict.
 
-use hackwood_checker::{DiffLine, Execution, Limits, Program, Run, Start, Verdict};
+use hackwood_checker::{DiffLine, Execution, Limits, Program, Run, Start, Verdict, Wiring};
 
 use super::Worker;
 use crate::{Error, TestRules};
@@ -48,7 +48,7 @@ impl Worker<'_> {
             failure,
             output,
         } = if self.judge.interactor.is_some() {
-            self.interact(solution, case)?
+            self.interact(solution, case, Wiring::Direct)?.0
         } else {
             self.run(solution, case)?
         };

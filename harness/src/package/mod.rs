@@ -114,6 +114,12 @@ impl Package {
         };
         let mut package = match FORMATS.iter().find(|(mark, _)| folder.has(mark)) {
             Some((_, read)) => read(machine, &folder)?,
+            None if looks_like_one(folder.path()) => {
+                return Err(Error::Setup(format!(
+                    "{} has data/ and submissions/ as a package does, but no problem.yaml",
+                    path.display()
+                )));
+            }
             None => plain::read(&folder)?,
         };
         package.problem.name = name.unwrap_or_default().to_string_lossy().into_owned();
@@ -128,9 +134,15 @@ impl Package {
             return Ok(vec![path.to_owned()]);
         }
         let mut inside = folder::children(path)?;
-        inside.retain(|child| is_marked(child) || archive::holds_a_package(child));
+        inside.retain(|child| {
+            is_marked(child) || looks_like_one(child) || archive::holds_a_package(child)
+        });
         alphanumeric_sort::sort_path_slice(&mut inside);
         Ok(inside)
+    }
+
+    pub(crate) fn is_reference(&self, submission: &Submission) -> bool {
+        matches!(&self.problem.reference, Some(Reference::Program(own)) if own.source == submission.tool.source)
     }
 
     /// Makes a right submission the reference: one for which `preferred` holds, or else one in
@@ -161,4 +173,9 @@ impl Submission {
 
 fn is_marked(folder: &Path) -> bool {
     FORMATS.iter().any(|(mark, _)| folder.join(mark).exists())
+}
+
+/// Such a folder must not drop out of a contest, or pass as plain tests, for want of its mark.
+fn looks_like_one(folder: &Path) -> bool {
+    folder.join("data").is_dir() && folder.join("submissions").is_dir()
 }

@@ -9,11 +9,19 @@ use crate::{Error, Input, Test};
 
 /// In order of preference: in a Kattis package, `.out` beside `.ans` is only an illustration.
 const ANSWER_ENDINGS: [&str; 3] = ["ans", "a", "out"];
+/// The starts of an input's name and its answer's, as in `input1.txt` and `output1.txt`.
+const PREFIXES: [(&str, &str); 4] = [
+    ("input", "output"),
+    ("input", "answer"),
+    ("in", "ans"),
+    ("in", "out"),
+];
 
 /// The tests in these folders and files, each folder's in natural order (1, 2, 10).
 ///
 /// In a folder, an input is `NAME.in`, or a `NAME` with no ending that has a `NAME.a`. Its answer
-/// is `NAME.ans`, `NAME.a` or `NAME.out`. A folder with no test is an error.
+/// is `NAME.ans`, `NAME.a` or `NAME.out`. Pairs such as `input1.txt` and `output1.txt`, or `in1` and
+/// `out1`, are tests too. A folder with no test is an error.
 pub fn find_tests(paths: &[PathBuf]) -> Result<Vec<Test>, Error> {
     let mut found = Vec::new();
     for path in paths {
@@ -26,7 +34,7 @@ pub fn find_tests(paths: &[PathBuf]) -> Result<Vec<Test>, Error> {
         let input = if is_answer(path) {
             input_of(path)
         } else {
-            None
+            partner(path, PREFIXES.map(|(input, answer)| (answer, input)))
         };
         let input = input.as_ref().unwrap_or(path);
         found.push((path, test_at(input, input.parent().unwrap_or(input))));
@@ -64,6 +72,7 @@ pub(super) fn read(folder: &Folder) -> Result<Package, Error> {
 fn in_folder(folder: &Path) -> Result<Vec<Test>, Error> {
     let mut inputs = folder::walk(folder, &|_| Ok(()))?;
     inputs.retain(|file| match file.extension() {
+        _ if partner(file, PREFIXES).is_some() => true,
         Some(ending) => ending.eq_ignore_ascii_case("in"),
         None => file.with_added_extension("a").is_file(),
     });
@@ -91,8 +100,26 @@ fn test_at(input: &Path, folder: &Path) -> Test {
         .flat_map(|ending| [ending.to_string(), ending.to_uppercase()]);
     test.answer = endings
         .map(|ending| stem.with_added_extension(ending))
-        .find(|answer| answer.is_file());
+        .find(|answer| answer.is_file())
+        .or_else(|| partner(input, PREFIXES));
     test
+}
+
+/// The text file beside this one whose name differs by one of these swaps of its start.
+fn partner(file: &Path, swaps: [(&str, &str); 4]) -> Option<PathBuf> {
+    let name = file.file_name()?.to_str()?;
+    let is_text = file
+        .extension()
+        .is_none_or(|ending| ending == "txt" || ending.to_string_lossy().parse::<u32>().is_ok());
+    swaps
+        .into_iter()
+        .filter(|_| is_text)
+        .find_map(|(from, to)| {
+            let rest = name
+                .strip_prefix(from)
+                .filter(|rest| !rest.starts_with(char::is_alphabetic))?;
+            Some(file.with_file_name(format!("{to}{rest}"))).filter(|other| other.is_file())
+        })
 }
 
 /// The input's path without its `.in`.
@@ -181,6 +208,27 @@ mod tests {
     fn an_answer_among_the_arguments_stands_for_its_test() {
         let files = ["1.ans", "1.in", "mine.txt"];
         assert_eq!(listed(&files, &files).unwrap(), ["1: 1.ans", "mine.txt: "]);
+    }
+
+    #[test]
+    fn tests_may_be_paired_by_the_start_of_their_names() {
+        let files = [
+            "t/input1.txt",
+            "t/output1.txt",
+            "t/in2",
+            "t/out2",
+            "t/index.txt",
+            "t/outdex.txt",
+            "t/in3",
+        ];
+        assert_eq!(
+            listed(&files, &["t"]).unwrap(),
+            ["in2: out2", "input1.txt: output1.txt"]
+        );
+        assert_eq!(
+            listed(&files, &files[..2]).unwrap(),
+            ["input1.txt: output1.txt"]
+        );
     }
 
     #[test]

@@ -48,6 +48,8 @@ pub struct Evidence {
     pub actual: Excerpt,
     /// What the solution wrote to standard error.
     pub stderr: Excerpt,
+    /// The end of an interaction: the solution's lines after `> `, the interactor's after `< `.
+    pub dialogue: Option<Excerpt>,
     /// The lines around the first difference.
     pub diff: Vec<DiffLine>,
     /// The input's first trees, where a spec finds some.
@@ -56,6 +58,11 @@ pub struct Evidence {
 }
 
 impl Evidence {
+    /// False where the dialogue is all that the solution said.
+    pub fn shows_outputs(&self) -> bool {
+        self.dialogue.is_none() || self.actual.bytes > 0
+    }
+
     pub(crate) fn of(
         input: &[u8],
         answer: Option<&[u8]>,
@@ -67,6 +74,7 @@ impl Evidence {
             expected: answer.map(Excerpt::start),
             actual: Excerpt::start(&judgement.output),
             stderr: Excerpt::end(&judgement.execution.stderr),
+            dialogue: None,
             diff: judgement.diff.clone(),
             trees: spec
                 .map(|spec| Picture::first_in(spec, input))
@@ -105,7 +113,7 @@ impl Excerpt {
         Excerpt::of(text, Keep::Start)
     }
 
-    fn end(text: &[u8]) -> Excerpt {
+    pub(crate) fn end(text: &[u8]) -> Excerpt {
         Excerpt::of(text, Keep::End)
     }
 

@@ -192,6 +192,8 @@ pub struct SubmissionReport {
     pub name: String,
     /// What the package expects of it.
     pub rules: Vec<Rule>,
+    /// Whether it gives the answers that are not stored.
+    pub reference: bool,
     /// That of its first failed test, or AC, or CE; absent if it did not run.
     pub verdict: Option<Verdict>,
     /// Whether it keeps its rules; absent if that is not known.

@@ -6,16 +6,20 @@ use hackwood_checker::{Program, Source, Start, Verdict, interrupted, printable};
 use hackwood_generator::Recipe;
 
 use super::confirm::Finding;
+use super::emit::Emitted;
 use super::hunt::Hunt;
 use super::minimize::Minimum;
-use crate::judge::{Answer, Trusted, Worker};
+use crate::judge::Worker;
 use crate::report::{
     Evidence, FORMAT, Failure, Outcome, SearchKind, SearchReport, SolutionReport, grouped,
 };
-use crate::{Error, Event, Role, files};
+use crate::{Error, files};
 
-/// A failure that needs a longer input than this may be the limit of the reference's own arrays.
-const BEYOND_SUSPICION: u64 = 16;
+/// A search that tried fewer inputs than this has hardly begun.
+const FEW_CASES: u64 = 100;
+const FEW_LARGE: u64 = 20;
+/// In tokens.
+const HARD_TO_TRACE: u64 = 25;
 
 /// Saves an input in `folder`, under a name made of `stem` and its content, with its answer beside it.
 pub fn save_input(
@@ -179,14 +183,25 @@ impl Hunt<'_> {
     fn gaps(&self) -> Vec<String> {
         let (state, problem) = (self.state(), &self.judge.problem);
         let mut gaps = state.coverage.warnings();
+        let ran_out = self.budget.is_some_and(|budget| state.searched >= budget);
+        let has_large = state.schedule.large.is_some();
+        if ran_out
+            && (state.coverage.cases < FEW_CASES || has_large && state.coverage.large < FEW_LARGE)
+        {
+            gaps.push(
+                "the budget allowed very few runs, so this says little: raise --budget".into(),
+            );
+        }
         if problem.reference.is_none()
             && problem.checkers.is_empty()
             && problem.interactor.is_none()
         {
-            gaps.push(
-                "with no --ref or --checker, only crashes and limits are checked on new inputs"
-                    .into(),
-            );
+            let but = if self.search.tests.is_empty() {
+                ""
+            } else {
+                ", except on stored tests"
+            };
+            gaps.push(format!("with no --ref or --checker, answers are not checked{but}: only crashes and limits are"));
         }
         if problem.spec.is_none()
             && self.generators.is_empty()
@@ -236,7 +251,9 @@ impl Hunt<'_> {
         let Minimum { smaller, proven } =
             unless_interrupted(self.minimize(worker, program, original))?;
         let found = smaller.as_ref().unwrap_or(original);
-        unless_interrupted(self.require_sound_reference(worker, found))?;
+        report
+            .warnings
+            .extend(unless_interrupted(self.audit_reference(worker, found))?);
 
         let stem = match &target.tool.source {
             Source::File(path) | Source::Folder(path) => {
@@ -267,6 +284,14 @@ impl Hunt<'_> {
                 whole.display()
             ));
         }
+        if problem.spec.is_none()
+            && found.candidate.tokens() > HARD_TO_TRACE
+            && self.search.kind != SearchKind::Hack
+        {
+            report
+                .warnings
+                .push("with --spec, this input would probably shrink much further".into());
+        }
         if self.search.remember && self.search.kind != SearchKind::Shrink {
             target.earlier.keep(if may_be_illegal {
                 &original.candidate.bytes
@@ -281,7 +306,15 @@ impl Hunt<'_> {
             .filter(|_| first && !interrupted());
         if let Some(path) = &generator {
             match unless_interrupted(self.emit(worker, program, found, original))? {
-                Some(source) => files::write_whole(path, source.as_bytes())?,
+                Some(Emitted { source, prints }) => {
+                    files::write_whole(path, source.as_bytes())?;
+                    if prints.candidate.bytes != *input {
+                        let Outcome {
+                            verdict, detail, ..
+                        } = Outcome::of(&prints.judgement);
+                        report.warnings.push(format!("{} prints another input than the saved one, which gets {verdict}: {detail}", path.display()));
+                    }
+                }
                 None => {
                     let why = if problem.spec.is_some() {
                         "no program of at most 64 KB prints a failing input"
@@ -296,10 +329,13 @@ impl Hunt<'_> {
             }
         }
         let origin = &original.candidate.origin;
+        let mut evidence = Evidence::of(input, answer, &found.judgement, self.spec());
+        let case = found.candidate.case(self.judge, answer, Start::Fresh);
+        evidence.dialogue = worker.dialogue(program, &case, &found.judgement);
         Ok(Failure {
             input: saved,
             outcome: Outcome::of(&found.judgement),
-            evidence: Evidence::of(input, answer, &found.judgement, self.spec()),
+            evidence,
             found_by: origin.describe(self.spec()),
             recipe: origin.recipe().map(Recipe::to_string),
             tokens: found.candidate.tokens(),
@@ -310,50 +346,5 @@ impl Hunt<'_> {
             margin: found.margin,
             generator,
         })
-    }
-
-    /// A brute force that overruns its arrays prints wrong answers without crashing, and the
-    /// solution would get the blame. A build with sanitizers tells.
-    fn require_sound_reference(&self, worker: &mut Worker, found: &Finding) -> Result<(), Error> {
-        let Some(reference) = &self.judge.reference else {
-            return Ok(());
-        };
-        let language = reference.program(&self.judge.machine)?.language();
-        if found.judgement.verdict != Verdict::WrongAnswer
-            || found.answer.is_none()
-            || found.candidate.size(self.spec()) <= BEYOND_SUSPICION
-            || !matches!(language, Some("c" | "cpp"))
-        {
-            return Ok(());
-        }
-        (self.listener)(Event::Stage("checking the reference"));
-        let mut tool = reference.tool.clone();
-        tool.options.sanitize = true;
-        let twin = Trusted::new(Role::Reference, &tool);
-        let candidate = &found.candidate;
-        match worker.answer_by(
-            &twin,
-            &candidate.bytes,
-            candidate.rules(self.judge),
-            Some(self.patience() * 3),
-            Start::Fresh,
-        ) {
-            Err(Error::Blamed {
-                cause,
-                input: Some(_),
-                ..
-            }) if cause.contains("overflow on address")
-                || cause.contains("buffer-overflow")
-                || cause.contains("out of bounds") =>
-            {
-                let cause = format!(
-                    "reads or writes out of bounds here, so its answer means nothing; enlarge its arrays, or use --max-size. It {cause}"
-                );
-                Err(reference.blame(cause, Some(&candidate.bytes)))
-            }
-            Ok(Answer::Given(..) | Answer::Outgrown(_) | Answer::Unknown)
-            | Err(Error::Blamed { .. }) => Ok(()),
-            Err(other) => Err(other),
-        }
     }
 }

@@ -16,6 +16,7 @@ pub(super) const MOST_MARGIN: u32 = 2;
 const SAFE_MARGIN: f64 = 1.5;
 
 /// A confirmed failure.
+#[derive(Clone)]
 pub(super) struct Finding {
     pub(super) candidate: Candidate,
     pub(super) answer: Option<Vec<u8>>,
@@ -190,5 +191,10 @@ fn time(
     }
     // A solution that sleeps has no margin in CPU time.
     let idles = last.execution.cpu < limit;
+    if !idles {
+        let (cpu, limit) = (long.execution.cpu.as_millis(), limit.as_millis());
+        let used = if far_over { "stopped at" } else { "used" };
+        last.detail = format!("{used} {cpu} ms of CPU time; the limit is {limit} ms");
+    }
     Ok((idles || margin > 1.0).then(|| (last, false, (!idles).then_some(margin))))
 }

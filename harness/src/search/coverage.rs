@@ -25,7 +25,7 @@ pub(super) struct Coverage {
     generated: u64,
     distinct: HashSet<u64>,
     longest_random: Option<(String, u64)>,
-    large: u64,
+    pub(super) large: u64,
     longest_large: Option<(String, u64)>,
     /// Inputs that a validator rejected, and the first reason.
     pub(super) rejected: (u64, Option<String>),

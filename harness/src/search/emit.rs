@@ -16,8 +16,14 @@ const EFFORT: Duration = Duration::from_secs(60);
 /// Generators compiled and tried for one input.
 const TRIED: usize = 3;
 
+pub(super) struct Emitted {
+    pub(super) source: String,
+    /// The failure on what it prints.
+    pub(super) prints: Finding,
+}
+
 impl Hunt<'_> {
-    /// The source of a generator that was compiled and run, and whose output is legal and fails as
+    /// A generator that was compiled and run, and whose output is legal and fails as
     /// the finding does. `original` is the finding before shrinking, which is often more regular.
     pub(super) fn emit(
         &self,
@@ -25,7 +31,7 @@ impl Hunt<'_> {
         program: &Program,
         found: &Finding,
         original: &Finding,
-    ) -> Result<Option<String>, Error> {
+    ) -> Result<Option<Emitted>, Error> {
         (self.listener)(Event::Stage("writing a generator"));
         let mut tried = None;
         for finding in [found, original] {
@@ -36,8 +42,8 @@ impl Hunt<'_> {
                 .filter(|&value| tried != Some(value));
             let Some(value) = value else { continue };
             tried = Some(value);
-            if let Some(source) = self.emit_value(worker, program, finding, value)? {
-                return Ok(Some(source));
+            if let Some(emitted) = self.emit_value(worker, program, finding, value)? {
+                return Ok(Some(emitted));
             }
         }
         let plain = original
@@ -82,7 +88,7 @@ impl Hunt<'_> {
         program: &Program,
         found: &Finding,
         value: &Value,
-    ) -> Result<Option<String>, Error> {
+    ) -> Result<Option<Emitted>, Error> {
         let Some(spec) = self.spec() else {
             return Ok(None);
         };
@@ -93,7 +99,8 @@ impl Hunt<'_> {
             let generator = Trusted::new(Role::Generator, &Tool::new(Source::File(path.clone())));
             let printed = worker.generate(&generator, &[], Start::Fresh)?;
             if printed == found.candidate.bytes {
-                return Ok(Some(source));
+                let prints = found.clone();
+                return Ok(Some(Emitted { source, prints }));
             }
             if self.judge.check_spec(&printed).is_some() {
                 continue;
@@ -101,8 +108,8 @@ impl Hunt<'_> {
             let candidate: Candidate = found.candidate.with(printed, None);
             let mut trials = Trials::new(self, worker, program, found, EFFORT);
             trials.trial(candidate);
-            if trials.confirmed()?.is_some() {
-                return Ok(Some(source));
+            if let Some(prints) = trials.confirmed()? {
+                return Ok(Some(Emitted { source, prints }));
             }
         }
         Ok(None)

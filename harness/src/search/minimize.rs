@@ -46,6 +46,8 @@ pub(super) struct Trials<'a, 'h, 'w> {
     deadline: Instant,
     /// With no spec or validator, a reference that reads past the end is the one sign of an illegal input.
     watch_reference: bool,
+    /// How long the reference may take, where illegal inputs could make it hang.
+    patience: Option<Duration>,
     best: Option<Step>,
     /// Whether a trial so far was neither a plain pass nor illegal.
     doubted: bool,
@@ -69,6 +71,7 @@ impl<'a, 'h, 'w> Trials<'a, 'h, 'w> {
             limits,
             deadline,
             watch_reference: false,
+            patience: None,
             best: None,
             doubted: false,
             error: None,
@@ -197,10 +200,8 @@ impl<'a, 'h, 'w> Trials<'a, 'h, 'w> {
     }
 
     fn answer(&mut self, input: &[u8]) -> Result<Option<Vec<u8>>, Error> {
-        let patience = self
-            .hunt
-            .patience()
-            .max(self.deadline.saturating_duration_since(Instant::now()) / 2);
+        let left = self.deadline.saturating_duration_since(Instant::now());
+        let patience = self.patience.unwrap_or(self.hunt.patience().max(left / 2));
         match self.worker.answer(
             input,
             self.found.candidate.rules(self.hunt.judge),
@@ -242,7 +243,12 @@ impl<'a, 'h, 'w> Trials<'a, 'h, 'w> {
             // Slow programs get no more than a moment of this.
             let until = Instant::now() + Duration::from_millis(tries as u64);
             let all = spec.all_shorter(tokens, tries);
-            let exhaustive = all.is_some();
+            let bytes = spec.to_bytes(&value);
+            let is_terse = bytes
+                .split(u8::is_ascii_whitespace)
+                .all(|token| token.len() <= 1);
+            // That no input has fewer tokens says nothing for a long word or number.
+            let exhaustive = all.as_ref().is_some_and(|all| is_terse || !all.is_empty());
             let longest = spec
                 .largest_length(&value)
                 .map_or(1, |(_, size)| size.max(1));
@@ -255,10 +261,15 @@ impl<'a, 'h, 'w> Trials<'a, 'h, 'w> {
             };
             let mut seen = HashSet::new();
             let sampled = (0..tries as u64 * 8).filter_map(|index| spec.sample(&draw(index)).ok());
-            let sampled = sampled
-                .filter(|other| spec.tokens(other) < tokens && seen.insert(spec.to_bytes(other)));
+            let sampled = sampled.filter(|other| {
+                let text = spec.to_bytes(other);
+                (spec.tokens(other), text.len()) < (tokens, bytes.len()) && seen.insert(text)
+            });
             self.doubted = false;
-            for shorter in all.unwrap_or_else(|| sampled.take(tries).collect()) {
+            for shorter in all
+                .filter(|_| exhaustive)
+                .unwrap_or_else(|| sampled.take(tries).collect())
+            {
                 match self.trial_value(&shorter) {
                     Trial::Fails => {
                         value = shorter;
@@ -305,7 +316,7 @@ impl Hunt<'_> {
             .unwrap_or(Duration::MAX)
             .saturating_sub(self.started.elapsed());
         let effort = match kind {
-            SearchKind::Shrink => left,
+            SearchKind::Shrink => left.max(self.budget.unwrap_or_default() / 2),
             _ if costly => Duration::from_secs(2),
             SearchKind::Hack => left.clamp(Duration::from_secs(2), Duration::from_secs(5)),
             _ => Duration::from_secs(10),
@@ -323,10 +334,17 @@ impl Hunt<'_> {
         let proven = match candidate.value.clone() {
             Some(value) => trials.shrink_value(value),
             None => {
-                let padded = [&candidate.bytes, EXCESS].concat();
+                let (padded, asked) = ([&candidate.bytes, EXCESS].concat(), Instant::now());
                 trials.watch_reference = unchecked
                     && found.answer.is_some()
                     && trials.answer(&padded).ok().flatten() == found.answer;
+                // A count that outlives its lines leaves programs looping over garbage.
+                let ample = |took: Duration| took * 3 + Duration::from_millis(50);
+                trials.patience = trials.watch_reference.then(|| ample(asked.elapsed()));
+                if !costly {
+                    trials.limits.time =
+                        trials.limits.time.min(ample(found.judgement.execution.cpu));
+                }
                 shrink_text(candidate.bytes.clone(), &mut |text| {
                     trials.trial(candidate.with(text.to_vec(), None))
                 });

@@ -5,6 +5,7 @@
 //! in fresh processes. The lowest-numbered one wins, so the number of workers does not matter.
 //! Then [`minimize`] shrinks it, and [`conclude`] saves it and writes the report.
 
+mod audit;
 mod candidate;
 mod conclude;
 mod confirm;
@@ -197,12 +198,21 @@ impl Judge {
             return Err(illegal(why));
         }
         listener(Event::Stage("judging"));
-        let answer = match candidate.answer(&mut worker, None, Start::Fresh)? {
+        let patience = hunt.budget.map(|budget| hunt.patience().max(budget / 2));
+        let asked = candidate.answer(&mut worker, patience, Start::Fresh)?;
+        let outgrown = matches!(asked, Answer::Outgrown(_));
+        let answer = match asked {
             Answer::Given(answer, _) => Some(answer),
-            Answer::Outgrown(error) => return Err(error),
-            Answer::Unknown => None,
+            Answer::Outgrown(_) | Answer::Unknown => None,
         };
+        // A crash or a broken limit needs no answer.
         hunt.try_once(&mut worker, candidate, answer)?;
+        if outgrown && hunt.state().catches[0].is_none() && hunt.targets[0].built.is_ok() {
+            return Err(Error::Setup(format!(
+                "the reference cannot finish {}, so a wrong answer there cannot be shrunk; raise --budget, or let `stress` find a small input",
+                file.display()
+            )));
+        }
         hunt.conclude()
     }
 }

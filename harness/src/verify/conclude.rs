@@ -34,6 +34,7 @@ pub(crate) fn conclude(report: &mut ProblemReport) {
             .findings
             .extend(hold_to_rules(row, &report.tests, whole));
     }
+    report.findings.extend(doubtful_answers(report));
     report.window = if whole { window(report) } else { None };
     report.findings.extend(window_warnings(report));
     if whole {
@@ -47,6 +48,31 @@ pub(crate) fn conclude(report: &mut ProblemReport) {
     report
         .findings
         .retain(|finding| seen.insert(finding.text.clone()));
+}
+
+/// Tests on which every accepted submission is wrong.
+fn doubtful_answers(report: &ProblemReport) -> Vec<Finding> {
+    let is_right = |row: &&SubmissionReport| row.rules.iter().any(Rule::is_all_accepted);
+    let right: Vec<_> = report.submissions.iter().filter(is_right).collect();
+    let doubt = |(column, test): (usize, &TestFacts)| {
+        let mut cells = right
+            .iter()
+            .filter_map(|row| row.results[column].as_ref())
+            .peekable();
+        let text = format!(
+            "every accepted submission gets WA on {}, so its answer may be what is wrong",
+            test.name
+        );
+        (cells.peek().is_some() && cells.all(|cell| cell.outcome.verdict == Verdict::WrongAnswer))
+            .then(|| Finding::new(Level::Warning, Check::Verdicts, text))
+    };
+    report
+        .tests
+        .iter()
+        .enumerate()
+        .filter_map(doubt)
+        .take(3)
+        .collect()
 }
 
 /// The row's cells on the tests that the rule applies to.
@@ -204,18 +230,25 @@ fn paces(report: &ProblemReport, pace: Pace) -> impl Iterator<Item = (u64, bool,
         None if cell.outcome.verdict == Verdict::TimeLimit => (report.time_limit_ms, true),
         None => (cell.outcome.cpu_ms, false),
     };
-    report.submissions.iter().flat_map(move |row| {
-        row.rules
-            .iter()
-            .filter(move |rule| rule.pace == Some(pace))
-            .filter_map(move |rule| {
-                let times = in_scope(rule, row, &report.tests)
-                    .into_iter()
-                    .filter_map(|(_, cell)| cell.map(time));
-                let (longest, cut) = times.reduce(|a, b| (a.0.max(b.0), a.1 || b.1))?;
-                Some((longest, cut, row.name.as_str()))
-            })
-    })
+    // One that passes every test shows that the tests are weak, and nothing about the limit.
+    let counts =
+        move |row: &&SubmissionReport| pace == Pace::Fast || row.verdict != Some(Verdict::Accepted);
+    report
+        .submissions
+        .iter()
+        .filter(counts)
+        .flat_map(move |row| {
+            row.rules
+                .iter()
+                .filter(move |rule| rule.pace == Some(pace))
+                .filter_map(move |rule| {
+                    let times = in_scope(rule, row, &report.tests)
+                        .into_iter()
+                        .filter_map(|(_, cell)| cell.map(time));
+                    let (longest, cut) = times.reduce(|a, b| (a.0.max(b.0), a.1 || b.1))?;
+                    Some((longest, cut, row.name.as_str()))
+                })
+        })
 }
 
 fn window(report: &ProblemReport) -> Option<Window> {

@@ -11,6 +11,8 @@ use serde_json::Value;
 
 use crate::{Error, files};
 
+const MOST_KEPT: usize = 20_000;
+
 type Entries = HashMap<String, Value>;
 
 #[derive(Default, Serialize, Deserialize)]
@@ -77,9 +79,9 @@ impl Memo {
         Ok(result)
     }
 
-    /// After a complete run, what it did not use is dropped, so the file does not grow for ever.
+    /// Unused results stay, since edits get undone, until a complete run finds too many of them.
     pub(super) fn save(&self, complete: bool) -> Result<(), Error> {
-        let mut entries = if complete {
+        let mut entries = if complete && self.earlier.len() > MOST_KEPT {
             Entries::new()
         } else {
             self.earlier.clone()

@@ -108,6 +108,7 @@ impl Verify {
             let surveys = survey::run(&bench)?;
             if bench.can_judge()? {
                 matrix::run(&bench, &surveys, self.evidence, &mut report)?;
+                probe::answers(&bench, &surveys)?;
                 probe::checker(&bench, &surveys)?;
             }
             if owns(0) {
@@ -164,6 +165,7 @@ fn blank_report(package: &Package) -> Result<ProblemReport, Error> {
         .map(|submission| SubmissionReport {
             name: hackwood_checker::printable(submission.name.as_bytes()),
             rules: submission.rules.clone(),
+            reference: package.is_reference(submission),
             ..SubmissionReport::default()
         });
     Ok(ProblemReport {

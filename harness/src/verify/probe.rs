@@ -1,5 +1,6 @@
 //! Tests of the package's own programs: generators, the checker, and the validators.
 
+use std::path::PathBuf;
 use std::sync::PoisonError;
 use std::time::Duration;
 
@@ -9,7 +10,7 @@ use super::bench::{Bench, Hand, Slot};
 use super::survey::Survey;
 use crate::judge::{Case, Trusted, build};
 use crate::package::Trial;
-use crate::report::{Check, Finding, Level};
+use crate::report::{Check, Finding, Level, counted};
 use crate::{Error, Input, Role, Tool, files, fingerprint};
 
 const GARBAGE: &str = "zqx ?! -99999999999999999999999 garbage";
@@ -59,6 +60,65 @@ pub(super) fn generators(bench: &Bench, surveys: &[Survey]) -> Result<(), Error>
     Ok(())
 }
 
+/// Shows each stored answer to the checker, which no submission's run would ever find wrong.
+pub(super) fn answers(bench: &Bench, surveys: &[Survey]) -> Result<(), Error> {
+    let problem = &bench.package.problem;
+    if problem.checkers.is_empty() || problem.interactor.is_some() {
+        return Ok(());
+    }
+    let judging = bench.judging_key()?;
+    // Where another file shows contestants an output, the answer is only the checker's hint.
+    let is_output = |answer: &PathBuf| {
+        !["out", "ans.statement"]
+            .iter()
+            .any(|ending| answer.with_extension(ending).exists())
+    };
+    let stored = bench
+        .slots
+        .iter()
+        .zip(surveys)
+        .filter(|(slot, _)| slot.test.answer.as_ref().is_some_and(is_output));
+    let stored: Vec<_> = stored
+        .filter_map(|(slot, survey)| Some((slot, survey.content.as_ref()?)))
+        .collect();
+    let rejections = bench.each("checking the answers", &stored, |hand, (slot, content)| {
+        let rejection = bench.memo.recall(&["answer", &judging, content], || {
+            let loaded = hand.load(slot)?;
+            let answer = loaded.answer.as_deref().unwrap_or_default();
+            match hand
+                .worker
+                .check(&loaded.case(slot.test, problem.limits), answer)
+            {
+                Err(error @ Error::Blamed { .. }) => Ok(Some(error.to_string())),
+                other => Ok(other?.map(|(why, _)| why)),
+            }
+        });
+        Ok(bench
+            .survive(&slot.test.name, rejection)?
+            .flatten()
+            .map(|why| (&slot.test.name, why)))
+    })?;
+    // The format lets a secret test's answer be a hint too.
+    let (samples, secret): (Vec<_>, Vec<_>) = rejections
+        .into_iter()
+        .flatten()
+        .partition(|(name, _)| name.starts_with("sample/"));
+    for (level, rejected) in [(Level::Fault, samples), (Level::Warning, secret)] {
+        if let [(name, why), rest @ ..] = &rejected[..] {
+            let more = match rest.len() {
+                0 => String::new(),
+                count => format!(", and those of {}", counted(count as u64, "more test")),
+            };
+            bench.note(
+                level,
+                Check::Checker,
+                format!("the checker rejects the stored answer of {name} ({why}){more}"),
+            );
+        }
+    }
+    Ok(())
+}
+
 /// Shows wrong outputs to the checker or interactor, on the first test and the last.
 pub(super) fn checker(bench: &Bench, surveys: &[Survey]) -> Result<(), Error> {
     let problem = &bench.package.problem;
@@ -90,11 +150,8 @@ fn probe(bench: &Bench, hand: &mut Hand, slot: &Slot) -> Result<Vec<Finding>, Er
     let loaded = hand.load(slot)?;
     let answer = loaded.answer.as_deref().unwrap_or_default();
     let case = Case {
-        input: &loaded.input,
         answer: Some(answer),
-        rules: &slot.test.rules,
-        limits: bench.package.problem.limits,
-        start: Start::Fresh,
+        ..loaded.case(slot.test, bench.package.problem.limits)
     };
     let interactive = bench.package.problem.interactor.is_some();
     // Where the answer is blank, nothing may well be the right output.
@@ -207,13 +264,7 @@ fn attempt<'a>(
         ));
     }
     let loaded = hand.worker.load(test)?;
-    let case = Case {
-        input: &loaded.input,
-        answer: loaded.answer.as_deref(),
-        rules: &test.rules,
-        limits: problem.limits,
-        start: Start::Fresh,
-    };
+    let case = loaded.case(test, problem.limits);
     Ok(
         match (
             hand.worker.check(&case, &files::read_bytes(output)?)?,

@@ -9,7 +9,7 @@ use crate::package::{PLAN, Submission};
 use crate::report::{
     Addition, Check, Failure, Finding, Level, ProblemReport, SearchKind, SubmissionReport,
 };
-use crate::{Error, Input, Judge, Listener, Order, Package, Reference, Search, Test, Tool, files};
+use crate::{Error, Input, Judge, Listener, Order, Package, Search, Test, files};
 
 /// A larger input is added as a line of the plan, if one can stand for it.
 const LARGEST_STORED: usize = 64 << 10;
@@ -51,9 +51,7 @@ pub(super) fn run(
         let rows = || package.submissions.iter().zip(&before.submissions);
         let weak = rows().filter(|(_, row)| escapes(row));
         let rivals = rows().filter(|(submission, row)| {
-            submission.must_pass()
-                && row.as_expected == Some(true)
-                && !is_reference(package, &submission.tool)
+            submission.must_pass() && row.as_expected == Some(true) && !row.reference
         });
         for targets in [weak.collect::<Vec<_>>(), rivals.collect()] {
             let targets: Vec<_> = targets
@@ -102,23 +100,15 @@ fn obstacle(machine: &Machine, package: &Package, report: &ProblemReport) -> Opt
             "the submissions have to be judged first",
         ),
     ];
-    let reference_fails =
-        package
-            .submissions
-            .iter()
-            .zip(&report.submissions)
-            .any(|(submission, row)| {
-                is_reference(package, &submission.tool) && row.as_expected != Some(true)
-            });
+    let reference_fails = report
+        .submissions
+        .iter()
+        .any(|row| row.reference && row.as_expected != Some(true));
     let all = obstacles.into_iter().chain([(
         reference_fails,
         "the submission that would give the answers is not accepted",
     )]);
     all.filter_map(|(holds, why)| holds.then_some(why)).next()
-}
-
-fn is_reference(package: &Package, tool: &Tool) -> bool {
-    matches!(&package.problem.reference, Some(Reference::Program(own)) if own.source == tool.source)
 }
 
 /// Whether the submission should fail, and passes every test.
@@ -186,7 +176,7 @@ impl Strengthening {
                     }
                 }
                 None if submission.must_pass() => {}
-                None => self.note(Level::Warning, format!("no input was found that stops {name}: it may be right, or need a longer --budget")),
+                None => self.note(Level::Warning, format!("no input was found that stops {name}, after {}: it may be right, or need a longer --budget", report.coverage)),
             }
         }
         Ok(())
@@ -226,7 +216,9 @@ impl Strengthening {
             .recipe
             .as_ref()
             .filter(|_| input.len() > LARGEST_STORED);
-        let written = match planned.and_then(|recipe| plan_line(judge, &name, recipe, &input)) {
+        let written = match planned
+            .and_then(|recipe| plan_line(judge, &name, recipe, failure.found_tokens))
+        {
             Some((line, order)) => {
                 append_line(&root.join(PLAN), &line)?;
                 test.input = Input::Planned(order);
@@ -265,11 +257,12 @@ impl Strengthening {
     }
 }
 
-/// A line of the plan that gives exactly this input, if the recipe does.
-fn plan_line(judge: &Judge, name: &str, recipe: &str, input: &[u8]) -> Option<(String, Order)> {
+/// A line of the plan that gives the input as it was found, with so many tokens, before any shrinking.
+fn plan_line(judge: &Judge, name: &str, recipe: &str, tokens: u64) -> Option<(String, Order)> {
     let words = [name.strip_prefix("secret/")?, "--recipe", recipe].map(String::from);
     let order = Order::parse(&words[1..]).ok()?;
-    let same = order.to_test(judge.problem.spec.as_ref()?).ok()? == input;
+    let spec = judge.problem.spec.as_ref()?;
+    let same = spec.tokens(&spec.sample(&order.to_recipe(0).ok()?).ok()?) == tokens;
     let line = shlex::try_join(words.iter().map(String::as_str)).ok()?;
     (same && words[0].split('/').all(crate::package::is_plain_name)).then_some((line, order))
 }

@@ -140,7 +140,10 @@ fn look<'a>(
     } else if !as_saved {
         note(
             Level::Warning,
-            "has line ends, blanks or an encoding that a judge may refuse; `hackwood validate --fix` mends it",
+            &format!(
+                "has line ends, blanks or an encoding that a judge may refuse; in the package, run `hackwood validate --fix -p . data/{}.in`",
+                test.name
+            ),
         );
     }
     // The reference owes no answer to an illegal input.

@@ -178,14 +178,17 @@ impl Reader<'_> {
                     "a line starts with the test's name, of letters, digits, `_`, `-` and `.`",
                 ));
             }
-            if self.package.problem.spec.is_none() {
+            let Some(spec) = &self.package.problem.spec else {
                 return Err(mistake(&format!("a planned test needs {SPEC}")));
-            }
+            };
             let name = format!("secret/{name}");
             if !names.insert(name.clone()) {
                 return Err(mistake(&format!("there is already a test named {name}")));
             }
             let order = Order::parse(arguments).map_err(|cause| mistake(&cause))?;
+            order
+                .check(spec)
+                .map_err(|cause| mistake(&cause.to_string()))?;
             let rules = self.rules(&name)?;
             tests.push(Test {
                 name,

@@ -7,6 +7,8 @@ mod programs;
 mod settings;
 mod submissions;
 
+use std::path::Path;
+
 use hackwood_checker::Machine;
 
 pub(crate) use self::data::{is_plain_name, legacy_group_settings};
@@ -32,6 +34,42 @@ const UNSUPPORTED: &[(&str, &str)] = &[
     ("graders", "is not run: only verdicts are checked"),
 ];
 
+/// Parts whose absence is no error, so that a misspelt one would go unnoticed.
+const OPTIONAL: &[&str] = &[
+    "generators",
+    "input_validators",
+    "output_validator",
+    "output_validators",
+    PLAN,
+    SPEC,
+];
+
+fn note_misspellings(folder: &Folder, package: &mut Package) -> Result<(), Error> {
+    let generators = if folder.path().join("generators").is_dir() {
+        folder.list("generators")?
+    } else {
+        Vec::new()
+    };
+    for path in [folder.list(".")?, generators].concat() {
+        let name = folder.name_of(&path);
+        let is_meant = |known: &&&str| {
+            let is_near = strsim::levenshtein(&name, known) <= 2
+                || Path::new(known).with_extension("") == Path::new(&name);
+            is_near && !folder.has(known)
+        };
+        if let Some(known) = OPTIONAL
+            .iter()
+            .find(is_meant)
+            .filter(|_| !OPTIONAL.contains(&&*name))
+        {
+            package
+                .unchecked
+                .push(format!("{name} is not used: did you mean {known}?"));
+        }
+    }
+    Ok(())
+}
+
 pub(super) fn read(machine: &Machine, folder: &Folder) -> Result<Package, Error> {
     let settings = Settings::read(folder)?;
     let mut package = Package::default();
@@ -39,6 +77,7 @@ pub(super) fn read(machine: &Machine, folder: &Folder) -> Result<Package, Error>
     for (name, consequence) in UNSUPPORTED.iter().filter(|(name, _)| folder.has(name)) {
         package.unchecked.push(format!("{name} {consequence}"));
     }
+    note_misspellings(folder, &mut package)?;
     if !folder.list("include")?.is_empty() {
         package.unjudgeable =
             Some("code in include/ is added to every solution, which is not supported".into());

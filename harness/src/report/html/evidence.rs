@@ -19,7 +19,8 @@ pub(super) fn show(evidence: &Evidence) -> Markup {
         div.panes {
             @if !evidence.diff.is_empty() { (diff(&evidence.diff)) }
             @if let Some(expected) = &evidence.expected { (excerpt("Expected", expected)) }
-            (excerpt("Output", &evidence.actual))
+            @if evidence.shows_outputs() { (excerpt("Output", &evidence.actual)) }
+            @if let Some(dialogue) = &evidence.dialogue { (excerpt("Dialogue (> solution, < interactor)", dialogue)) }
         }
         @if evidence.stderr.bytes > 0 {
             div.panes { (excerpt("Standard error", &evidence.stderr)) }
