@@ -157,7 +157,7 @@ fn an_interactive_failure_shows_the_dialogue_and_a_crash_is_the_solutions() {
     desk.write("test/1.in", "1\n")
         .c("host.c", r#"int x; puts("5 6"); fflush(stdout); if (scanf("%d", &x) != 1) abort(); return x != 11;"#)
         .c("a.c", r#"int a, b; scanf("%d %d", &a, &b); printf("%d\n", a * b);"#)
-        .c("crash.c", "return 9;");
+        .c("crash.c", "extern int usleep(unsigned); fclose(stdout); usleep(100000); return 9;");
     let ran = desk.run("test a.c --interactor host.c --json");
     assert_eq!(
         ran.exits(1).json()["tests"][0]["evidence"]["dialogue"]["text"],

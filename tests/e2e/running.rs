@@ -310,7 +310,7 @@ fn whichever_side_of_an_interaction_fails_first_decides() {
     );
     interact("abort();").is("RE");
     interact("burn(20000);").is("TLE");
-    interact(r#"close(1); if (scanf("%d", &x) != 1) abort();"#).is("WA");
+    interact(r#"close(1); if (scanf("%d", &x) != 1) abort();"#).is("TLE");
 }
 
 #[test]

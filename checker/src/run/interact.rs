@@ -67,11 +67,15 @@ impl<'a> Side<'a> {
     }
 
     fn inspect(&mut self) -> Option<Stop> {
-        let stop = self.station.inspect(&mut self.watch);
+        self.station.inspect(&mut self.watch)
+    }
+
+    /// Lets the other side see that this one has closed its output. As on Kattis, only an
+    /// interactor's is passed on: a solution that closes it and then crashes or hangs is judged on that.
+    fn pass_on_end(&mut self) {
         if self.watch.asleep && self.station.server.run_closed_stdout() {
             self.output = None;
         }
-        stop
     }
 
     /// Also gives back the side's input, into which the other may still be writing.
@@ -148,6 +152,7 @@ fn first_to_end(solution: &mut Side, interactor: &mut Side) -> Result<First, Run
         if let Some(stop) = interactor.inspect() {
             return Ok(First::Interactor(Outcome::Stopped(stop)));
         }
+        interactor.pass_on_end();
         // While the interactor works, its own CPU limit is what bounds the wait.
         if interactor.watch.asleep {
             let stop = match solution.watch.pass_time(solution.watch.asleep) {

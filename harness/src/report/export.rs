@@ -74,7 +74,7 @@ impl Failure {
             (self.tokens < self.found_tokens)
                 .then(|| format!("It was shrunk from {found} to {now}.")),
             self.smallest
-                .then(|| "Every shorter legal input passes.".into()),
+                .then(|| "No legal input with fewer tokens fails.".into()),
             self.margin
                 .map(|margin| format!("The run takes at least {margin:.2} times the limit.")),
             self.flaky

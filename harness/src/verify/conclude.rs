@@ -230,9 +230,13 @@ fn paces(report: &ProblemReport, pace: Pace) -> impl Iterator<Item = (u64, bool,
         None if cell.outcome.verdict == Verdict::TimeLimit => (report.time_limit_ms, true),
         None => (cell.outcome.cpu_ms, false),
     };
-    // One that passes every test shows that the tests are weak, and nothing about the limit.
-    let counts =
-        move |row: &&SubmissionReport| pace == Pace::Fast || row.verdict != Some(Verdict::Accepted);
+    // One that is never too slow breaks its rules, and says nothing about the limit.
+    let is_late = |cell: &Cell| cell.outcome.verdict == Verdict::TimeLimit;
+    let counts = move |row: &&SubmissionReport| {
+        pace == Pace::Fast
+            || row.as_expected != Some(false)
+            || row.results.iter().flatten().any(is_late)
+    };
     report
         .submissions
         .iter()
