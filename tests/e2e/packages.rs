@@ -294,7 +294,11 @@ fn a_multi_pass_problem_gives_no_verdict() {
 #[test]
 fn a_mistake_in_a_package_is_named_with_its_place() {
     for (file, content, message) in [
-        ("problem.yaml", "limits:\n  memory: lots\n", "line 2"),
+        (
+            "problem.yaml",
+            "limits:\n  memory: lots\n",
+            "line 2, column 11: `  memory: lots`",
+        ),
         (
             "problem.yaml",
             "limits: {time_limit: -1}",
@@ -364,6 +368,9 @@ fn settings_saved_on_windows_mean_the_same() {
         .exits(0)
         .says("5 tests, 1 submission, 7 s")
         .says("warning: secret/2 has line ends");
+    desk.write("p/generators/plan.txt", "# sizes\rx --set n=4\r")
+        .run("verify p")
+        .says("5 tests");
 }
 
 #[test]

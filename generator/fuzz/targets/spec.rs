@@ -16,9 +16,9 @@ libfuzzer_sys::fuzz_target!(|source: &str| {
     };
     let mut listed = 0;
     let listing = spec.enumerate(1 + source.len() as u64 % 3, &mut |value| {
-        reads_back(&spec, value);
         listed += 1;
-        if listed < 8 && spec.tokens(value) < 100 {
+        if listed < 8 && spec.tokens(value) < 1_000 {
+            reads_back(&spec, value);
             ControlFlow::Continue(())
         } else {
             ControlFlow::Break(())

@@ -56,14 +56,14 @@ impl Sampler<'_> {
         self.reserve(if columns == 0 { rows } else { 0 })?;
         let mut cells = vec![0; self.reserve(rows.saturating_mul(columns))?];
         let mut pair = [0; 2];
-        let used = self
-            .choices
-            .get()
-            .unwrap_or(Alphabet::All)
-            .of(letters.as_slice(), &mut pair);
+        let used = self.alphabet().of(letters.as_slice(), &mut pair);
         let family = self.choices.get().unwrap_or(GridFamily::Uniform);
         family.fill(&mut cells, columns as usize, used, &mut self.stream);
         self.finish_text(id, cells, letters)
+    }
+
+    fn alphabet(&self) -> Alphabet {
+        self.choices.get().unwrap_or(Alphabet::All)
     }
 
     fn marks(&self) -> Marks {
@@ -78,11 +78,7 @@ impl Sampler<'_> {
 
     fn fill_word(&mut self, word: &mut [u8], letters: &Letters) {
         let mut pair = [0; 2];
-        let used = self
-            .choices
-            .get()
-            .unwrap_or(Alphabet::All)
-            .of(letters.as_slice(), &mut pair);
+        let used = self.alphabet().of(letters.as_slice(), &mut pair);
         let second = self.choices.get().unwrap_or(Second::Alike);
         let family = self.choices.get().unwrap_or(Words::Uniform);
         let stream = &mut self.stream;

@@ -104,7 +104,7 @@ impl Folder {
             )));
         }
         Ok(Some(
-            String::from_utf8_lossy(&files::read_text(&path)?).into_owned(),
+            String::from_utf8_lossy(&files::read_text(&path)?).replace('\r', "\n"),
         ))
     }
 

@@ -121,9 +121,17 @@ pub(super) fn read_yaml<T: DeserializeOwned + Default>(
     let text = constants.fill(&folder.text(name)?.unwrap_or_default());
     let options = serde_saphyr::options! { strict_booleans: true };
     let parsed: Result<Option<T>, _> = serde_saphyr::from_str_with_options(&text, options);
-    Ok(parsed
-        .map_err(|cause| folder.mistake(name, cause.without_snippet()))?
-        .unwrap_or_default())
+    let mistake = |cause: serde_saphyr::Error| {
+        let line = cause
+            .location()
+            .and_then(|place| text.lines().nth((place.line() as usize).checked_sub(1)?));
+        let quoted = line.map(|line| format!(": `{:.80}`", line.escape_debug().to_string()));
+        folder.mistake(
+            name,
+            format!("{}{}", cause.without_snippet(), quoted.unwrap_or_default()),
+        )
+    };
+    Ok(parsed.map_err(mistake)?.unwrap_or_default())
 }
 
 /// Names the keys that mean nothing here, as one may be a slip of the pen.
