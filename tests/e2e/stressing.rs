@@ -239,3 +239,20 @@ fn ctrl_c_gives_a_summary_and_saves_the_best_input_so_far() {
     assert!(desk.read(saved.trim()).starts_with("6\n"));
     assert!(!dawdles());
 }
+
+#[test]
+fn a_prefix_function_that_falls_back_to_zero_is_caught() {
+    let count = |fallback| {
+        format!(
+            r#"static char s[999], p[999]; static int f[999]; int m, c = 0; scanf("%s %s", s, p); for (m = 0; p[m]; m++);
+            for (int i = 1, k = 0; i < m; i++) {{ while (k && p[i] != p[k]) k = {fallback}; f[i] = k += p[i] == p[k]; }}
+            for (int i = 0, j = 0; s[i]; i++) {{ while (j && s[i] != p[j]) j = f[j - 1]; j += s[i] == p[j]; if (j == m) c++, j = f[j - 1]; }}
+            printf("%d\n", c);"#
+        )
+    };
+    Desk::new()
+        .c("ref.c", &count("f[k - 1]"))
+        .c("a.c", &count("0"))
+        .run(r#"stress a.c --ref ref.c --spec 's: string(1..500, "a-z"); string(1..len(s), "a-z")' --runs 40000 --seed 2"#)
+        .exits(1);
+}

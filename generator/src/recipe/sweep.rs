@@ -127,6 +127,7 @@ const WORDS: &[&str] = &[
     "letters=first,favour=halving",
     "letters=thue-morse,alphabet=two,second=mirrored,sizes=power",
     "letters=fibonacci,alphabet=two",
+    "letters=bordered,favour=halving",
     "letters=odd-middle,favour=halving",
     "letters=palindrome,second=reversed",
     "letters=periodic,second=one-differs",

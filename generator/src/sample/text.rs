@@ -79,8 +79,14 @@ impl Sampler<'_> {
     fn fill_word(&mut self, word: &mut [u8], letters: &Letters) {
         let mut pair = [0; 2];
         let used = self.alphabet().of(letters.as_slice(), &mut pair);
-        let second = self.choices.get().unwrap_or(Second::Alike);
         let family = self.choices.get().unwrap_or(Words::Uniform);
+        // A prefix of such a word occurs in it again and again, overlapping itself.
+        let usual = if family == Words::Bordered {
+            Second::Copy
+        } else {
+            Second::Alike
+        };
+        let second = self.choices.get().unwrap_or(usual);
         let stream = &mut self.stream;
         match &self.last_word {
             Some(before) if second.copies() && !before.is_empty() => {

@@ -67,13 +67,13 @@ impl Hunt<'_> {
             Ok(_) | Err(Error::Blamed { .. }) => return Ok(None),
             Err(other) => return Err(other),
         };
+        let headline = cause.lines().next().unwrap_or_default();
         if OUT_OF_BOUNDS.iter().any(|sign| cause.contains(sign)) {
             let cause = format!(
-                "reads or writes out of bounds here, so its answer means nothing; enlarge its arrays, or use --max-size. It {cause}"
+                "reads or writes out of bounds here, so its answer means nothing; enlarge its arrays, or use --max-size. It {headline}"
             );
             return Err(reference.blame(cause, Some(&candidate.bytes)));
         }
-        let headline = cause.lines().next().unwrap_or_default();
         Ok(Some(format!(
             "the reference may be the one at fault: with sanitizers, it {headline}"
         )))

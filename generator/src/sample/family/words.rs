@@ -23,6 +23,7 @@ families! {
         Fibonacci "fibonacci" 1 "a Fibonacci word",
         ThueMorse "thue-morse" 1 "a Thue-Morse word",
         Ruler "ruler" 1 "palindromes within palindromes",
+        Bordered "bordered" 6 "a word made of its own prefixes",
     }
 }
 
@@ -117,6 +118,25 @@ impl Words {
                 }
             }
             Words::Balanced => balanced(out, letters, stream),
+            Words::Bordered => {
+                let mut filled = 0;
+                while filled < length {
+                    // The first few letters come from a pair, so that they already repeat.
+                    let piece = if filled < 3 || stream.one_in(4) {
+                        out[filled] = letter(if filled < 3 {
+                            stream.index(2)
+                        } else {
+                            stream.index(letters.len())
+                        });
+                        1
+                    } else {
+                        let piece = (1 + stream.index(filled)).min(length - filled);
+                        out.copy_within(..piece, filled);
+                        piece
+                    };
+                    filled += piece;
+                }
+            }
         }
     }
 }
