@@ -130,14 +130,15 @@ fn the_header_builder_may_outlive_only_the_normal_exit_of_a_repeated_build() {
         wait_until("the builder ran", || is_running(&trial, "sleep"));
         send(signal, hackwood.id());
         hackwood.wait().unwrap();
-        wait_until("the builder was gone", || trial.leftovers().is_empty());
+        // The signal may come before a new scratch folder has its launcher, so only processes count.
+        wait_until("the builder was gone", || trial.processes().is_empty());
     }
     edit(&trial, 4);
     Ran::of(&mut command(&trial, "test a.cpp t")).exits(0);
     wait_until("the builder carried on", || is_running(&trial, "sleep"));
     let before = cache(&trial, "")["entries"].as_u64().unwrap();
     std::fs::remove_file(trial.desk.path("held/hold")).unwrap();
-    wait_until("it finished", || trial.leftovers().is_empty());
+    wait_until("it finished", || trial.processes().is_empty());
     assert_eq!(cache(&trial, "")["entries"], before + 1);
 }
 

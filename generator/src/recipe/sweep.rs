@@ -25,6 +25,8 @@ const TREES: &[&str] = &[
     "shape=chain,root=end,queries=farthest,values=uniform",
     "shape=broom,root=top,queries=leaves",
     "shape=binary,root=top,queries=across",
+    // Merging the sets of subtrees costs most when no value repeats.
+    "shape=staircase,root=top,queries=farthest,values=distinct",
     "shape=caterpillar,root=top,labels=ordered,edges=heavy-first,direction=up,queries=ancestors",
     "shape=chain,labels=reversed,edges=ordered,direction=up,queries=hub",
     "shape=star,root=end,labels=reversed,edges=ordered,direction=up,queries=leaves",
@@ -32,9 +34,8 @@ const TREES: &[&str] = &[
     "shape=chain,root=end,queries=farthest,values=least,ranges=whole",
     "shape=chain,labels=ordered,edges=reversed,direction=down,queries=farthest",
     "shape=spider,root=top,queries=across",
-    "shape=staircase,root=top,queries=farthest",
     "shape=stretched-binary,root=top,queries=across",
-    "shape=binomial,root=top,edges=leaves-first,direction=down,queries=deepest",
+    "shape=binomial,root=top,edges=leaves-first,direction=down,queries=deepest,values=distinct",
     "shape=double-star,queries=neighbours",
     "shape=broom,root=end,labels=reversed,edges=leaves-first,direction=down,queries=repeated",
     "shape=shallow,labels=ordered,queries=same",
@@ -88,7 +89,8 @@ const VALUES: &[&str] = &[
     "values=least",
     "values=distinct",
     "values=python-dict",
-    "values=high,second=alike",
+    // Round totals stay exact in floating point; these do not.
+    "values=high,second=alike,ranges=whole,operations=in-order",
     "values=reserved",
     "values=python-set",
     "values=consecutive,order=ascending,second=reversed",
@@ -96,6 +98,8 @@ const VALUES: &[&str] = &[
     "values=distinct,order=middle-killer",
     "values=few",
     "values=distinct,order=median-killer",
+    // Sorts differ in which way they round the middle.
+    "values=distinct,order=median-killer,sizes=nearly",
     "values=distinct,order=organ-pipe,second=copy",
     "values=primes",
     "values=outlier",
