@@ -273,6 +273,21 @@ fn a_time_limit_is_inferred_and_a_slow_submission_bounds_the_window() {
 }
 
 #[test]
+fn a_submission_that_times_out_asleep_does_not_bound_the_window() {
+    let desk = doubling("problem_format_version: 2025-09\nlimits: {time_limit: 0.2}");
+    desk.c(
+        "p/submissions/time_limit_exceeded/b.c",
+        &format!(
+            "unsigned sleep(unsigned); {} sleep(n == 2);",
+            prints("2 * n")
+        ),
+    );
+    let report = desk.run("verify p --json").exits(0).json();
+    let window = &report["problems"][0]["window"];
+    assert!(window["least_ms"].is_u64() && window["most_ms"].is_null());
+}
+
+#[test]
 fn a_broken_problem_does_not_hide_the_rest_of_the_folder() {
     let desk = doubling(NEW_FORMAT);
     desk.write("a/problem.yaml", "limits: [")

@@ -222,6 +222,17 @@ fn breach(rule: &Rule, cells: &[(&str, Option<&Cell>)], whole: bool) -> Option<(
     ))
 }
 
+/// Whether it runs out of time asleep or blocked, so that its CPU time puts no cap on the limit.
+pub(super) fn waits(rule: &Rule, row: &SubmissionReport, report: &ProblemReport) -> bool {
+    let applies = rule.scope();
+    let mut cells = report.tests.iter().zip(&row.results);
+    cells.any(|(test, cell)| {
+        cell.as_ref().is_some_and(|Cell { outcome, .. }| {
+            outcome.verdict == Verdict::TimeLimit && outcome.cpu_ms < report.time_limit_ms
+        }) && applies(&test.name)
+    })
+}
+
 /// For each rule of this pace that has results: the longest time, whether the true one may be
 /// longer, and the submission.
 fn paces(report: &ProblemReport, pace: Pace) -> impl Iterator<Item = (u64, bool, &str)> {
@@ -245,6 +256,7 @@ fn paces(report: &ProblemReport, pace: Pace) -> impl Iterator<Item = (u64, bool,
             row.rules
                 .iter()
                 .filter(move |rule| rule.pace == Some(pace))
+                .filter(move |rule| pace == Pace::Fast || !waits(rule, row, report))
                 .filter_map(move |rule| {
                     let times = in_scope(rule, row, &report.tests)
                         .into_iter()

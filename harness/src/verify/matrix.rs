@@ -8,6 +8,7 @@ use hackwood_checker::{BuildError, Limits, Program, Verdict, printable};
 use serde::{Deserialize, Serialize};
 
 use super::bench::{Bench, Hand};
+use super::conclude::waits;
 use super::memo;
 use super::survey::Survey;
 use crate::judge::build;
@@ -329,6 +330,9 @@ impl<'a> Matrix<'a> {
                 .iter()
                 .filter(|rule| rule.pace == Some(Pace::Slow))
             {
+                if waits(rule, submission, report) {
+                    continue;
+                }
                 let applies = rule.scope();
                 let timed_out = |&column: &usize| {
                     let cell = submission.results[column].as_ref();
