@@ -1,6 +1,6 @@
 //! A failure counts only once fresh processes repeat it.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use hackwood_checker::{Limits, Program, Start, Verdict};
 
@@ -10,6 +10,10 @@ use crate::judge::{Answer, Case, Judgement, Worker};
 
 /// Fresh runs in which a failure must show every time, or else be called flaky.
 const REPEATS: usize = 3;
+/// Among many suspicions some fail that often by luck, so runs go on to this count while time allows.
+const MOST_REPEATS: usize = 16;
+const SPARE_TIME: Duration = Duration::from_millis(30);
+const SPARE_TIME_IF_UNSTEADY: Duration = Duration::from_secs(2);
 /// A TLE is timed up to this multiple of the limit.
 pub(super) const MOST_MARGIN: u32 = 2;
 /// A TLE by less than this may pass on a faster judge, so a hack looks on for a better one.
@@ -47,6 +51,8 @@ pub(super) struct Suspicion<'a> {
     pub(super) answer: Option<&'a [u8]>,
     /// Whether the reference gave the answer, so that a fresh process of it must give it again.
     pub(super) from_reference: bool,
+    /// Whether the solution has been flaky on another input.
+    pub(super) unsteady: bool,
     pub(super) judgement: Judgement,
 }
 
@@ -60,6 +66,7 @@ pub(super) fn confirm(
         candidate,
         answer,
         from_reference,
+        unsteady,
         judgement: first,
     } = suspicion;
     let judge = worker.judge;
@@ -88,7 +95,8 @@ pub(super) fn confirm(
     let (verdict, forked) = (first.verdict, first.execution.forked);
     let repeated = worker.alone(|worker| match verdict {
         Verdict::TimeLimit => time(worker, program, &case, first),
-        _ => repeat(worker, program, &case, first),
+        _ if unsteady => repeat(worker, program, &case, first, SPARE_TIME_IF_UNSTEADY),
+        _ => repeat(worker, program, &case, first, SPARE_TIME),
     })?;
     if repeated.is_none() && forked && verdict != Verdict::TimeLimit {
         program.distrust_forks();
@@ -132,6 +140,7 @@ fn repeat(
     program: &Program,
     case: &Case,
     first: Judgement,
+    spare: Duration,
 ) -> Result<Repeated, Error> {
     let verdict = first.verdict;
     // A long run is repeated once less, and the first counts if it was fresh.
@@ -142,7 +151,11 @@ fn repeat(
     };
     let mut failed = Some(first).filter(|first| !first.execution.forked && case.answer.is_none());
     let mut passes = 0;
-    for _ in 0..repeats {
+    let started = Instant::now();
+    for done in 0..MOST_REPEATS {
+        if done >= repeats && (passes > 0 || started.elapsed() > spare) {
+            break;
+        }
         let judgement = worker.judge(program, case)?;
         match judgement.verdict {
             Verdict::Accepted => passes += 1,

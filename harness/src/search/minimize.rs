@@ -121,6 +121,7 @@ impl<'a, 'h, 'w> Trials<'a, 'h, 'w> {
                     candidate: &candidate,
                     answer: answer.as_deref(),
                     from_reference: answer.is_some(),
+                    unsteady: self.found.flaky,
                     judgement: judgement.clone(),
                 };
                 confirm(self.worker, self.program, suspicion)

@@ -268,10 +268,13 @@ impl Hunt<'_> {
             return Ok(());
         }
         let (candidate, answer) = (&question.candidate, question.answer.as_deref());
+        let is_flaky = |catch: &Catch| catch.finding.flaky;
+        let unsteady = self.state().catches[index].as_ref().is_some_and(is_flaky);
         let suspicion = Suspicion {
             candidate,
             answer,
             from_reference: question.from_reference && answer.is_some(),
+            unsteady,
             judgement,
         };
         let Some(finding) = confirm(worker, program, suspicion)? else {
