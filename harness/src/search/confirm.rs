@@ -93,10 +93,14 @@ pub(super) fn confirm(
     }
     let case = candidate.case(judge, answer.as_deref(), Start::Fresh);
     let (verdict, forked) = (first.verdict, first.execution.forked);
+    let spare = if unsteady {
+        SPARE_TIME_IF_UNSTEADY
+    } else {
+        SPARE_TIME
+    };
     let repeated = worker.alone(|worker| match verdict {
         Verdict::TimeLimit => time(worker, program, &case, first),
-        _ if unsteady => repeat(worker, program, &case, first, SPARE_TIME_IF_UNSTEADY),
-        _ => repeat(worker, program, &case, first, SPARE_TIME),
+        _ => repeat(worker, program, &case, first, spare),
     })?;
     if repeated.is_none() && forked && verdict != Verdict::TimeLimit {
         program.distrust_forks();

@@ -224,13 +224,12 @@ fn breach(rule: &Rule, cells: &[(&str, Option<&Cell>)], whole: bool) -> Option<(
 
 /// Whether it runs out of time asleep or blocked, so that its CPU time puts no cap on the limit.
 pub(super) fn waits(rule: &Rule, row: &SubmissionReport, report: &ProblemReport) -> bool {
-    let applies = rule.scope();
-    let mut cells = report.tests.iter().zip(&row.results);
-    cells.any(|(test, cell)| {
-        cell.as_ref().is_some_and(|Cell { outcome, .. }| {
+    in_scope(rule, row, &report.tests)
+        .into_iter()
+        .filter_map(|(_, cell)| cell)
+        .any(|Cell { outcome, .. }| {
             outcome.verdict == Verdict::TimeLimit && outcome.cpu_ms < report.time_limit_ms
-        }) && applies(&test.name)
-    })
+        })
 }
 
 /// For each rule of this pace that has results: the longest time, whether the true one may be

@@ -118,25 +118,24 @@ impl Words {
                 }
             }
             Words::Balanced => balanced(out, letters, stream),
-            Words::Bordered => {
-                let mut filled = 0;
-                while filled < length {
-                    // The first few letters come from a pair, so that they already repeat.
-                    let piece = if filled < 3 || stream.one_in(4) {
-                        out[filled] = letter(if filled < 3 {
-                            stream.index(2)
-                        } else {
-                            stream.index(letters.len())
-                        });
-                        1
-                    } else {
-                        let piece = (1 + stream.index(filled)).min(length - filled);
-                        out.copy_within(..piece, filled);
-                        piece
-                    };
-                    filled += piece;
-                }
-            }
+            Words::Bordered => bordered(out, letters, stream),
+        }
+    }
+}
+
+/// Copies of its own prefixes, with a new letter now and then.
+fn bordered(out: &mut [u8], letters: &[u8], stream: &mut Stream) {
+    // The first few letters come from a pair, so that they already repeat.
+    let mut filled = out.len().min(3);
+    out[..filled].fill_with(|| letters[stream.index(2) % letters.len()]);
+    while filled < out.len() {
+        if stream.one_in(4) {
+            out[filled] = letters[stream.index(letters.len())];
+            filled += 1;
+        } else {
+            let piece = (1 + stream.index(filled)).min(out.len() - filled);
+            out.copy_within(..piece, filled);
+            filled += piece;
         }
     }
 }
