@@ -121,6 +121,7 @@ fn the_header_builder_may_outlive_only_the_normal_exit_of_a_repeated_build() {
     wait_until("the first builder was gone", || {
         trial.leftovers().is_empty()
     });
+    let mut orphans = Vec::new();
     for (version, signal) in [(2, "INT"), (3, "KILL")] {
         edit(&trial, version);
         let mut hackwood = start(
@@ -130,15 +131,19 @@ fn the_header_builder_may_outlive_only_the_normal_exit_of_a_repeated_build() {
         wait_until("the builder ran", || is_running(&trial, "sleep"));
         send(signal, hackwood.id());
         hackwood.wait().unwrap();
-        // The signal may come before a new scratch folder has its launcher, so only processes count.
-        wait_until("the builder was gone", || trial.processes().is_empty());
+        if signal == "KILL" {
+            // It may come before a new scratch folder has its launcher, which leaves that folder.
+            wait_until("no process was left", || trial.processes().is_empty());
+            orphans = trial.leftovers();
+        }
+        wait_until("the builder was gone", || trial.leftovers() == orphans);
     }
     edit(&trial, 4);
     Ran::of(&mut command(&trial, "test a.cpp t")).exits(0);
     wait_until("the builder carried on", || is_running(&trial, "sleep"));
     let before = cache(&trial, "")["entries"].as_u64().unwrap();
     std::fs::remove_file(trial.desk.path("held/hold")).unwrap();
-    wait_until("it finished", || trial.processes().is_empty());
+    wait_until("it finished", || trial.leftovers() == orphans);
     assert_eq!(cache(&trial, "")["entries"], before + 1);
 }
 
