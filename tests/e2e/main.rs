@@ -25,3 +25,4 @@ mod stressing;
 mod trial;
 mod verify;
 mod watching;
+mod writing_packages;

@@ -4,7 +4,7 @@ use std::os::unix::fs::symlink;
 
 use serde_json::Value;
 
-use crate::desk::{Desk, has};
+use crate::desk::Desk;
 
 pub(crate) const NEW_FORMAT: &str = "problem_format_version: 2025-09\nlimits:\n  time_limit: 2\n";
 
@@ -412,44 +412,4 @@ fn a_plain_folder_is_a_package_of_tests_alone() {
         .run("verify empty")
         .exits(2)
         .says("holds no tests");
-}
-
-#[test]
-fn a_new_package_is_sound_and_so_is_its_export() {
-    if !has(&["python3"]) {
-        return;
-    }
-    let desk = Desk::new();
-    desk.run("new p").exits(0);
-    let before = desk.run("verify p --strict --json").exits(0).json();
-    desk.run("export p out").exits(0).says("7 tests");
-    let after = desk.run("verify out --strict --json").exits(0).json();
-    for key in ["name", "input_hash", "answer_hash"] {
-        assert_eq!(
-            column(&before["problems"][0]["tests"], key),
-            column(&after["problems"][0]["tests"], key)
-        );
-    }
-    assert_eq!(desk.read("out/data/secret/star.ans"), "2\n");
-    desk.shell("python3 out/input_validators/from_spec.py < out/data/secret/small-1.in")
-        .exits(42);
-    desk.shell("python3 out/input_validators/from_spec.py < out/data/secret/small-1.ans")
-        .exits(43);
-}
-
-#[test]
-fn new_and_export_overwrite_nothing_and_leave_no_half() {
-    let desk = doubling(NEW_FORMAT);
-    desk.write("mine/notes.txt", "keep");
-    for command in ["new mine", "export p mine", "new mine/notes.txt"] {
-        desk.run(command).exits(2).says("already exists");
-    }
-    desk.write("p/generators/input.spec", "n: 1..9")
-        .run("export p mine/out")
-        .exits(2)
-        .says("secret/10 is illegal");
-    assert_eq!(
-        desk.shell("ls -A mine; cat mine/notes.txt").stdout,
-        "notes.txt\nkeep"
-    );
 }
