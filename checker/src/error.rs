@@ -78,6 +78,9 @@ pub enum RunError {
     /// Ctrl-C.
     #[error("interrupted")]
     Interrupted,
+    /// The run was stopped at the runner's [deadline](crate::Runner::set_deadline).
+    #[error("out of time")]
+    Deadline,
     /// A fault of the machine, such as a full disk or a failed `fork`.
     #[error("cannot {action}: {cause}")]
     Machine {

@@ -34,6 +34,8 @@ pub struct Toolchain {
     pub version: Option<String>,
     /// Why the language cannot be used.
     pub problem: Option<String>,
+    /// How this toolchain is called differently from the language table, as when it is old.
+    pub notes: Vec<String>,
 }
 
 impl Machine {
@@ -154,6 +156,7 @@ impl Machine {
             path,
             version,
             problem,
+            notes: Vec::new(),
         }
     }
 

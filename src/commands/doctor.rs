@@ -71,7 +71,15 @@ fn toolchain_line(toolchain: &Toolchain) -> String {
         }
         (None, None) => "needs no tool".into(),
     };
-    format!("{:12}{state}", plain(&toolchain.language))
+    let notes = toolchain
+        .notes
+        .iter()
+        .map(|note| format!("\n{:14}{}", "", paint(DOUBTFUL, note)));
+    format!(
+        "{:12}{state}{}",
+        plain(&toolchain.language),
+        notes.collect::<String>()
+    )
 }
 
 fn protection_line(protection: &Protection) -> String {

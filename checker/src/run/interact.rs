@@ -6,13 +6,14 @@
 use std::io::{self, PipeReader, PipeWriter, Read};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::thread;
+use std::time::Instant;
 
 use super::dialogue::Dialogue;
 use super::execution::Stop;
 use super::station::{Outcome, Station};
 use super::watch::{TICK, Watch};
 use crate::linux::wait_for_any;
-use crate::{Execution, Exit, Run, RunError, interrupted};
+use crate::{Execution, Exit, Run, RunError};
 
 /// What the two sides of an interactive run did. Their `stdout` is empty.
 #[derive(Clone, Debug)]
@@ -93,7 +94,10 @@ impl<'a> Side<'a> {
         let mut open = true;
         let outcome = loop {
             let server = self.station.server.as_fd();
-            let [answered, wrote] = wait([server, if open { unread.as_fd() } else { server }])?;
+            let [answered, wrote] = wait(
+                [server, if open { unread.as_fd() } else { server }],
+                self.station.deadline,
+            )?;
             if answered && let Some(outcome) = self.station.receive()? {
                 break outcome;
             }
@@ -117,11 +121,9 @@ impl<'a> Side<'a> {
     }
 }
 
-fn wait(descriptors: [BorrowedFd; 2]) -> Result<[bool; 2], RunError> {
+fn wait(descriptors: [BorrowedFd; 2], deadline: Option<Instant>) -> Result<[bool; 2], RunError> {
     let readable = wait_for_any(descriptors, TICK);
-    if interrupted() {
-        return Err(RunError::Interrupted);
-    }
+    super::may_go_on(deadline)?;
     readable.map_err(RunError::during("wait for an interactive run"))
 }
 
@@ -132,10 +134,13 @@ enum First {
 
 fn first_to_end(solution: &mut Side, interactor: &mut Side) -> Result<First, RunError> {
     loop {
-        let answered = wait([
-            solution.station.server.as_fd(),
-            interactor.station.server.as_fd(),
-        ])?;
+        let answered = wait(
+            [
+                solution.station.server.as_fd(),
+                interactor.station.server.as_fd(),
+            ],
+            solution.station.deadline,
+        )?;
         if answered[1]
             && let Some(outcome) = interactor.station.receive()?
         {

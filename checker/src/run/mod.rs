@@ -8,6 +8,7 @@ pub(crate) mod scratch;
 pub(crate) mod station;
 mod watch;
 
+use std::time::Instant;
 use std::{env, io};
 
 pub use execution::{Execution, Exit};
@@ -57,12 +58,24 @@ struct Purpose {
     forked_with: Option<usize>,
 }
 
+/// Fails after Ctrl-C, and past the deadline.
+fn may_go_on(deadline: Option<Instant>) -> Result<(), RunError> {
+    if interrupted() {
+        Err(RunError::Interrupted)
+    } else if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
+        Err(RunError::Deadline)
+    } else {
+        Ok(())
+    }
+}
+
 /// Runs programs one at a time. Each worker thread has its own; dropping it ends its processes.
 pub struct Runner {
     sandbox: bool,
     /// The most recently used is last. A station is out of the list while it works, so that any
     /// error drops it, and with it the run.
     idle: Vec<(Purpose, Station)>,
+    deadline: Option<Instant>,
 }
 
 impl Runner {
@@ -70,7 +83,14 @@ impl Runner {
         Runner {
             sandbox,
             idle: Vec::new(),
+            deadline: None,
         }
+    }
+
+    /// A run that lasts past this time is stopped with [`RunError::Deadline`]. Returns the deadline
+    /// that held before.
+    pub fn set_deadline(&mut self, deadline: Option<Instant>) -> Option<Instant> {
+        std::mem::replace(&mut self.deadline, deadline)
     }
 
     /// Says that this thread, which is not the main one, is worker `index` of so many. If they are as
@@ -127,9 +147,7 @@ impl Runner {
         run: &Run,
         forked: bool,
     ) -> Result<(Purpose, Station), RunError> {
-        if interrupted() {
-            return Err(RunError::Interrupted);
-        }
+        may_go_on(self.deadline)?;
         let purpose = Purpose {
             program: program.id(),
             memory: run.limits.memory,
@@ -137,6 +155,7 @@ impl Runner {
             forked_with: forked.then_some(run.args.len()),
         };
         if let Some(index) = self.idle.iter().rposition(|(other, _)| *other == purpose) {
+            self.idle[index].1.deadline = self.deadline;
             return Ok(self.idle.remove(index));
         }
         let parent = env::temp_dir();
@@ -150,6 +169,7 @@ impl Runner {
             self.sandbox,
         );
         let mut station = Station::open(&setup, scratch)?;
+        station.deadline = self.deadline;
         station.allowance = program.allowance();
         station.static_size = program.static_size();
         Ok((purpose, station))

@@ -2,14 +2,14 @@
 
 use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::execution::Stop;
 use super::scratch::Scratch;
 use super::watch::{TICK, Watch};
 use crate::limits::Allowance;
 use crate::linux::{self, Ending, Server, Setup, wait_for_any};
-use crate::{ByteSize, Execution, Exit, Limits, Run, RunError, interrupted};
+use crate::{ByteSize, Execution, Exit, Limits, Run, RunError};
 
 /// How much of each end of standard error is kept.
 const STDERR_KEPT: u64 = 16 << 10;
@@ -32,6 +32,7 @@ pub(crate) struct Station {
     /// The size of the files that the run was given.
     given: u64,
     pub(super) forked: bool,
+    pub(super) deadline: Option<Instant>,
     pub(super) allowance: Allowance,
     pub(super) static_size: ByteSize,
 }
@@ -50,6 +51,7 @@ impl Station {
             name: setup.command[0].clone(),
             given: 0,
             forked: setup.role == linux::Role::ForkServer,
+            deadline: None,
             allowance: Allowance::NONE,
             static_size: ByteSize(0),
         };
@@ -96,9 +98,7 @@ impl Station {
     fn wait(&mut self, watch: &mut Watch) -> Result<Option<Outcome>, RunError> {
         loop {
             let answered = wait_for_any([self.server.as_fd()], TICK);
-            if interrupted() {
-                return Err(RunError::Interrupted);
-            }
+            super::may_go_on(self.deadline)?;
             if answered.map_err(|cause| self.fault(cause))? == [true] {
                 return self.receive();
             }
