@@ -4,6 +4,7 @@ use std::fs;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
+use std::sync::LazyLock;
 
 use serde_json::Value;
 use tempfile::TempDir;
@@ -24,14 +25,32 @@ pub(crate) fn has(programs: &[&str]) -> bool {
     let Some(absent) = programs.iter().find(is_absent) else {
         return true;
     };
+    lacks(absent)
+}
+
+/// Like [`has`], for gcc's sanitizer libraries, which some systems package apart from it.
+pub(crate) fn has_sanitizers() -> bool {
+    static WORK: LazyLock<bool> = LazyLock::new(|| {
+        let line = "gcc -fsanitize=address,undefined a.c && ASAN_OPTIONS=detect_leaks=0 ./a.out";
+        Desk::new().c("a.c", "").shell(line).code == Some(0)
+    });
+    *WORK || lacks("libasan and libubsan")
+}
+
+fn lacks(absent: &str) -> bool {
     assert!(
         std::env::var_os("HACKWOOD_REQUIRE_TOOLCHAINS").is_none(),
-        "{absent} is not installed"
+        "this test needs {absent}"
     );
+    skip(absent);
+    false
+}
+
+/// Says that this test, or a part of it, is left out, and what it needs.
+pub(crate) fn skip(needs: &str) {
     // Unlike eprintln!, this is not captured.
     let test = std::thread::current().name().unwrap_or_default().to_owned();
-    let _ = writeln!(std::io::stderr(), "skipped {test}: it needs {absent}");
-    false
+    let _ = writeln!(std::io::stderr(), "skipped {test}: it needs {needs}");
 }
 
 pub(crate) struct Desk(TempDir);

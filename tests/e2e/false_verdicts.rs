@@ -1,10 +1,13 @@
 //! Ways in which a right solution could be blamed, or a claim be wider than what was tried.
 
-use crate::desk::Desk;
+use crate::desk::{Desk, has_sanitizers};
 use crate::stressing::{ARRAY, desk, sum};
 
 #[test]
 fn a_reference_that_overruns_its_array_is_blamed_and_not_the_solution() {
+    if !has_sanitizers() {
+        return;
+    }
     for length in [5, 20] {
         let overrun = format!(
             "static struct {{ long long a[{length}], after[99]; }} t; for (int i = 0; i < n && i < 99; i++) ((volatile long long *)t.a)[i] = 1, t.a[i] = 1; s += ((volatile long long *)t.after)[0];"
@@ -21,6 +24,9 @@ fn a_reference_that_overruns_its_array_is_blamed_and_not_the_solution() {
 
 #[test]
 fn a_reference_that_overflows_is_pointed_out() {
+    if !has_sanitizers() {
+        return;
+    }
     desk(
         "",
         "volatile int twice = m; twice = twice * 4; s += twice < 0;",

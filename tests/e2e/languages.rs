@@ -137,6 +137,9 @@ fn javascript_runs() {
 
 #[test]
 fn the_sanitizers_show_the_source_line() {
+    if !crate::desk::has_sanitizers() {
+        return;
+    }
     let faults = [
         (
             "volatile char *volatile p = malloc(4);\np[4] = argc;",

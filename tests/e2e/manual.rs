@@ -7,11 +7,31 @@ use std::fs;
 
 use crate::desk::{Desk, has, repository};
 
-/// Each command of the page with the output shown for it.
+/// Programs that an example may use, and that a machine need not have.
+const OPTIONAL: [&str; 9] = [
+    "parallel", "java", "javac", "kotlinc", "go", "node", "pypy3", "chromium", "git",
+];
+
+/// False if one of the block's commands starts an optional program that is not installed.
+fn can_run(block: &str) -> bool {
+    let commands = block.lines().filter_map(|line| line.strip_prefix("$ "));
+    let programs = commands
+        .flat_map(|command| command.split(['|', ';', '&']))
+        .filter_map(|part| part.split_whitespace().next());
+    has(&Vec::from_iter(
+        programs.filter(|name| OPTIONAL.contains(name)),
+    ))
+}
+
+/// Each command of the page that can run here, with the output shown for it.
 fn examples(page: &str) -> Vec<(String, String)> {
     let mut examples: Vec<(String, String)> = Vec::new();
     for block in page.split("```console\n").skip(1) {
-        for line in block.lines().take_while(|line| *line != "```") {
+        let block = block.split("\n```").next().unwrap();
+        if !can_run(block) {
+            continue;
+        }
+        for line in block.lines() {
             match (line.strip_prefix("$ "), examples.last_mut()) {
                 (Some(command), _) => examples.push((command.into(), String::new())),
                 (None, Some((command, _))) if command.ends_with('\\') => {

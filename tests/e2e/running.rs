@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 
-use crate::desk::{Ran, has};
+use crate::desk::{Ran, has, skip};
 use crate::trial::{Trial, wait_until};
 
 #[test]
@@ -364,7 +364,7 @@ fn a_full_disk_is_an_error_and_never_a_verdict() {
             .code
             != Some(0)
     {
-        return eprintln!("skipped: it needs user namespaces");
+        return skip("user namespaces");
     }
     for variable in ["TMPDIR", "HACKWOOD_CACHE"] {
         let line = format!(

@@ -8,7 +8,7 @@ use std::os::unix::net::UnixListener;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
 
-use crate::desk::{HACKWOOD, Ran, has};
+use crate::desk::{HACKWOOD, Ran, has, skip};
 use crate::trial::Trial;
 
 const NOBODY: u32 = 65534;
@@ -22,7 +22,7 @@ fn is_enforced() -> bool {
         .iter()
         .all(|one| one["enforced"] == true);
     if !enforced {
-        eprintln!("skipped: this kernel cannot enforce the whole sandbox");
+        skip("a kernel that enforces the whole sandbox");
     }
     enforced
 }
