@@ -1,6 +1,8 @@
 //! Plain folders of tests: inputs with their answers beside them, at any depth, among other files.
 
 use std::collections::{HashMap, HashSet};
+use std::fs::File;
+use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::Package;
@@ -21,7 +23,8 @@ const PREFIXES: [(&str, &str); 4] = [
 ///
 /// In a folder, an input is `NAME.in`, or a `NAME` with no ending that has a `NAME.a`. Its answer
 /// is `NAME.ans`, `NAME.a` or `NAME.out`. Pairs such as `input1.txt` and `output1.txt`, or `in1` and
-/// `out1`, are tests too. A folder with no test is an error.
+/// `out1`, are tests too. What a compiler made, such as `a.out`, is passed over. A folder with no
+/// test is an error.
 pub fn find_tests(paths: &[PathBuf]) -> Result<Vec<Test>, Error> {
     let mut found = Vec::new();
     for path in paths {
@@ -30,6 +33,9 @@ pub fn find_tests(paths: &[PathBuf]) -> Result<Vec<Test>, Error> {
             continue;
         }
         path.metadata().map_err(Error::file(path))?;
+        if stem(path) == *path && is_compiled(path) {
+            continue;
+        }
         // `tests/*` names the answers too.
         let input = if is_answer(path) {
             input_of(path)
@@ -38,6 +44,12 @@ pub fn find_tests(paths: &[PathBuf]) -> Result<Vec<Test>, Error> {
         };
         let input = input.as_ref().unwrap_or(path);
         found.push((path, test_at(input, input.parent().unwrap_or(input))));
+    }
+    if let ([], [path, ..]) = (&found[..], paths) {
+        return Err(Error::Setup(format!(
+            "{} is a compiled program or library, not a test",
+            path.display()
+        )));
     }
     let mut seen = HashSet::new();
     found.retain(|(_, test)| seen.insert(file_of(test).map(Path::to_owned)));
@@ -72,9 +84,9 @@ pub(super) fn read(folder: &Folder) -> Result<Package, Error> {
 fn in_folder(folder: &Path) -> Result<Vec<Test>, Error> {
     let mut inputs = folder::walk(folder, &|_| Ok(()))?;
     inputs.retain(|file| match file.extension() {
-        _ if partner(file, PREFIXES).is_some() => true,
+        _ if partner(file, PREFIXES).is_some() => is_data(file),
         Some(ending) => ending.eq_ignore_ascii_case("in"),
-        None => file.with_added_extension("a").is_file(),
+        None => is_data(&file.with_added_extension("a")) && is_data(file),
     });
     if inputs.is_empty() {
         return Err(Error::Setup(format!(
@@ -100,7 +112,7 @@ fn test_at(input: &Path, folder: &Path) -> Test {
         .flat_map(|ending| [ending.to_string(), ending.to_uppercase()]);
     test.answer = endings
         .map(|ending| stem.with_added_extension(ending))
-        .find(|answer| answer.is_file())
+        .find(|answer| is_data(answer))
         .or_else(|| partner(input, PREFIXES));
     test
 }
@@ -118,7 +130,7 @@ fn partner(file: &Path, swaps: [(&str, &str); 4]) -> Option<PathBuf> {
             let rest = name
                 .strip_prefix(from)
                 .filter(|rest| !rest.starts_with(char::is_alphabetic))?;
-            Some(file.with_file_name(format!("{to}{rest}"))).filter(|other| other.is_file())
+            Some(file.with_file_name(format!("{to}{rest}"))).filter(|other| is_data(other))
         })
 }
 
@@ -142,7 +154,40 @@ fn input_of(answer: &Path) -> Option<PathBuf> {
     ["in", "IN", ""]
         .into_iter()
         .map(|ending| answer.with_extension(ending))
-        .find(|input| input.is_file())
+        .find(|input| is_data(input))
+}
+
+/// Whether the file exists, and can be an input or an answer.
+fn is_data(path: &Path) -> bool {
+    path.is_file() && !is_compiled(path)
+}
+
+/// Whether the file is an executable, an object file or a library, by its first bytes.
+fn is_compiled(path: &Path) -> bool {
+    const ARCHIVES: [&[u8]; 2] = [b"!<arch>\n", b"!<thin>\n"];
+    /// ELF; Mach-O in its five forms; PE; COFF for x86-64, x86 and AArch64; LLVM bitcode.
+    const BINARIES: [&[u8]; 11] = [
+        b"\x7fELF",
+        b"\xfe\xed\xfa\xce",
+        b"\xfe\xed\xfa\xcf",
+        b"\xce\xfa\xed\xfe",
+        b"\xcf\xfa\xed\xfe",
+        b"\xca\xfe\xba\xbe",
+        b"MZ",
+        b"\x64\x86",
+        b"\x4c\x01",
+        b"\x64\xaa",
+        b"BC\xc0\xde",
+    ];
+    let mut start = Vec::new();
+    // Reading from a pipe would use up the input.
+    if path.is_file() {
+        let _ = File::open(path).and_then(|file| file.take(64).read_to_end(&mut start));
+    }
+    // Text may start with the two letters of a short mark, but holds no zero byte.
+    let is_binary =
+        |mark: &&[u8]| start.starts_with(mark) && (mark.len() > 2 || start.contains(&0));
+    ARCHIVES.iter().chain(&BINARIES).any(is_binary)
 }
 
 fn file_of(test: &Test) -> Option<&Path> {
@@ -237,6 +282,35 @@ mod tests {
             listed(&["a/1.in", "b/1.in", "b/2.in"], &["a", "b"]).unwrap(),
             ["/a/1: ", "/b/1: ", "2: "]
         );
+    }
+
+    #[test]
+    fn what_a_compiler_made_is_no_answer_and_no_input() {
+        let scratch = tempfile::tempdir().unwrap();
+        let path = |name| scratch.path().join(name);
+        let answers = |paths: &[PathBuf]| {
+            let tests = find_tests(paths).unwrap().into_iter();
+            tests.map(|test| test.answer).collect::<Vec<_>>()
+        };
+        write_whole(&path("a.in"), b"1\n").unwrap();
+        let names = ["a", "a.a", "a.o", "a.out"];
+        let everything = Vec::from_iter(names.into_iter().chain(["a.in"]).map(path));
+        for start in [
+            &b"\x7fELF\x02\x01"[..],
+            b"\xcf\xfa\xed\xfe",
+            b"MZ\x90\0",
+            b"!<arch>\n",
+        ] {
+            for name in names {
+                write_whole(&path(name), start).unwrap();
+            }
+            assert_eq!(answers(&[scratch.path().to_owned()]), [None]);
+            assert_eq!(answers(&everything), [None]);
+            let error = find_tests(&[path("a.out")]).err().unwrap();
+            assert!(error.to_string().contains("a.out is a compiled program"));
+        }
+        write_whole(&path("a.out"), b"MZ\n").unwrap();
+        assert_eq!(answers(&everything), [Some(path("a.out"))]);
     }
 
     #[test]
