@@ -3,6 +3,8 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use crate::run::with_limit;
+
 /// The configuration or the cache cannot be used.
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {cause}", path.display())]
@@ -57,7 +59,7 @@ impl BuildError {
     pub(crate) fn at(path: &Path) -> impl FnOnce(io::Error) -> BuildError {
         move |cause| BuildError::File {
             path: path.to_owned(),
-            cause,
+            cause: with_limit(cause),
         }
     }
 }
@@ -81,7 +83,7 @@ pub enum RunError {
     /// The run was stopped at the runner's [deadline](crate::Runner::set_deadline).
     #[error("out of time")]
     Deadline,
-    /// A fault of the machine, such as a full disk or a failed `fork`.
+    /// A fault of the machine, such as a full disk a failed `fork` or a low hard `ulimit`.
     #[error("cannot {action}: {cause}")]
     Machine {
         /// What was being done.
@@ -96,7 +98,7 @@ impl RunError {
     pub(crate) fn during<E: Into<io::Error>>(action: &str) -> impl FnOnce(E) -> RunError {
         move |cause| RunError::Machine {
             action: action.to_owned(),
-            cause: cause.into(),
+            cause: with_limit(cause.into()),
         }
     }
 }

@@ -38,7 +38,7 @@ pub use linux::{
 };
 pub use machine::{Machine, Toolchain};
 pub use program::Program;
-pub use run::{Execution, Exit, Interaction, Run, Runner, Start, Wiring};
+pub use run::{Deadlock, Execution, Exit, HardLimit, Interaction, Run, Runner, Start, Wiring};
 pub use source::{BuildOptions, Source};
 pub use text::{decode, printable, tidy};
 pub use verdict::Verdict;

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::Args;
-use hackwood_checker::{Protection, Toolchain};
+use hackwood_checker::{HardLimit, Limits, Protection, Toolchain};
 use hackwood_harness::report::FORMAT;
 use serde_json::json;
 
@@ -10,7 +10,7 @@ use crate::Status;
 use crate::context::Context;
 use crate::terminal::{DOUBTFUL, FAINT, GOOD, STRONG, paint, plain};
 
-/// List the toolchains found, and the isolation in force
+/// List the toolchains found, the isolation in force, and the hard limits that are too low
 #[derive(Args)]
 #[command(after_help = "Example:\n  hackwood doctor")]
 pub(crate) struct Doctor {
@@ -28,11 +28,15 @@ impl Doctor {
             machine.toolchains()
         };
         let isolation = machine.isolation();
+        let refusals = machine.refusals();
+        let low_limits = machine.low_limits(&Limits::default());
         let (config, cache) = (machine.config_file(), machine.cache_dir());
         let report = json!({
             "format": FORMAT,
             "toolchains": toolchains,
             "isolation": isolation,
+            "sandbox_refuses": refusals,
+            "low_limits": low_limits,
             "config": config.to_string_lossy(),
             "cache": cache.to_string_lossy(),
         });
@@ -48,6 +52,8 @@ impl Doctor {
                     "Can a program",
                     isolation.iter().map(protection_line).collect(),
                 ),
+                ("The sandbox refuses", refusal_lines(&refusals)),
+                ("Hard limits", limit_lines(&low_limits)),
                 ("Files", files),
             ];
             let shown = sections
@@ -80,6 +86,25 @@ fn toolchain_line(toolchain: &Toolchain) -> String {
         plain(&toolchain.language),
         notes.collect::<String>()
     )
+}
+
+fn refusal_lines(refusals: &[&str]) -> Vec<String> {
+    let remedy =
+        "--no-sandbox allows all this; `read` in the config file allows more files to be read";
+    let remedy = (!refusals.is_empty()).then(|| paint(FAINT, remedy));
+    refusals.iter().map(plain).chain(remedy).collect()
+}
+
+fn limit_lines(limits: &[HardLimit]) -> Vec<String> {
+    let Some(first) = limits.first() else {
+        return vec!["none is too low".into()];
+    };
+    let lines = limits.iter().map(|limit| {
+        let setting = format!("ulimit {} {}", limit.flag, limit.value);
+        let meaning = format!("{}, {}: {}", limit.limits, limit.amount, limit.effect);
+        format!("{}  {meaning}", paint(DOUBTFUL, setting))
+    });
+    lines.chain([paint(FAINT, first.remedy)]).collect()
 }
 
 fn protection_line(protection: &Protection) -> String {

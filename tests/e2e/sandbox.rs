@@ -197,3 +197,17 @@ fn a_virtual_environment_and_its_packages_work() {
         .exits(0);
     Ran::of(&mut trial.command("test 'env/bin/python a.py' t")).exits(0);
 }
+
+#[test]
+fn a_refusal_that_a_runtime_reports_names_the_sandbox_and_keeps_the_verdict() {
+    if !has(&["python3"]) || !is_enforced() {
+        return;
+    }
+    let trial = Trial::with(
+        "a.py",
+        "import multiprocessing\nmultiprocessing.Lock()\nprint('ok')",
+    );
+    let judged = trial.judge("a.py");
+    judged.is("RE").says("/dev/shm").says("--no-sandbox");
+    trial.judge("a.py --no-sandbox").is("AC");
+}

@@ -33,7 +33,7 @@ const SYSTEM: [&str; 10] = [
     "/etc/ssl/openssl.cnf",
     "/etc/pki/tls/openssl.cnf",
 ];
-const DEVICES: [&str; 2] = ["/dev/null", "/dev/zero"];
+const DEVICES: [&str; 3] = ["/dev/null", "/dev/zero", "/dev/full"];
 
 /// How the names in `/etc` start that runtimes need. The rest may hold secrets.
 const SETTINGS: &str = "ld.so ld-musl locale localtime timezone passwd group nsswitch os-release \

@@ -119,6 +119,7 @@ pub fn serve_if_launcher() {
 fn launch() -> ! {
     signals::reset();
     signals::block_all();
+    super::ulimit::raise_soft_limits();
     // SAFETY: the harness made standard input the lifeline. No other descriptor is in use, and any
     // that the user's shell left open must not reach a program.
     let lifeline = unsafe {

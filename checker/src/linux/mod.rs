@@ -37,6 +37,9 @@ mod shim;
 mod signals;
 mod spawner;
 mod streams;
+mod trace;
+mod ulimit;
+mod waiting;
 
 pub(crate) use cores::keep_to_one;
 pub(crate) use elf::{is_elf, static_size};
@@ -44,12 +47,15 @@ pub(crate) use errand::Errand;
 pub use huge_pages::HugePages;
 pub use launcher::serve_if_launcher;
 pub(crate) use launcher::{Role, Setup};
-pub(crate) use processes::Usage;
-pub(crate) use protocol::{FAILED_ALLOCATION, STACK_OVERFLOW};
+pub(crate) use processes::{Usage, machine_threads};
+pub(crate) use protocol::{FAILED_ALLOCATION, STACK_OVERFLOW, STRAY_ACCESS};
 pub use sandbox::Protection;
 pub(crate) use sandbox::{Access, isolation};
 pub(crate) use server::{Ending, Server, wait_for_any};
 pub use signals::{abandon_work, catch_interrupts, interrupted};
+pub(crate) use trace::{Refusal, Refusals, trace};
+pub(crate) use ulimit::{REMEDY, Ulimit, raise_soft_limits as allow_many_descriptors};
+pub(crate) use waiting::Waiting;
 
 /// The object file that gives a native program its fork server.
 pub(crate) const SHIM: &[u8] = include_bytes!(concat!(env!("OUT_DIR"), "/shim.o"));
@@ -77,14 +83,6 @@ pub(crate) fn static_linking_is_sound() -> bool {
     }
     #[cfg(not(target_env = "gnu"))]
     true
-}
-
-/// Every live server holds a few descriptors, and many jobs pass the usual soft limit of 1024.
-pub(crate) fn allow_many_descriptors() {
-    use rustix::process::{Resource, getrlimit, setrlimit};
-    let mut limit = getrlimit(Resource::Nofile);
-    limit.current = limit.current.max(limit.maximum.min(Some(1 << 16)));
-    let _ = setrlimit(Resource::Nofile, limit);
 }
 
 /// Whether the file system that holds `path` has (almost) no room left.

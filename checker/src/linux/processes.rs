@@ -49,12 +49,12 @@ impl Stat {
     }
 }
 
-fn numbered_entries(folder: &str) -> impl Iterator<Item = i32> + use<> {
+pub(super) fn numbered_entries(folder: &str) -> impl Iterator<Item = i32> + use<> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
-fn threads(process: i32) -> impl Iterator<Item = i32> {
+pub(super) fn threads(process: i32) -> impl Iterator<Item = i32> {
     numbered_entries(&format!("/proc/{process}/task"))
 }
 
@@ -180,7 +180,7 @@ fn same_address_space(first: i32, second: i32) -> bool {
 }
 
 /// How many threads the whole machine has.
-pub(super) fn machine_threads() -> Option<u64> {
+pub(crate) fn machine_threads() -> Option<u64> {
     let load = fs::read_to_string("/proc/loadavg").ok()?;
     load.split([' ', '/']).nth(4)?.parse().ok()
 }

@@ -13,6 +13,9 @@ pub(crate) const SHIM_VARIABLE: &str = "HACKWOOD_SHIM";
 pub(crate) const STACK_OVERFLOW: &str = "\nhackwood: stack overflow\n";
 pub(crate) const FAILED_ALLOCATION: &str = "\nhackwood: crash after a failed allocation\n";
 
+/// The fault was neither of those. The harness takes this line out again.
+pub(crate) const STRAY_ACCESS: &str = "\nhackwood: stray access\n";
+
 pub(crate) const READY: i64 = 1;
 pub(crate) const ENDED: i64 = 2;
 /// The run could not be started; `status` is the `errno`.

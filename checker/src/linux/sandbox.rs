@@ -60,6 +60,32 @@ pub(crate) fn isolation() -> Vec<Protection> {
     .into()
 }
 
+impl crate::Machine {
+    /// What a right program might try, and the sandbox refuses here. Empty if the sandbox is off.
+    pub fn refusals(&self) -> Vec<&'static str> {
+        const BY_LANDLOCK: [&str; 3] = [
+            "reading your files, even those beside the source",
+            "writing outside the working directory, as in /tmp ($TMPDIR works)",
+            "semaphores and shared memory in /dev/shm, which Python's multiprocessing needs",
+        ];
+        const BY_SECCOMP: [&str; 4] = [
+            "sockets, except a connected pair",
+            "chmod, chown and utime, even on its own files",
+            "memfd_create, fallocate, and System V shared memory, semaphores and queues",
+            "nice, ptrace and new namespaces",
+        ];
+        let isolation = self.isolation();
+        let holds = |needs| {
+            isolation
+                .iter()
+                .any(|one| one.enforced && one.needs.starts_with(needs))
+        };
+        let files = BY_LANDLOCK.into_iter().filter(|_| holds("Landlock"));
+        let calls = BY_SECCOMP.into_iter().filter(|_| holds("seccomp"));
+        files.chain(calls).collect()
+    }
+}
+
 /// Confines this process, and all that it starts, for good.
 pub(super) fn enter(access: &Access, scratch: &std::path::Path) -> io::Result<()> {
     // SAFETY: the call takes only numbers.

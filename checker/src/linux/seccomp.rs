@@ -103,6 +103,35 @@ const SIGNALS: &[c_long] = &[
     libc::SYS_rt_tgsigqueueinfo,
 ];
 
+/// What a program wanted, if this filter is why the call failed so. Calls that runtimes try and
+/// then do without are left out.
+pub(super) fn refused_action(call: c_long, errno: i32) -> Option<&'static str> {
+    let is_in = |lists: &[&[c_long]]| lists.iter().any(|list| list.contains(&call));
+    Some(match (call, errno) {
+        (_, libc::EACCES) if is_in(&[NETWORK]) => "open a socket",
+        (libc::SYS_socketpair, libc::EPERM) => "open a socket",
+        (_, libc::EPERM) if is_in(&[MODES, machine::OLD_MODE_CALLS]) => {
+            "change the mode or the times of a file (chmod, utime)"
+        }
+        (libc::SYS_fchown | libc::SYS_fchownat, libc::EPERM) => "change the owner of a file",
+        (_, libc::EPERM) if is_in(&[machine::OLD_OWNER_CALLS]) => "change the owner of a file",
+        (libc::SYS_setpriority, libc::EPERM) => "change its priority (nice)",
+        (_, libc::EPERM) if is_in(&[FORBIDDEN]) => {
+            "reach other processes, file attributes or the kernel's settings"
+        }
+        (_, libc::EPERM) if is_in(&[SIGNALS]) => "signal another process",
+        (libc::SYS_clone3 | libc::SYS_io_uring_setup | libc::SYS_pidfd_send_signal, _) => {
+            return None;
+        }
+        (libc::SYS_memfd_create, libc::ENOSYS) => "make a file in memory (memfd_create)",
+        (_, libc::ENOSYS) if is_in(&[ABSENT]) => {
+            "use shared memory, semaphores or message queues (shmget and its like)"
+        }
+        (libc::SYS_fallocate, libc::EOPNOTSUPP) => "reserve disk space (fallocate)",
+        _ => return None,
+    })
+}
+
 /// A condition on the low half of an argument.
 #[derive(Clone, Copy)]
 enum When {

@@ -12,7 +12,7 @@ use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
 use super::launcher::Launcher;
 use super::protocol::{ENDED, LONGEST_REQUEST, NOT_STARTED, READY, Reply};
 use super::streams::{self, Stream};
-use super::{Setup, Usage, processes};
+use super::{Setup, Usage, Waiting, processes, waiting};
 use crate::{ByteSize, Exit};
 
 /// How a run ended by itself.
@@ -121,7 +121,7 @@ impl Server {
         }
     }
 
-    fn id(&mut self) -> Option<i32> {
+    pub(crate) fn id(&mut self) -> Option<i32> {
         let launcher = self.launcher.process.id() as i32;
         self.id = self
             .id
@@ -136,6 +136,11 @@ impl Server {
             false => Some(self.launcher.process.id() as i32),
         };
         ancestor.map_or_else(Usage::default, |id| processes::measure(id, memory_limit))
+    }
+
+    /// What the run waits for, given its two pipes. None if it is running, or if that is unknown.
+    pub(crate) fn waiting(&mut self, input: BorrowedFd, output: BorrowedFd) -> Option<Waiting> {
+        waiting::examine(self.id()?, input, output)
     }
 
     /// Whether the run lives on with its standard output closed.

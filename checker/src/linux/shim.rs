@@ -304,6 +304,9 @@ unsafe extern "C" fn explain_fault(_: i32, information: *const usize, context: *
                 FAILED_ALLOCATION.as_ptr(),
                 FAILED_ALLOCATION.len()
             );
+        } else if address.wrapping_add(SLACK) < pointer || address >= STACK_TOP {
+            // A fault between these two may be a stack that had no address space to grow into.
+            syscall!(WRITE, 2, STRAY_ACCESS.as_ptr(), STRAY_ACCESS.len());
         }
         syscall!(TGKILL, process, thread, SIGSEGV);
         syscall!(EXIT_GROUP, 128 + SIGSEGV);

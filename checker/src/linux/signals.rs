@@ -8,7 +8,9 @@ static ABANDONED: AtomicBool = AtomicBool::new(false);
 
 /// From now on Ctrl-C, SIGTERM and SIGHUP end the runs in flight with
 /// [`RunError::Interrupted`](crate::RunError::Interrupted). A second one exits with code 130.
+/// A hard `ulimit` that this process reaches itself is reported too, where it would kill silently.
 pub fn catch_interrupts() {
+    super::ulimit::report_own_limits();
     extern "C" fn note(_: libc::c_int) {
         if INTERRUPTED.swap(true, Ordering::Relaxed) {
             // SAFETY: `_exit` may be called in a signal handler.

@@ -1,6 +1,7 @@
 //! Names the likely cause of a crash, from the signal and from what the runtime said.
 
-use crate::linux::{FAILED_ALLOCATION, STACK_OVERFLOW};
+use super::execution::SandboxPart;
+use crate::linux::{FAILED_ALLOCATION, Refusal, STACK_OVERFLOW};
 use crate::{Execution, Exit, Limits, Verdict, printable};
 
 /// What runtimes say when an allocation fails.
@@ -141,6 +142,39 @@ pub(super) fn crash(execution: &Execution, limits: &Limits) -> (Verdict, String)
         None => ending,
     };
     (Verdict::RuntimeError, detail)
+}
+
+/// What the sandbox refused the run, and the remedy. A program can print anything, and can try a
+/// forbidden thing on purpose, so this only adds to a verdict and never replaces one.
+pub(super) fn refusal(execution: &Execution) -> Option<String> {
+    const DENIALS: [&str; 5] = [
+        "permission denied",
+        "operation not permitted",
+        "function not implemented",
+        "accessdeniedexception",
+        "eacces",
+    ];
+    const OFF: &str = "--no-sandbox";
+    const READ: &str = "`read` in the config file";
+    match &execution.sandbox {
+        SandboxPart::Nothing => None,
+        SandboxPart::Refused(Refusal::Read(path)) => Some(format!(
+            "the sandbox did not let it read {path} (to allow that, use {READ}, or {OFF})"
+        )),
+        SandboxPart::Refused(Refusal::Other(action)) => Some(format!(
+            "the sandbox did not let it {action} (to allow that, use {OFF})"
+        )),
+        SandboxPart::Unknown => {
+            let stderr = String::from_utf8_lossy(&execution.stderr).to_lowercase();
+            let refused = if stderr.contains("semlock") {
+                "the semaphores of multiprocessing, in /dev/shm"
+            } else {
+                "a file or a system call"
+            };
+            says(&stderr, &DENIALS)
+                .then(|| format!("the sandbox may have refused {refused} (try {OFF}, or {READ})"))
+        }
+    }
 }
 
 /// The line in which a runtime or a sanitizer gives its reason.

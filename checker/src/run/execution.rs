@@ -2,10 +2,11 @@
 
 use std::time::Duration;
 
-use super::diagnosis;
 use super::watch::{MOST_PROCESSES, MOST_THREADS};
+use super::{Deadlock, diagnosis};
 use crate::Verdict::{MemoryLimit, OutputLimit, RuntimeError, TimeLimit};
 use crate::limits::Allowance;
+use crate::linux::Refusal;
 use crate::{ByteSize, Limits, Verdict};
 
 /// How a process ended.
@@ -23,8 +24,12 @@ pub(crate) enum Stop {
     Time,
     /// It reached the wall-clock backstop asleep.
     Idle,
-    /// So did its partner in an interaction.
-    Deadlock,
+    /// It and its partner in an interaction wait for each other. That is `certain` if nothing can
+    /// wake either, and otherwise it lasted until the backstop.
+    Deadlock {
+        cause: Deadlock,
+        certain: bool,
+    },
     /// It reached the last backstop while waiting for a core.
     Starved,
     Memory,
@@ -34,6 +39,15 @@ pub(crate) enum Stop {
     Processes,
     /// The interactor had rejected it, which is no failure of the run itself.
     Dismissed,
+}
+
+/// What the sandbox had to do with a run.
+#[derive(Clone, Debug, PartialEq)]
+pub(crate) enum SandboxPart {
+    /// It was off, or refused nothing.
+    Nothing,
+    Unknown,
+    Refused(Refusal),
 }
 
 /// What one run did.
@@ -61,6 +75,9 @@ pub struct Execution {
     /// The size of the executable's static arrays.
     pub(crate) static_size: ByteSize,
     pub(crate) allowance: Allowance,
+    /// Whether it died of a memory access that is known to have nothing to do with its stack's size.
+    pub(crate) stray_access: bool,
+    pub(crate) sandbox: SandboxPart,
 }
 
 impl Execution {
@@ -72,10 +89,34 @@ impl Execution {
             let memory = (self.memory > allowed.memory).then_some(Stop::Memory);
             memory.or((self.cpu > allowed.time).then_some(Stop::Time))
         });
-        match stop {
-            Some(stop) => self.describe(stop, limits),
-            None if self.exit == Exit::Code(0) => None,
-            None => Some(diagnosis::crash(self, limits)),
+        let (verdict, detail) = match stop {
+            Some(stop) => self.describe(stop, limits)?,
+            None if self.exit == Exit::Code(0) => return None,
+            None => diagnosis::crash(self, limits),
+        };
+        Some((verdict, self.with_refusal(detail)))
+    }
+
+    /// The detail of a failure, followed by what the sandbox refused this run, if anything.
+    /// [`Execution::failure`] has that already; this is for a wrong answer.
+    pub fn with_refusal(&self, detail: String) -> String {
+        match diagnosis::refusal(self) {
+            Some(refusal) => format!("{detail}; {refusal}"),
+            None => detail,
+        }
+    }
+
+    /// Whether it was stopped in a deadlock with its interactor that nothing could have ended. Such
+    /// a TLE does not depend on the time limit or on the load, so it needs no second run.
+    pub fn certainly_deadlocked(&self) -> bool {
+        matches!(self.stop, Some(Stop::Deadlock { certain: true, .. }))
+    }
+
+    /// How it and its interactor waited for each other, if that is why it was stopped.
+    pub fn deadlock(&self) -> Option<Deadlock> {
+        match self.stop {
+            Some(Stop::Deadlock { cause, .. }) => Some(cause),
+            _ => None,
         }
     }
 
@@ -105,10 +146,16 @@ impl Execution {
                 TimeLimit,
                 format!("still waiting after {wall} ms, with {cpu} ms of CPU time"),
             ),
-            Stop::Deadlock => (
-                TimeLimit,
-                "both sides wait: flush the output after each line".into(),
-            ),
+            Stop::Deadlock { cause, .. } => {
+                let hint = match cause {
+                    Deadlock::BothRead => "flush the output after each query",
+                    Deadlock::BothWrite => {
+                        "the pipes are full, because the solution leaves the replies unread"
+                    }
+                    Deadlock::OutputClosed => "the solution has closed its output",
+                };
+                (TimeLimit, format!("both sides wait for each other; {hint}"))
+            }
             Stop::Starved => (
                 TimeLimit,
                 format!("got only {cpu} ms of CPU time in {wall} ms: the machine is busy"),

@@ -1,19 +1,29 @@
 //! Runs a solution and an interactor, each one's output piped to the other's input.
 //!
 //! The harness keeps its own ends of both pipes. So neither side sees the end of its input before
-//! the other's exit is on record, which makes "who ended first" exact; and neither dies of SIGPIPE.
+//! the other's exit is on record, and neither dies of SIGPIPE.
+//!
+//! Which side exits first depends on the scheduler, so that never decides. After a solution has
+//! failed, the interactor gets to read all that was sent before it sees the end. If it rejects that,
+//! the rejection came first.
 
 use std::io::{self, PipeReader, PipeWriter, Read};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::thread;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use super::dialogue::Dialogue;
 use super::execution::Stop;
+use super::standstill::{Calm, Culprit, Deadlock, Standstill};
 use super::station::{Outcome, Station};
 use super::watch::{TICK, Watch};
-use crate::linux::wait_for_any;
+use crate::linux::{Waiting, wait_for_any};
 use crate::{Execution, Exit, Run, RunError};
+
+/// An interactor that has slept for this long is taken to want more input, whatever it waits for.
+const LONGEST_SILENCE: Duration = Duration::from_secs(3);
+/// The same, where the kernel does not say what a process waits for.
+const LONGEST_BLIND_SILENCE: Duration = Duration::from_millis(200);
 
 /// What the two sides of an interactive run did. Their `stdout` is empty.
 #[derive(Clone, Debug)]
@@ -23,10 +33,10 @@ pub struct Interaction {
     pub solution: Execution,
     /// The interactor's run.
     pub interactor: Execution,
-    /// Whether the interactor ended while the solution was still running. Unless it exited with 0
-    /// or 42, the solution was then stopped, and has no failure of its own.
+    /// Whether the interactor ended without having seen the end of the solution's output. Unless it
+    /// exited with 0 or 42, the solution then has no failure of its own.
     pub interactor_ended_first: bool,
-    /// Whether each was waiting for the other. The solution then has a TLE that says to flush.
+    /// Whether each was waiting for the other. The solution then has a TLE that says how.
     pub deadlocked: bool,
     /// If [overheard](Wiring::Overheard) and at most 1 MiB, the lines of both: the solution's after
     /// `> `, and the interactor's after `< `.
@@ -71,6 +81,12 @@ impl<'a> Side<'a> {
         self.station.inspect(&mut self.watch)
     }
 
+    fn waiting(&mut self) -> Option<Waiting> {
+        let input = self.input.as_fd();
+        let output = self.output.as_ref().map_or(input, AsFd::as_fd);
+        self.station.server.waiting(input, output)
+    }
+
     /// Lets the other side see that this one has closed its output. As on Kattis, only an
     /// interactor's is passed on: a solution that closes it and then crashes or hangs is judged on that.
     fn pass_on_end(&mut self) {
@@ -79,46 +95,71 @@ impl<'a> Side<'a> {
         }
     }
 
-    /// Also gives back the side's input, into which the other may still be writing.
-    fn conclude(self, outcome: Outcome) -> Result<(Execution, PipeReader), RunError> {
-        Ok((
-            self.station.conclude(self.run, self.watch, outcome)?,
-            self.input,
-        ))
+    fn conclude(self, outcome: Outcome) -> Result<(Execution, Remains), RunError> {
+        let remains = Remains {
+            unread: self.input,
+            held_open: self.output,
+        };
+        let execution = self.station.conclude(self.run, self.watch, outcome)?;
+        Ok((execution, remains))
     }
 
-    /// Waits for this side once the other has gone, and throws away what it still writes.
-    fn finish_alone(mut self, mut unread: PipeReader) -> Result<Execution, RunError> {
+    /// Waits for this side once the other has gone, and throws away what it still writes. Its input
+    /// is held open until it asks for more than is there; the flag says that it never did.
+    fn finish_alone(
+        mut self,
+        mut other: Remains,
+        wiring: Wiring,
+    ) -> Result<(Execution, bool), RunError> {
         let mut buffer = vec![0; 64 << 10];
         let mut discarded = 0;
         let mut open = true;
+        let (mut calm, mut silence) = (Calm::new(wiring), Duration::ZERO);
         let outcome = loop {
             let server = self.station.server.as_fd();
             let [answered, wrote] = wait(
-                [server, if open { unread.as_fd() } else { server }],
+                [server, if open { other.unread.as_fd() } else { server }],
                 self.station.deadline,
             )?;
             if answered && let Some(outcome) = self.station.receive()? {
                 break outcome;
             }
             if wrote && open {
-                let length = unread.read(&mut buffer).unwrap_or(0);
+                let length = other.unread.read(&mut buffer).unwrap_or(0);
                 discarded += length as u64;
                 open = length > 0;
             }
             if discarded > self.run.limits.output.0 {
                 break Outcome::Stopped(Stop::Output);
             }
-            if self.watch.is_due()
-                && let Some(stop) = self
-                    .inspect()
-                    .or_else(|| self.watch.pass_time(self.watch.asleep))
+            if !self.watch.is_due() {
+                continue;
+            }
+            if let Some(stop) = self
+                .inspect()
+                .or_else(|| self.watch.pass_time(self.watch.asleep))
             {
                 break Outcome::Stopped(stop);
             }
+            if other.held_open.is_some() && self.watch.asleep {
+                let waiting = self.waiting();
+                silence += self.watch.last_tick;
+                let longest = waiting.map_or(LONGEST_BLIND_SILENCE, |_| LONGEST_SILENCE);
+                if calm.holds(waiting.filter(|waiting| waiting.for_input)) || silence > longest {
+                    other.held_open = None;
+                }
+            }
         };
-        Ok(self.conclude(outcome)?.0)
+        Ok((self.conclude(outcome)?.0, other.held_open.is_some()))
     }
+}
+
+/// The pipes of a side that has ended.
+struct Remains {
+    /// Its input, into which the other side may still be writing.
+    unread: PipeReader,
+    /// Its output. The other side sees the end of its input once this is dropped.
+    held_open: Option<PipeWriter>,
 }
 
 fn wait(descriptors: [BorrowedFd; 2], deadline: Option<Instant>) -> Result<[bool; 2], RunError> {
@@ -132,7 +173,12 @@ enum First {
     Interactor(Outcome),
 }
 
-fn first_to_end(solution: &mut Side, interactor: &mut Side) -> Result<First, RunError> {
+fn first_to_end(
+    solution: &mut Side,
+    interactor: &mut Side,
+    wiring: Wiring,
+) -> Result<First, RunError> {
+    let mut standstill = Standstill::new(wiring);
     loop {
         let answered = wait(
             [
@@ -159,13 +205,26 @@ fn first_to_end(solution: &mut Side, interactor: &mut Side) -> Result<First, Run
         }
         interactor.pass_on_end();
         // While the interactor works, its own CPU limit is what bounds the wait.
-        if interactor.watch.asleep {
-            let stop = match solution.watch.pass_time(solution.watch.asleep) {
-                Some(Stop::Idle) => Stop::Deadlock,
-                Some(stop) => stop,
-                None => continue,
-            };
-            return Ok(First::Solution(Outcome::Stopped(stop)));
+        if !interactor.watch.asleep {
+            standstill.interrupt();
+            continue;
+        }
+        let reading = (solution.watch.asleep)
+            .then(|| solution.waiting().zip(interactor.waiting()))
+            .flatten();
+        match standstill.tick(reading, &mut solution.watch) {
+            None => {}
+            Some(Culprit::Interactor(stop)) => {
+                return Ok(First::Interactor(Outcome::Stopped(stop)));
+            }
+            Some(Culprit::Solution(mut stop)) => {
+                if let Stop::Deadlock { cause, .. } = &mut stop
+                    && solution.station.server.run_closed_stdout()
+                {
+                    *cause = Deadlock::OutputClosed;
+                }
+                return Ok(First::Solution(Outcome::Stopped(stop)));
+            }
         }
     }
 }
@@ -186,31 +245,52 @@ pub(super) fn interact<'a>(
         };
         let ((queries, ask), (replies, answer)) = (pipe("> ")?, pipe("< ")?);
         let interactor = Side::begin(interactor, queries, answer)?;
-        converse(Side::begin(solution, replies, ask)?, interactor)
+        converse(Side::begin(solution, replies, ask)?, interactor, wiring)
     })?;
     interaction.dialogue = dialogue.into_text().filter(|_| wiring == Wiring::Overheard);
     Ok(interaction)
 }
 
-fn converse(mut solution: Side, mut interactor: Side) -> Result<Interaction, RunError> {
+/// Neither testlib nor Kattis accepts with another code.
+fn may_accept(interactor: &Execution) -> bool {
+    matches!(interactor.exit, Exit::Code(0 | 42))
+}
+
+fn converse(
+    mut solution: Side,
+    mut interactor: Side,
+    wiring: Wiring,
+) -> Result<Interaction, RunError> {
     let (solution, interactor, interactor_ended_first) =
-        match first_to_end(&mut solution, &mut interactor)? {
+        match first_to_end(&mut solution, &mut interactor, wiring)? {
             First::Solution(outcome) => {
-                let (solution, unread) = solution.conclude(outcome)?;
-                (solution, interactor.finish_alone(unread)?, false)
+                let limits = solution.run.limits;
+                let (mut solution, mut remains) = solution.conclude(outcome)?;
+                // With no failure to weigh against a rejection, the order does not matter.
+                if solution.failure(&limits).is_none() || solution.deadlock().is_some() {
+                    remains.held_open = None;
+                }
+                let (interactor, was_first) = interactor.finish_alone(remains, wiring)?;
+                // An interactor that spins until its input ends has not decided anything.
+                let was_first = was_first && interactor.stop != Some(Stop::Time);
+                if was_first && !may_accept(&interactor) {
+                    solution.stop = Some(Stop::Dismissed);
+                }
+                (solution, interactor, was_first)
             }
             First::Interactor(outcome) => {
-                let (interactor, unread) = interactor.conclude(outcome)?;
-                // Neither testlib nor Kattis accepts with another code, so the verdict is settled.
-                let solution = match interactor.exit {
-                    Exit::Code(0 | 42) => solution.finish_alone(unread)?,
-                    _ => solution.conclude(Outcome::Stopped(Stop::Dismissed))?.0,
+                let (interactor, mut remains) = interactor.conclude(outcome)?;
+                let solution = if may_accept(&interactor) {
+                    remains.held_open = None;
+                    solution.finish_alone(remains, wiring)?.0
+                } else {
+                    solution.conclude(Outcome::Stopped(Stop::Dismissed))?.0
                 };
                 (solution, interactor, true)
             }
         };
     Ok(Interaction {
-        deadlocked: solution.stop == Some(Stop::Deadlock),
+        deadlocked: solution.deadlock().is_some(),
         solution,
         interactor,
         interactor_ended_first,

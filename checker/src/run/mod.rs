@@ -3,23 +3,32 @@
 mod diagnosis;
 mod dialogue;
 mod execution;
+mod hard_limits;
 mod interact;
 pub(crate) mod scratch;
+mod standstill;
 pub(crate) mod station;
 mod watch;
 
-use std::time::Instant;
+use std::time::{Duration, Instant};
 use std::{env, io};
 
 pub use execution::{Execution, Exit};
+use execution::{SandboxPart, Stop};
+pub use hard_limits::HardLimit;
+pub(crate) use hard_limits::with_limit;
 pub use interact::{Interaction, Wiring};
 use scratch::Scratch;
+pub use standstill::Deadlock;
 use station::Station;
 
 use crate::{ByteSize, Limits, Program, RunError, interrupted};
 
 /// How many servers one runner keeps. The one unused for longest makes way.
 const MOST_SERVERS: usize = 32;
+
+/// How much longer than the run itself worked a traced run may take.
+const TRACING_TIME: Duration = Duration::from_secs(1);
 
 /// How a run's process comes to be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -107,7 +116,49 @@ impl Runner {
                 outcome => return outcome,
             }
         }
-        self.run_through(program, run, false)
+        let mut execution = self.run_through(program, run, false)?;
+        // A program whose thread could not start may hang or crash without a word.
+        let is_silent = match execution.stop {
+            None => matches!(execution.exit, Exit::Signal(_)),
+            Some(stop) => stop == Stop::Idle,
+        };
+        if is_silent && hard_limits::may_refuse_threads(&run.limits) {
+            self.investigate(program, run, &mut execution)?;
+        }
+        Ok(execution)
+    }
+
+    /// For a run that crashed or gave a wrong answer: repeats it under a tracer, to learn whether a
+    /// system call was refused. If the sandbox refused one, the execution's details say so from now
+    /// on. If a hard `ulimit` did, the failure is the machine's, and this is an error.
+    pub fn investigate(
+        &mut self,
+        program: &Program,
+        run: &Run,
+        execution: &mut Execution,
+    ) -> Result<(), RunError> {
+        let low: Vec<_> = hard_limits::low(&run.limits).collect();
+        if !self.sandbox && low.is_empty() {
+            return Ok(());
+        }
+        let mut station = match self.take(program, run, false) {
+            Err(RunError::Deadline) => return Ok(()),
+            taken => taken?.1,
+        };
+        let enough = Instant::now() + execution.wall.min(2 * execution.cpu) + TRACING_TIME;
+        let end = self.deadline.map_or(enough, |end| end.min(enough));
+        station.deadline = Some(end);
+        let title = station.title.clone();
+        let Some(refusals) = station.trace(run) else {
+            return Ok(());
+        };
+        may_go_on(None)?;
+        // With none seen, the program's own words still give a hint: the tracer passes over some paths.
+        if let Some(refusal) = refusals.by_sandbox.filter(|_| self.sandbox) {
+            execution.sandbox = SandboxPart::Refused(refusal);
+        }
+        let is_reached = |(limit, _): &(_, u64)| refusals.by_limits.contains(limit);
+        hard_limits::blame(&title, low.into_iter().filter(is_reached))
     }
 
     /// Runs both at once, each one's standard output piped to the other's standard input.

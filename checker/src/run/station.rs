@@ -4,11 +4,12 @@ use std::io;
 use std::os::fd::{AsFd, BorrowedFd};
 use std::time::{Duration, Instant};
 
-use super::execution::Stop;
+use super::execution::{SandboxPart, Stop};
+use super::hard_limits;
 use super::scratch::Scratch;
 use super::watch::{TICK, Watch};
 use crate::limits::Allowance;
-use crate::linux::{self, Ending, Server, Setup, wait_for_any};
+use crate::linux::{self, Ending, Refusals, STRAY_ACCESS, Server, Setup, wait_for_any};
 use crate::{ByteSize, Execution, Exit, Limits, Run, RunError};
 
 /// How much of each end of standard error is kept.
@@ -29,6 +30,9 @@ pub(crate) struct Station {
     pub(crate) scratch: Scratch,
     /// The executable, for messages.
     name: String,
+    /// What to call the program when a hard limit breaks its run.
+    pub(super) title: String,
+    sandboxed: bool,
     /// The size of the files that the run was given.
     given: u64,
     pub(super) forked: bool,
@@ -49,6 +53,8 @@ impl Station {
             server: Server::start(setup).map_err(RunError::during("start a launcher"))?,
             scratch,
             name: setup.command[0].clone(),
+            title: title(&setup.command[0]),
+            sandboxed: setup.access.is_some(),
             given: 0,
             forked: setup.role == linux::Role::ForkServer,
             deadline: None,
@@ -71,6 +77,16 @@ impl Station {
         let outcome = self.wait(&mut watch)?;
         let outcome = outcome.ok_or_else(|| self.fault(io::ErrorKind::InvalidData.into()))?;
         self.conclude(run, watch, outcome)
+    }
+
+    /// Runs under a tracer, for what is refused. None if this machine does not allow tracing.
+    pub(super) fn trace(mut self, run: &Run) -> Option<Refusals> {
+        let server = self.server.id()?;
+        linux::trace(server, || {
+            let _ = self.run(run);
+            self.server.end();
+        })
+        .ok()
     }
 
     pub(super) fn begin(&mut self, run: &Run, pipes: &[BorrowedFd]) -> Result<Watch, RunError> {
@@ -181,7 +197,12 @@ impl Station {
                 self.server.stderr.take(STDERR_KEPT, STDERR_KEPT)?,
             ))
         };
-        let ((written, stdout), (logged, stderr)) = streams().map_err(|cause| self.fault(cause))?;
+        let ((written, stdout), (logged, mut stderr)) =
+            streams().map_err(|cause| self.fault(cause))?;
+        let stray_access = stderr.ends_with(STRAY_ACCESS.as_bytes());
+        if stray_access {
+            stderr.truncate(stderr.len() - STRAY_ACCESS.len());
+        }
         let longest = collected
             .iter()
             .flatten()
@@ -191,7 +212,7 @@ impl Station {
         if exit == Exit::Signal(libc::SIGXFSZ) {
             stop = stop.or(Some(Stop::Files));
         }
-        Ok(Execution {
+        let execution = Execution {
             exit,
             cpu: peak.cpu,
             wall,
@@ -204,12 +225,27 @@ impl Station {
             stack: peak.stack,
             static_size: self.static_size,
             allowance: self.allowance,
-        })
+            stray_access,
+            sandbox: match self.sandboxed {
+                true => SandboxPart::Unknown,
+                false => SandboxPart::Nothing,
+            },
+        };
+        hard_limits::check(&self.title, &execution, &limits)?;
+        Ok(execution)
     }
 
     /// Empties the scratch folder. False if the station cannot take another run.
     pub(super) fn reset(&mut self) -> bool {
         !self.server.has_ended() && (self.scratch.is_empty() || self.scratch.clear().is_ok())
+    }
+}
+
+/// The name of a compiler or an interpreter. That of a built executable would mean nothing to a user.
+fn title(executable: &str) -> String {
+    match executable.rsplit('/').next() {
+        None | Some("a.out") => "the program".into(),
+        Some(name) => name.into(),
     }
 }
 

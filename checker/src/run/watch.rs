@@ -22,7 +22,7 @@ pub(super) struct Watch {
     /// The part of it in which the run had nothing to do.
     idle: Duration,
     /// The length of the last tick, and whether the run slept through it.
-    last_tick: Duration,
+    pub(super) last_tick: Duration,
     pub(super) asleep: bool,
 }
 
@@ -64,6 +64,11 @@ impl Watch {
         }
     }
 
+    pub(super) fn backstop(&self) -> Duration {
+        let thrice = self.limits.time.saturating_mul(3);
+        thrice.max(Duration::from_millis(500))
+    }
+
     /// Counts the last tick towards the wall-clock backstop. Only a run that has mostly been `idle`
     /// is stopped there; one that is waiting for a core gets ten times as long.
     pub(super) fn pass_time(&mut self, idle: bool) -> Option<Stop> {
@@ -71,11 +76,7 @@ impl Watch {
         if idle {
             self.idle += self.last_tick;
         }
-        let backstop = self
-            .limits
-            .time
-            .saturating_mul(3)
-            .max(Duration::from_millis(500));
+        let backstop = self.backstop();
         if self.watched >= backstop && self.idle >= backstop / 2 {
             Some(Stop::Idle)
         } else {

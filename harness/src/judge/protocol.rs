@@ -1,7 +1,12 @@
 //! Calling checkers and interactors, by testlib's protocol or by Kattis's.
 
-use hackwood_checker::{Execution, Exit, Limits, Program, Run, Verdict, Wiring, printable};
+mod partial;
 
+use hackwood_checker::{
+    Deadlock, Execution, Exit, Limits, Program, Run, Verdict, Wiring, printable,
+};
+
+use self::partial::Partial;
 use super::trusted::{TRUSTED_LIMITS, last_line, with_stderr};
 use super::verdict::Ran;
 use super::{Case, Judgement, Trusted, Worker};
@@ -13,7 +18,6 @@ const OUTPUT: &str = "output.txt";
 const ANSWER: &str = "answer.txt";
 const FEEDBACK: &str = "feedback/";
 const MESSAGE: &str = "feedback/judgemessage.txt";
-const SIGPIPE: i32 = 13;
 
 /// What a checker or interactor made of a solution.
 #[derive(PartialEq)]
@@ -41,6 +45,9 @@ impl Ruling {
         .map(<[u8]>::trim_ascii)
         .find(|text| !text.is_empty())
         .unwrap_or_default();
+        let partial = Partial::find(&execution.stderr).or_else(|| Partial::find(said));
+        let said = partial.map_or(said, |(_, message)| message.trim_ascii());
+        let partial = partial.map(|(kind, _)| kind);
         let line = printable(&said[..said.len().min(300)]).replace('\n', " ");
         let wrong = || {
             Ruling::Wrong(if line.is_empty() {
@@ -58,7 +65,13 @@ impl Ruling {
                 ));
             }
         };
+        let score = || {
+            Ruling::Broken(format!(
+                "it gives a score, and scoring is not supported: {line}"
+            ))
+        };
         match (protocol, code) {
+            (Protocol::Kattis, 42) if partial == Some(Partial::Grade) => wrong(),
             (Protocol::Kattis, 42) => Ruling::Right,
             (Protocol::Kattis, 43) => wrong(),
             (Protocol::Kattis, _) => Ruling::Broken(with_stderr(
@@ -66,7 +79,9 @@ impl Ruling {
                 execution,
             )),
             // testlib exits with the score here, so the code alone could pass for any verdict.
-            (_, _) if said.starts_with(b"partially correct") => wrong(),
+            (_, _) if partial == Some(Partial::Grade) => wrong(),
+            // Some versions of testlib exit with 0 after `quitp`.
+            (_, 0) if partial == Some(Partial::Points) => score(),
             (_, 0) => Ruling::Right,
             (_, 1) if died_of_exception(&execution.stderr) => Ruling::Broken(format!(
                 "an uncaught exception: {}; to reject an output, exit with 1",
@@ -74,9 +89,7 @@ impl Ruling {
             )),
             (_, 1 | 2 | 4 | 8) => wrong(),
             (_, 3) => Ruling::JuryAtFault(line),
-            (_, 7) => Ruling::Broken(format!(
-                "it gives a score, and scoring is not supported: {line}"
-            )),
+            (_, 7) => score(),
             (_, 42 | 43) => Ruling::Broken(format!(
                 "exit code {code} is Kattis's; add --protocol kattis"
             )),
@@ -96,6 +109,28 @@ fn died_of_exception(stderr: &[u8]) -> bool {
         ];
         starts.iter().any(|start| line.starts_with(start))
     })
+}
+
+/// Why both sides wait for input, if the dialogue shows a likelier cause than a query that was not
+/// flushed. `satisfied` says that the interactor accepted once the solution was gone.
+fn silence_hint(dialogue: &[u8], satisfied: bool) -> Option<&'static str> {
+    let mut lines = dialogue.split_inclusive(|&byte| byte == b'\n');
+    let is_query = |line: &[u8]| line.starts_with(b"> ");
+    let last = lines.clone().next_back()?;
+    if is_query(last) && !last.ends_with(b"\n") {
+        Some("both sides wait for each other; end each query with a newline, and then flush")
+    } else if satisfied && lines.any(is_query) {
+        Some(
+            "the solution waits for input after the interactor is done; exit after the last answer",
+        )
+    } else if is_query(last) {
+        Some(
+            "both sides wait for each other, and the last query has no reply; check that the query \
+             is complete, that a reply is due, and that both programs flush",
+        )
+    } else {
+        None
+    }
 }
 
 fn arguments(trusted: &Trusted, case: &Case) -> Vec<String> {
@@ -244,15 +279,19 @@ impl Worker<'_> {
             .as_ref()
             .is_some_and(|(verdict, _)| *verdict != Verdict::RuntimeError);
         let failure = match Ruling::of(protocol, &talk.interactor, &limits) {
-            _ if talk.deadlocked => Some((
-                Verdict::TimeLimit,
-                "both sides wait for each other; flush the output after each query".into(),
-            )),
-            // The interactor wrote to a solution that was gone.
-            _ if talk.interactor.exit == Exit::Signal(SIGPIPE) => own_failure.or(Some((
-                Verdict::WrongAnswer,
-                "the solution ended before the interaction did".into(),
-            ))),
+            ruling
+                if talk.solution.deadlock() == Some(Deadlock::BothRead)
+                    && wiring == Wiring::Direct =>
+            {
+                let again = self.with_runner(|runner| {
+                    runner.interact((program, &ours), (partner, &theirs), Wiring::Overheard)
+                });
+                let dialogue = again.ok().and_then(|again| again.dialogue);
+                let hint = dialogue.and_then(|text| silence_hint(&text, ruling == Ruling::Right));
+                hint.map(|hint| (Verdict::TimeLimit, hint.into()))
+                    .or(own_failure)
+            }
+            _ if talk.deadlocked => own_failure,
             // An interactor need not survive a partner that crashed or was killed in mid-sentence.
             Ruling::JuryAtFault(_) if stopped && !talk.interactor_ended_first => own_failure,
             Ruling::Broken(_) if own_failure.is_some() && !talk.interactor_ended_first => {
