@@ -165,6 +165,18 @@ mod tests {
     }
 
     #[test]
+    fn rows_can_be_taken_as_one_test() {
+        assert!(Spec::parse(TESTS).unwrap().names_its_tests());
+        let rows = Spec::parse("n: 1..3; repeat n { k: 1..2; ints(k, 1..9) }").unwrap();
+        assert!(rows.is_multi_test() && !rows.names_its_tests());
+        let value = &values(&rows, &["3/1/5/1/6/2/7 8"])[0];
+        assert_eq!(rows.largest_length(value), Some(("k".to_owned(), 2)));
+        let whole = rows.as_one_test();
+        assert_eq!((rows.cases(value), whole.cases(value)), (3, 1));
+        assert_eq!(whole.largest_length(value), Some(("n".to_owned(), 3)));
+    }
+
+    #[test]
     fn a_condition_on_the_count_holds_in_every_pack() {
         let spec = Spec::parse("t: 1..9; require t % 2 == 1; repeat t { 1..9 }").unwrap();
         let single = values(&spec, &["1/1", "1/2", "1/3", "1/4"]);

@@ -53,6 +53,8 @@ pub(super) struct Lister<'a> {
     tokens_after: Vec<u64>,
     /// The largest size in this input so far.
     largest: Option<u64>,
+    /// The trees in this input so far that have more than one labelling.
+    trees: u32,
     /// The tokens in this input so far, and the fewest that must follow.
     tokens: u64,
     /// Elements built since the last legal input, and the most that may be.
@@ -97,6 +99,7 @@ impl<'a> Lister<'a> {
             last_size,
             tokens_after,
             largest: None,
+            trees: 0,
             tokens: 0,
             work: 0,
             patience,
@@ -108,7 +111,7 @@ impl<'a> Lister<'a> {
         let start = self.built.env.clone();
         loop {
             self.built.rewind(&start);
-            (self.largest, self.tokens) = (None, 0);
+            (self.largest, self.trees, self.tokens) = (None, 0, 0);
             match self.block(&self.spec.root) {
                 Ok(()) if matches!(self.goal, Goal::Size(size) if self.largest.unwrap_or(1) != size) =>
                     {}
@@ -258,7 +261,14 @@ impl<'a> Lister<'a> {
         let counts_tests = self.spec.tests.is_some_and(|tests| tests.count == id);
         let menu = match self.goal {
             Goal::Fixed(fixed) if let Some(number) = fixed[id] => only(number)?,
-            Goal::Fixed(_) | Goal::Size(_) if counts_tests => only(least.max(1).min(greatest))?,
+            Goal::Fixed(_) | Goal::Size(_) if counts_tests => {
+                let count = least.max(1).min(greatest);
+                // If the count is the only size, no input of another size is listed.
+                self.every_value &= !(self.sizes[id]
+                    && matches!(self.goal, Goal::Size(size) if size != count as u64
+                        && (least as u64..=greatest as u64).contains(&size)));
+                only(count)?
+            }
             Goal::Size(size) if self.sizes[id] => {
                 let most = size.min(i64::MAX as u64) as i64;
                 if size > 0 && self.last_size == Some(id) && self.largest != Some(size) {
@@ -397,12 +407,18 @@ impl<'a> Lister<'a> {
             }
             Some(())
         }))?;
-        demand(
-            !matches!(kind, Kind::Graph(_))
-                || self
-                    .spec
-                    .check_next(&self.built.value, &self.built.env, id)
-                    .is_ok(),
-        )
+        let Builder { value, env, .. } = &self.built;
+        let Kind::Graph(graph) = kind else {
+            // Two shapes say nothing of how the vertices of one tree match those of the other.
+            self.trees += u32::from(n > 2);
+            self.every_value &= self.trees < 2;
+            return Ok(());
+        };
+        demand(self.spec.check_next(value, env, id).is_ok())?;
+        let edges = value.edges(id, env.next(id));
+        self.every_value &= edges
+            .iter()
+            .all(|&[u, v]| [u, v] == edges[0] && (graph.directed || u == v));
+        Ok(())
     }
 }

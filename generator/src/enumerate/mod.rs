@@ -18,9 +18,10 @@ use std::ops::ControlFlow;
 pub struct Listing {
     /// It ran to its end: the visitor did not stop it, nor did legal inputs prove too rare or large.
     pub finished: bool,
-    /// No range or alphabet was cut down to a few telling values.
+    /// Nothing was left out: no value, no letter, and no order or direction of a graph's edges.
+    /// A tree counts by its shape (see `has_tree`), and a multi-test input by its single tests.
     pub every_value: bool,
-    /// The spec has a `tree` or `parents`, of which each shape came once.
+    /// The spec has a `tree` or `parents`. Each shape came once, in one labelling and edge order.
     pub has_tree: bool,
 }
 

@@ -1,9 +1,11 @@
 //! Listings against known counts, and against trying every short text on the reader.
 
 use super::EnumerationError;
-use crate::{Listing, Spec, Strictness};
+use crate::{Listing, Spec, Strictness, Value};
 use std::collections::BTreeSet;
 use std::ops::ControlFlow;
+
+const TOKENS: u32 = 7;
 
 /// The inputs of one size, each checked to be legal and new.
 fn listed(source: &str, size: u64) -> (Vec<String>, Listing) {
@@ -112,7 +114,8 @@ fn other_items_come_in_their_known_numbers() {
     ] {
         let (inputs, listing) = listed(source, size);
         assert_eq!(inputs.len(), expected, "{source}");
-        assert!(listing.finished && listing.every_value, "{source}");
+        assert!(listing.finished, "{source}");
+        assert_eq!(listing.every_value, !source.contains("graph"), "{source}");
     }
 }
 
@@ -179,9 +182,61 @@ fn fixed_listings_count_or_say_why_not() {
     );
 }
 
+/// What the reader accepts of all texts with fewer than `TOKENS` tokens from 0 to 3.
+fn accepted(spec: &Spec) -> Vec<Value> {
+    let texts = (0..TOKENS).flat_map(|tokens| {
+        (0..4u32.pow(tokens)).map(move |digits| {
+            (0..tokens)
+                .map(|place| ["0 ", "1 ", "2 ", "3 "][(digits >> (2 * place) & 3) as usize])
+                .collect::<String>()
+        })
+    });
+    texts
+        .filter_map(|text| spec.read(text.as_bytes(), Strictness::AnyWhitespace).ok())
+        .collect()
+}
+
+#[test]
+fn a_listing_claims_every_value_exactly_when_it_has_every_legal_input() {
+    for source in [
+        "n: 1..3, m: 0..2; graph(n, m)",
+        "n: 1..3, m: 0..2; graph(n, m, directed)",
+        "n: 1..3; graph(n, 1, directed, loops, weights: 0..3)",
+        "n: 1..3, m: 0..2; graph(n, m, loops, multi, connected)",
+        "m: 0..2; graph(1, m, loops, multi)",
+        "n: 0..3; permutation(n); k: 0..n",
+        "n: 0..3, k: 0..3; a: ints(n, 0..3, sorted); require max(a) <= k",
+        "n: 0..3; a: ints(n, 1..3, distinct); require sum(a) <= 4",
+        "n: 0..2, m: 0..2; ints(n, 0..m); ints(m, n..3)",
+        "n: 1..3; ints(n - 1, 0..1); string(1, \"0123\")",
+        "r: 0..3; grid(r, 1, \"012\")",
+        "q: 0..2; repeat q { either { \"0\" } or { \"1\", 0..q } }; 0..1",
+        "either { \"0\" } or { \"1\", n: 0..3, ints(n, 0..1) } or { \"2\", m: 1..2, permutation(m) }",
+        "t: 0..3; repeat t { 0..3 }",
+        "n: 0..3; repeat n { 0..3 }",
+    ] {
+        let spec = Spec::parse(source).unwrap();
+        let accepted = accepted(&spec);
+        for size in 0..=3 {
+            let legal: BTreeSet<String> = (accepted.iter())
+                .filter(|value| spec.largest_length(value).map_or(1, |(_, size)| size) == size)
+                .map(|value| String::from_utf8(spec.to_bytes(value)).unwrap())
+                .collect();
+            let (inputs, listing) = listed(source, size);
+            let inputs = BTreeSet::from_iter(inputs);
+            assert!(listing.finished && inputs.is_subset(&legal), "{source}");
+            assert_eq!(
+                listing.every_value,
+                inputs == legal,
+                "{source}, size {size}"
+            );
+        }
+    }
+    assert!(!listed("n: 1..9; tree(n); tree(n)", 3).1.every_value);
+}
+
 #[test]
 fn all_shorter_is_exactly_what_the_reader_accepts() {
-    const TOKENS: u32 = 7;
     for source in [
         "n: 1..3; tree(n)",
         "n: 0..3; parents(n, base: 0); permutation(n)",
@@ -194,18 +249,10 @@ fn all_shorter_is_exactly_what_the_reader_accepts() {
         "n: 0..3, k: 0..3, 0..min(3, n/k); require k == 1 or (n-2)^k < 1",
     ] {
         let spec = Spec::parse(source).unwrap();
-        let mut accepted = BTreeSet::new();
-        for tokens in 0..TOKENS {
-            for digits in 0..4u32.pow(tokens) {
-                let text: String = (0..tokens)
-                    .map(|place| ["0 ", "1 ", "2 ", "3 "][(digits >> (2 * place) & 3) as usize])
-                    .collect();
-                accepted.extend(
-                    spec.read(text.as_bytes(), Strictness::AnyWhitespace)
-                        .map(|value| spec.to_bytes(&value)),
-                );
-            }
-        }
+        let accepted: BTreeSet<_> = accepted(&spec)
+            .iter()
+            .map(|value| spec.to_bytes(value))
+            .collect();
         let mut all: Vec<_> = spec
             .all_shorter(TOKENS.into(), accepted.len())
             .expect(source)

@@ -107,6 +107,16 @@ impl Spec {
         self.tests.is_some()
     }
 
+    /// The same spec, with the rounds of its outer repeat taken as parts of one test. A value of
+    /// either spec is a value of the other.
+    pub fn as_one_test(&self) -> Spec {
+        Spec {
+            tests: None,
+            plan: Default::default(),
+            ..self.clone()
+        }
+    }
+
     /// For reading only: a spec whose lengths may pass their upper bounds and sum budgets.
     pub fn without_bounds(&self) -> Spec {
         Spec {

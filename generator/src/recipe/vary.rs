@@ -76,6 +76,24 @@ impl Recipe {
             .collect()
     }
 
+    /// The names of the choices that this recipe makes, that `base` does not, and that matter to
+    /// `spec`.
+    pub fn choices_beyond(&self, base: &Recipe, spec: &Spec) -> Vec<&'static str> {
+        (base.free_slots(spec))
+            .filter(|&slot| self.choices.0[slot] != 0)
+            .map(|slot| TABLES[slot].name)
+            .collect()
+    }
+
+    /// This recipe with one choice unmade. A name that is not a choice changes nothing.
+    pub fn without(&self, choice: &str) -> Recipe {
+        let mut recipe = self.clone();
+        if let Some(slot) = TABLES.iter().position(|table| table.name == choice) {
+            recipe.choices.0[slot] = 0;
+        }
+        recipe
+    }
+
     /// The choices that matter to `spec`, and that this recipe leaves unmade.
     pub(super) fn free_slots(&self, spec: &Spec) -> impl Iterator<Item = usize> {
         (spec.plan().uses.slots()).filter(|&slot| self.choices.0[slot] == 0)

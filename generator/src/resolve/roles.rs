@@ -5,6 +5,19 @@ use crate::model::{Along, Expr, ItemId, Kind, Measure, Range, Role, Spec, Step, 
 
 const TEST_COUNTS: [&str; 5] = ["t", "T", "tc", "tests", "cases"];
 
+impl Spec {
+    /// Whether the spec is multi-test, and its count has a name such as `t` or `tests`. Under
+    /// another name, the rounds may well be the rows of one ordinary input.
+    pub fn names_its_tests(&self) -> bool {
+        self.tests
+            .is_some_and(|tests| is_test_count(self, tests.count))
+    }
+}
+
+fn is_test_count(spec: &Spec, id: ItemId) -> bool {
+    (spec.items[id].name.as_deref()).is_some_and(|name| TEST_COUNTS.contains(&name))
+}
+
 pub(super) fn assign(spec: &mut Spec, homes: &[Home]) {
     mark_lengths(spec);
     for id in 0..spec.items.len() {
@@ -186,9 +199,6 @@ fn tests(spec: &Spec) -> Option<Tests> {
     if expressions.any(|expr| expr.items().contains(&count)) {
         return None;
     }
-    let named = spec.items[count]
-        .name
-        .as_deref()
-        .is_some_and(|name| TEST_COUNTS.contains(&name));
-    (named || body.iter().any(|item| item.role == Role::Length)).then_some(Tests { count, repeat })
+    (is_test_count(spec, count) || body.iter().any(|item| item.role == Role::Length))
+        .then_some(Tests { count, repeat })
 }

@@ -144,3 +144,14 @@ fn an_early_large_input_asks_for_nearly_the_longest_possible_distance() {
     let early = &Recipe::new(1).sweep(&spec)[..6];
     assert!(early.iter().filter_map(longest_asked).max() >= Some(290 * 99));
 }
+
+#[test]
+fn choices_beyond_a_base_can_be_unmade() {
+    let spec = Spec::parse("n: 1..9; tree(n); ints(n, 1..9)").unwrap();
+    let recipe = |text: &str| text.parse::<Recipe>().unwrap();
+    let found = recipe("size=5,shape=star,values=few,labels=dfs,grid=maze");
+    let beyond = found.choices_beyond(&recipe("labels=dfs"), &spec);
+    assert_eq!(beyond, ["shape", "values"]);
+    let plainer = recipe("size=5,values=few,labels=dfs,grid=maze");
+    assert_eq!(found.without("shape"), plainer);
+}
