@@ -43,7 +43,13 @@ pub(crate) fn package(machine: &Machine, name: &Path) -> Result<Package> {
                 names()
             );
         }
-        return Ok(Package::load(machine, name)?);
+        let package = Package::load(machine, name)?;
+        package
+            .problem
+            .spec
+            .iter()
+            .for_each(crate::options::warn_about);
+        return Ok(package);
     };
     let mut package = Package::load(machine, &unpack(machine, game)?)?;
     package.problem.name = game.name().into();

@@ -24,7 +24,7 @@ Examples:
   hackwood gen -p moon --all --set n=5
   hackwood gen -p combat --count 20 --seed 1 --out tests/")]
 pub(crate) struct Gen {
-    /// Make N different inputs
+    /// Make N inputs, each from its own random stream; some may be equal
     #[arg(long, value_name = "N", value_parser = parse_count, conflicts_with = "all")]
     count: Option<u64>,
     /// Write to this file, or with --count or --all, to numbered files in this folder

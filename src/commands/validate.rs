@@ -125,11 +125,24 @@ impl Validate {
     }
 }
 
-/// The same tokens in the strict form.
+/// The input with plain encoding, line ends and spacing. Every token stays as it is, on its line.
 fn mend(spec: Option<&Spec>, input: Vec<u8>) -> Vec<u8> {
     let text = tidy(input);
-    spec.and_then(|spec| Some(spec.to_bytes(&spec.read(&text, Strictness::AnyWhitespace).ok()?)))
-        .unwrap_or(text)
+    // Without a spec, the spaces within a line may be data.
+    let Some(spec) = spec else { return text };
+    let mut mended = Vec::with_capacity(text.len());
+    for line in text.split(|byte| b"\n\r".contains(byte)) {
+        let tokens = line.split(|byte| b" \t\x0b\x0c".contains(byte));
+        mended.extend(Vec::from_iter(tokens.filter(|token| !token.is_empty())).join(&b' '));
+        mended.push(b'\n');
+    }
+    // The file ends with as many empty lines as the spec has there.
+    let final_breaks = |text: &[u8]| text.len() - text.trim_ascii_end().len();
+    let wanted = (spec.read(&mended, Strictness::AnyWhitespace))
+        .map_or(1, |value| final_breaks(&spec.to_bytes(&value)));
+    mended.truncate(mended.trim_ascii_end().len());
+    mended.resize(mended.len() + wanted, b'\n');
+    mended
 }
 
 fn row(checked: &Checked) -> String {

@@ -71,6 +71,17 @@ impl FormatArgs {
 }
 
 fn read_spec(argument: &str) -> Result<Spec> {
+    file_or_text(argument).inspect(warn_about)
+}
+
+/// Prints the warnings about numbers in a spec that were probably damaged by pasting.
+pub(crate) fn warn_about(spec: &Spec) {
+    for warning in spec.warnings() {
+        terminal::warn(&format!("in the spec, {warning}"));
+    }
+}
+
+fn file_or_text(argument: &str) -> Result<Spec> {
     let path = Path::new(argument);
     if path.exists() {
         return Ok(load_spec(path)?);

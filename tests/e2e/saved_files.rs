@@ -104,6 +104,40 @@ fn fix_leaves_a_file_with_a_real_fault_untouched() {
 }
 
 #[test]
+fn fix_keeps_every_token_as_it_is_and_on_its_line() {
+    let desk = Desk::new();
+    let lists = "n: 0..9, m: 0..9; ints(n, 0..9); ints(m, 0..9)";
+    for (spec, input, mended) in [
+        (
+            "real(0..1), real(0..9)",
+            " 0.5\t 3\r\n\r\n",
+            Some("0.5 3\n"),
+        ),
+        (lists, "1 0\r5", Some("1 0\n5\n\n")),
+        (lists, "2 2\n1 2 3\n4\n", None),
+        (lists, "1 1 5 6\n", None),
+        (lists, "0 1\n5\n\n", None),
+        (lists, "1 1\n05\n6\n", None),
+        (lists, "1 1\r\n+5\r\n-0\r\n", None),
+    ] {
+        desk.write("input.spec", spec).write("a.in", input);
+        desk.run("validate a.in --spec input.spec --fix")
+            .exits(mended.is_none().into());
+        assert_eq!(desk.read("a.in"), mended.unwrap_or(input));
+    }
+}
+
+#[test]
+fn a_bound_that_lost_its_superscript_gets_a_warning() {
+    let desk = Desk::new();
+    desk.write("input.spec", "n: 1..2⋅105");
+    desk.run("gen --spec input.spec --numbers greatest")
+        .exits(0)
+        .says("210")
+        .says("write `10^5`");
+}
+
+#[test]
 fn nested_folders_with_stray_files_run_in_natural_order() {
     let desk = Desk::new();
     desk.c("a.c", SUM)

@@ -117,7 +117,7 @@ impl Resolver {
             Form::Number(number) => {
                 let fraction = || {
                     SpecError::new(&node.span, "expected an integer")
-                        .help("a decimal number is an item like `real(0..1, digits: 6)`")
+                        .help("a decimal number is an item like `real(0..1, digits: 6)`; write thousands as `200_000`, and a product with `*`")
                 };
                 finite(Expr::Constant(number.scaled(0).ok_or_else(fraction)?), node)
             }

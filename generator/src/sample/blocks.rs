@@ -82,7 +82,10 @@ impl Sampler<'_> {
             // What succeeded within a failure earns nothing. Even the largest input gets some attempts.
             self.patience =
                 self.patience.min(patience) - ATTEMPT_COST - (wasted as i64).min(PATIENCE / 8);
-            if attempt == attempts || self.patience < 0 || matches!(dead_end, DeadEnd::TooLarge) {
+            if attempt == attempts
+                || self.patience < 0
+                || matches!(dead_end, DeadEnd::TooLarge | DeadEnd::TooManyVertices)
+            {
                 break Err(dead_end);
             }
             if attempt >= FAITHFUL_ATTEMPTS {

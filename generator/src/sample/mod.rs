@@ -77,6 +77,7 @@ enum DeadEnd {
     /// An index into `Spec::requirements`.
     Requirement(usize),
     TooLarge,
+    TooManyVertices,
 }
 
 type Drawn<T = ()> = Result<T, DeadEnd>;
@@ -107,6 +108,8 @@ struct Notes {
     /// root, and what is worked out from them when first needed.
     marks: Vec<u32>,
     spanning: Option<(Vec<Edge>, u32)>,
+    /// For a graph that was built on only some of its vertices, the label of each.
+    spread: Option<Vec<u32>>,
     layout: Option<Layout>,
     targets: Option<Targets>,
 }
@@ -201,6 +204,12 @@ impl<'a> Sampler<'a> {
             DeadEnd::TooLarge => {
                 return SampleError(format!(
                     "the input would pass the limit of {MOST_ELEMENTS} elements"
+                ));
+            }
+            DeadEnd::TooManyVertices => {
+                return SampleError(format!(
+                    "the graph would pass the limit of {} vertices",
+                    i32::MAX
                 ));
             }
             DeadEnd::Item(id) => {

@@ -2,6 +2,7 @@
 
 use super::arrays::append;
 use super::family::graphs::Built;
+use super::family::values::fill_uniform_distinct;
 use super::*;
 use crate::model::{Expr, Graph, Kind};
 use crate::recipe::families;
@@ -45,10 +46,26 @@ impl Sampler<'_> {
         if !(fewest..=most).contains(&count) {
             return Err(DeadEnd::Item(id));
         }
-        if vertices > MOST_ELEMENTS {
+        if vertices > i32::MAX as u64 {
+            return Err(DeadEnd::TooManyVertices);
+        }
+        let count = self.reserve(count)?;
+        // With more vertices than memory holds, the graph is built on a few, which are then spread
+        // over all the labels. Their order stays, and so do the first and the last label.
+        let spread = (vertices > MOST_ELEMENTS).then(|| {
+            let last = vertices as i64 - 1;
+            let mut labels = vec![0; (2 * count).min(MOST_ELEMENTS as usize / 2)];
+            fill_uniform_distinct(&mut labels, Bounds::new(1, last - 1), &mut self.stream);
+            labels.extend([0, last]);
+            labels.sort_unstable();
+            Vec::from_iter(labels.into_iter().map(|label| label as u32))
+        });
+        let vertices = spread.as_ref().map_or(vertices.max(1) as usize, Vec::len) as u32;
+        if rules.connected && spread.is_some()
+            || rules.edge_limits(vertices.into()).1 < count as u64
+        {
             return Err(DeadEnd::TooLarge);
         }
-        let (vertices, count) = (vertices.max(1) as u32, self.reserve(count)?);
         let shaped = self.choices.get::<Shape>().map(|_| GraphFamily::Skeleton);
         let family = self
             .choices
@@ -65,6 +82,12 @@ impl Sampler<'_> {
         for end in edges.iter_mut().chain(&mut spanning).flatten() {
             *end = labels[*end as usize];
         }
+        if let Some(spread) = &spread {
+            edges
+                .iter_mut()
+                .flatten()
+                .for_each(|end| *end = spread[*end as usize]);
+        }
         // A directed graph can only be turned as a whole, or edges would coincide or close cycles.
         let direction = self.choices.get().unwrap_or(Direction::Shuffled);
         if !rules.directed || direction == Direction::Up {
@@ -77,14 +100,17 @@ impl Sampler<'_> {
             EdgeOrder::HeavyFirst => EdgeOrder::Ordered,
             order => order,
         };
-        let Some(tied) = tied else {
+        if let Some(tied) = tied {
+            let mut lines: Vec<(Edge, i64)> = edges.into_iter().zip(tied).collect();
+            order.arrange(&mut lines, |&(edge, _)| edge, &mut self.stream);
+            let (edges, tied) = lines.into_iter().unzip();
+            self.finish_edges(id, edges, Some(tied), Some((spanning, root)))?;
+        } else {
             order.arrange(&mut edges, |&edge| edge, &mut self.stream);
-            return self.finish_edges(id, edges, None, Some((spanning, root)));
-        };
-        let mut lines: Vec<(Edge, i64)> = edges.into_iter().zip(tied).collect();
-        order.arrange(&mut lines, |&(edge, _)| edge, &mut self.stream);
-        let (edges, tied) = lines.into_iter().unzip();
-        self.finish_edges(id, edges, Some(tied), Some((spanning, root)))
+            self.finish_edges(id, edges, None, Some((spanning, root)))?;
+        }
+        self.notes[id].spread = spread;
+        Ok(())
     }
 
     /// Each vertex's label, and the label of the root.

@@ -136,7 +136,10 @@ impl Sampler<'_> {
             .filter(|&family| family != Queries::Uniform)?;
         self.lay_out(of);
         let Notes {
-            layout, targets, ..
+            layout,
+            targets,
+            spread,
+            ..
         } = &mut self.notes[of];
         let layout = layout.as_ref()?;
         targets.take_if(|targets| targets.family() != family);
@@ -144,6 +147,9 @@ impl Sampler<'_> {
         let mut pair = targets.aim(layout, &mut self.stream);
         if plan.rounds.is_some() && family != Queries::Repeated && self.stream.one_in(2) {
             pair.reverse();
+        }
+        if let Some(spread) = spread {
+            pair = pair.map(|vertex| spread[vertex as usize]);
         }
         Some(pair.map(|vertex| i64::from(vertex + self.spec.items[of].kind.base())))
     }

@@ -234,15 +234,24 @@ fn number(rest: &str, at: usize) -> Result<(Token<'_>, usize), SpecError> {
     }
 }
 
-/// `n: 1..200,000` would otherwise be read as two items.
+/// Refuses a separator of thousands. `n: 1..200,000` would otherwise be read as two items.
 fn refuse_thousands(source: &str, number: Span, brackets: usize) -> Result<(), SpecError> {
-    let Some(group) = source[number.end..].strip_prefix(',') else {
-        return Ok(());
+    let mut rest = source[number.end..].chars();
+    let (separator, group) = (rest.next().unwrap_or('\n'), rest.as_str());
+    let name = match separator {
+        ',' => "comma",
+        '.' => "second dot",
+        '\'' | '’' => "quote",
+        _ if separator.is_whitespace() && !LINE_ENDS.contains(&separator) => "space",
+        _ => return Ok(()),
     };
     let after = group.trim_start_matches(|c: char| c.is_ascii_digit());
-    let starts_item = brackets > 0 || after.starts_with("..");
+    let starts_item = separator == ',' && (brackets > 0 || after.starts_with(".."));
     if group.len() - after.len() == 3 && (group.starts_with('0') || !starts_item) {
-        let error = SpecError::new(&(number.start..number.end + 4), "a comma inside a number");
+        let error = SpecError::new(
+            &(number.start..source.len() - after.len()),
+            format!("a {name} inside a number"),
+        );
         return Err(error.help(
             "write `200000`, `200_000` or `2e5`; between items, put a space after the comma",
         ));

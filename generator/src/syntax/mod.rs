@@ -3,6 +3,7 @@
 mod error;
 mod lexer;
 mod parser;
+mod pasted;
 
 pub use error::SpecError;
 pub(crate) use error::nearest;

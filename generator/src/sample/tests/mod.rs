@@ -123,6 +123,26 @@ fn large_inputs_are_legal() {
 }
 
 #[test]
+fn a_few_edges_among_a_billion_vertices_are_legal() {
+    for options in [
+        "",
+        ", acyclic",
+        ", directed, acyclic, weights: 1..9",
+        ", loops, multi",
+    ] {
+        let spec = spec(&format!(
+            "n: 1..1e9, m: 0..9; graph(n, m{options}); u: 1..n, v: 1..n"
+        ));
+        for index in 0..100 {
+            let recipe = Recipe::new(1).fix("n", 1_000_000_000).swarm(&spec, index);
+            assert_legal(&spec, &recipe);
+        }
+    }
+    let error = spec("graph(3e9, 1)").sample(&Recipe::new(1)).unwrap_err();
+    assert!(error.to_string().contains("2147483647 vertices"), "{error}");
+}
+
+#[test]
 fn a_spec_with_no_legal_input_is_refused_by_its_condition() {
     for (source, cause) in [
         (
