@@ -9,6 +9,7 @@ mod desk;
 mod drawing;
 mod false_verdicts;
 mod forks;
+mod generating;
 mod hacking;
 mod interacting;
 mod languages;
