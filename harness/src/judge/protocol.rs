@@ -306,7 +306,10 @@ impl Worker<'_> {
                 return Err(interactor.blame(format!("failed{when}: {why}"), Some(case.input)));
             }
             Ruling::Wrong(why) if talk.interactor_ended_first => Some((Verdict::WrongAnswer, why)),
-            Ruling::Wrong(why) => own_failure.or(Some((Verdict::WrongAnswer, why))),
+            Ruling::Wrong(why) => own_failure.or(Some((
+                Verdict::WrongAnswer,
+                talk.solution.with_refusal(why),
+            ))),
             Ruling::Right => own_failure,
         };
         let output = talk
