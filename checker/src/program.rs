@@ -2,7 +2,7 @@
 
 use std::path::Path;
 use std::sync::Arc;
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering};
+use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
 
 use crate::cache::Lease;
 use crate::limits::Allowance;
@@ -39,6 +39,7 @@ struct Shared {
     id: u64,
     recipe: Recipe,
     distrusted: AtomicBool,
+    clean_traces: AtomicU32,
 }
 
 /// A built program. Clones are cheap, and its files stay in the cache for as long as one lives.
@@ -51,6 +52,7 @@ impl Program {
         Program(Arc::new(Shared {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
             distrusted: AtomicBool::new(recipe.fork == Fork::Never),
+            clean_traces: AtomicU32::new(0),
             recipe,
         }))
     }
@@ -72,6 +74,11 @@ impl Program {
 
     pub(crate) fn forks(&self) -> bool {
         !self.0.distrusted.load(Ordering::Relaxed)
+    }
+
+    /// How many of its traced runs were refused nothing.
+    pub(crate) fn clean_traces(&self) -> &AtomicU32 {
+        &self.0.clean_traces
     }
 
     pub(crate) fn id(&self) -> u64 {

@@ -211,3 +211,46 @@ fn a_refusal_that_a_runtime_reports_names_the_sandbox_and_keeps_the_verdict() {
     judged.is("RE").says("/dev/shm").says("--no-sandbox");
     trial.judge("a.py --no-sandbox").is("AC");
 }
+
+#[test]
+fn a_refusal_is_named_even_if_the_program_says_nothing() {
+    if !is_enforced() {
+        return;
+    }
+    for (call, refused) in [
+        ("open(path, O_RDONLY)", "read "),
+        ("open(path, O_WRONLY)", "write "),
+        ("socket(AF_UNIX, SOCK_STREAM, 0)", "open a socket"),
+        (r#"memfd_create("m", 0)"#, "make a file in memory"),
+        (r#"fchmod(creat("f", 0600), 0644)"#, "change the mode"),
+    ] {
+        for (code, verdict) in [(0, "WA"), (1, "RE")] {
+            let body =
+                format!(r#"char path[999]; scanf("%s", path); if ({call} < 0) return {code};"#);
+            let trial = Trial::c("#include <sys/socket.h>", &body);
+            let table = trial.desk.write("table.txt", "").path("table.txt");
+            trial.desk.write("t/1.in", table.to_str().unwrap());
+            let said = format!("the sandbox did not let it {refused}");
+            trial.judge("a.c").is(verdict).says(&said);
+            trial.judge("a.c --no-sandbox").is("AC");
+        }
+    }
+}
+
+#[test]
+fn what_a_runtime_tries_on_its_own_is_not_blamed_on_the_sandbox() {
+    let java = "class A { public static void main(String[] a) { new java.util.Scanner(System.in).next(); } }";
+    for (tool, name, source) in [
+        ("gcc", "a.c", "int main() {}"),
+        ("python3", "a.py", "import random, decimal"),
+        ("javac", "a.java", java),
+        ("go", "a.go", "package main\nfunc main() {}"),
+        ("node", "a.js", "require('fs').readFileSync(0)"),
+    ] {
+        if has(&[tool]) {
+            let judged = Trial::with(name, source).judge(name);
+            let detail = judged.is("WA").0["tests"][0]["detail"].to_string();
+            assert!(!detail.contains("sandbox"), "{name}: {detail}");
+        }
+    }
+}

@@ -117,3 +117,20 @@ fn doctor_lists_low_limits_and_what_the_sandbox_refuses() {
         "[]"
     );
 }
+
+#[test]
+fn a_limit_is_named_even_if_the_program_says_nothing() {
+    for (limit, body) in [
+        (
+            "-v 1000000",
+            "char *volatile p = malloc(1500 << 20); if (!p) return 0;",
+        ),
+        (
+            "-n 200",
+            "for (int i = 0; i < 300; i++) if (dup(0) < 0) return 1;",
+        ),
+    ] {
+        let ran = under(limit, &Trial::c("", body), "a.c");
+        ran.exits(2).says(&format!("ulimit {limit}"));
+    }
+}

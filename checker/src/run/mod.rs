@@ -10,6 +10,7 @@ mod standstill;
 pub(crate) mod station;
 mod watch;
 
+use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use std::{env, io};
 
@@ -29,6 +30,10 @@ const MOST_SERVERS: usize = 32;
 
 /// How much longer than the run itself worked a traced run may take.
 const TRACING_TIME: Duration = Duration::from_secs(1);
+
+/// After this many traces that found nothing, a program is traced only under a low hard limit.
+/// Otherwise a wrong solution would run twice on every test.
+const ENOUGH_TRACES: u32 = 3;
 
 /// How a run's process comes to be.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
@@ -138,7 +143,8 @@ impl Runner {
         execution: &mut Execution,
     ) -> Result<(), RunError> {
         let low: Vec<_> = hard_limits::low(&run.limits).collect();
-        if !self.sandbox && low.is_empty() {
+        let is_cleared = !self.sandbox || program.clean_traces().load(Relaxed) >= ENOUGH_TRACES;
+        if is_cleared && low.is_empty() {
             return Ok(());
         }
         let mut station = match self.take(program, run, false) {
@@ -156,6 +162,8 @@ impl Runner {
         // With none seen, the program's own words still give a hint: the tracer passes over some paths.
         if let Some(refusal) = refusals.by_sandbox.filter(|_| self.sandbox) {
             execution.sandbox = SandboxPart::Refused(refusal);
+        } else {
+            program.clean_traces().fetch_add(1, Relaxed);
         }
         let is_reached = |(limit, _): &(_, u64)| refusals.by_limits.contains(limit);
         hard_limits::blame(&title, low.into_iter().filter(is_reached))

@@ -1,6 +1,6 @@
 //! From a solution and an input to a verdict.
 
-use hackwood_checker::{DiffLine, Execution, Limits, Program, Run, Start, Verdict, Wiring};
+use hackwood_checker::{DiffLine, Execution, Limits, Program, Run, Runner, Start, Verdict, Wiring};
 
 use super::Worker;
 use crate::{Error, TestRules};
@@ -85,7 +85,33 @@ impl Worker<'_> {
         if first.failed() && first.execution.borderline(&case.limits) {
             return self.alone(|worker| worker.judge(solution, &case));
         }
-        Ok(first)
+        self.investigate(solution, &case, first)
+    }
+
+    /// Looks for a refused system call behind a WA or RE, with one more run. The sandbox's refusal is
+    /// added to the detail, and that of a hard `ulimit` is an error.
+    pub(crate) fn investigate(
+        &mut self,
+        solution: &Program,
+        case: &Case,
+        mut judgement: Judgement,
+    ) -> Result<Judgement, Error> {
+        let may_follow = matches!(
+            judgement.verdict,
+            Verdict::WrongAnswer | Verdict::RuntimeError
+        );
+        if !may_follow || self.judge.interactor.is_some() {
+            return Ok(judgement);
+        }
+        let execution = &mut judgement.execution;
+        self.with_run(case, |runner, run| {
+            runner.investigate(solution, run, execution)
+        })?;
+        judgement.detail = match execution.failure(&case.limits) {
+            Some((_, detail)) => detail,
+            None => execution.with_refusal(judgement.detail),
+        };
+        Ok(judgement)
     }
 
     /// Why the output is wrong, if it is, with a diff where the built-in comparison decided.
@@ -112,7 +138,8 @@ impl Worker<'_> {
             .map(|mismatch| (mismatch.to_string(), mismatch.diff(answer, output))))
     }
 
-    fn run(&mut self, solution: &Program, case: &Case) -> Result<Ran, Error> {
+    /// Does `work` with the run that a solution gets for this case.
+    fn with_run<T>(&mut self, case: &Case, work: impl FnOnce(&mut Runner, &Run) -> T) -> T {
         let problem = &self.judge.problem;
         let files = Vec::from_iter(problem.input_file.as_deref().map(|name| (name, case.input)));
         let collect = Vec::from_iter(problem.output_file.as_deref());
@@ -126,9 +153,13 @@ impl Worker<'_> {
             files: &files,
             collect: &collect,
         };
-        let mut execution = self.with_runner(|runner| runner.run(solution, &run))?;
-        let mut failure = execution.failure(&limits);
-        let output = match &problem.output_file {
+        self.with_runner(|runner| work(runner, &run))
+    }
+
+    fn run(&mut self, solution: &Program, case: &Case) -> Result<Ran, Error> {
+        let mut execution = self.with_run(case, |runner, run| runner.run(solution, run))?;
+        let mut failure = execution.failure(&case.limits);
+        let output = match &self.judge.problem.output_file {
             None => std::mem::take(&mut execution.stdout),
             Some(name) => execution.collected.pop().flatten().unwrap_or_else(|| {
                 failure.get_or_insert((
