@@ -56,7 +56,7 @@ impl Spec {
         /// may hold again later; a spent budget ends the search at once.
         const PATIENCE: usize = 16;
         let most_cases = self.items[tests.count]
-            .hull
+            .interval
             .greatest
             .min(most_cases as i128) as usize;
         let mut pack = self.open_pack(tests);

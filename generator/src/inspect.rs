@@ -1,7 +1,9 @@
 //! Figures of one input: its size, the bounds that it reaches, and its trees.
 
-use crate::input::decimal;
-use crate::model::{Along, Env, Expr, Hull, ItemId, Kind, Range, Role, Spec, Value, Visit};
+use crate::decimal::decimal;
+use crate::model::{
+    Env, Expr, IndexedBy, Interval, ItemId, Kind, Meaning, Range, Spec, Value, Visit,
+};
 use std::convert::Infallible;
 
 /// A range in the spec, and whether an input reaches its ends.
@@ -78,7 +80,7 @@ impl Spec {
     pub(crate) fn is_size(&self, id: ItemId) -> bool {
         let is_length = |id: ItemId| match &self.items[id].kind {
             Kind::Word { len, .. } => len.exact().is_none(),
-            _ => self.items[id].role == Role::Length,
+            _ => self.items[id].meaning == Meaning::Length,
         };
         match self.tests {
             Some(tests) if tests.count == id => !(id + 1..self.items.len()).any(is_length),
@@ -109,8 +111,8 @@ impl Spec {
     /// the same for every input.
     pub fn bounds(&self, value: &Value) -> Vec<Bound> {
         let mut bounds = Vec::new();
-        // For each item: its ranges, their hulls, and where their bounds start.
-        let mut watched: Vec<(&[Range], Vec<Hull>, usize)> = Vec::new();
+        // For each item: its ranges, their intervals, and where their bounds start.
+        let mut watched: Vec<(&[Range], Vec<Interval>, usize)> = Vec::new();
         for (id, item) in self.items.iter().enumerate() {
             let (ranges, digits) = match &item.kind {
                 Kind::Number { range, digits }
@@ -123,14 +125,14 @@ impl Spec {
                 kind => (kind.weights(), 0),
             };
             let has_edges = item.kind.vertices().is_some();
-            let hulls = ranges.iter().map(|range| {
+            let intervals = ranges.iter().map(|range| {
                 if has_edges {
-                    self.range_hull(range)
+                    self.range_interval(range)
                 } else {
-                    item.hull
+                    item.interval
                 }
             });
-            watched.push((ranges, hulls.collect(), bounds.len()));
+            watched.push((ranges, intervals.collect(), bounds.len()));
             bounds.extend(ranges.iter().enumerate().map(|(column, range)| {
                 let name = match ranges.len() {
                     1 => self.bounded_name(id),
@@ -150,7 +152,7 @@ impl Spec {
         let first_budget = bounds.len();
         bounds.extend(self.budgets.iter().map(|budget| Bound {
             name: budget.name.clone(),
-            least: self.show(&Expr::Constant(self.hull(&budget.sum).least), 0),
+            least: self.show(&Expr::Constant(self.interval(&budget.sum).least), 0),
             greatest: self.show(&budget.most, 0),
             reaches_least: true,
             reaches_greatest: false,
@@ -158,14 +160,14 @@ impl Spec {
         let Ok(_) = self.walk::<Infallible>(value, &mut |visit, env| {
             match visit {
                 Visit::Item { id, occurrence } => {
-                    let (ranges, hulls, first) = &watched[id];
+                    let (ranges, intervals, first) = &watched[id];
                     for (column, range) in ranges.iter().enumerate() {
                         let Some((least, greatest)) = env.range(value, range) else {
                             continue;
                         };
                         let (least, greatest) = (
-                            hulls[column].least.max(least.into()),
-                            hulls[column].greatest.min(greatest.into()),
+                            intervals[column].least.max(least.into()),
+                            intervals[column].greatest.min(greatest.into()),
                         );
                         let numbers = match self.items[id].kind {
                             Kind::Number { .. } => &[value.number(id, occurrence)][..],
@@ -189,7 +191,7 @@ impl Spec {
                         let budget = &self.budgets[position];
                         let most = env
                             .eval(value, &budget.most)
-                            .map(|most| most.min(self.hull(&budget.sum).greatest));
+                            .map(|most| most.min(self.interval(&budget.sum).greatest));
                         bounds[first_budget + position].reaches_greatest |=
                             env.eval(value, &budget.sum) == most;
                     }
@@ -238,8 +240,8 @@ impl Spec {
                     weights: (0..columns).map(column).collect(),
                     marks: Vec::new(),
                 });
-            } else if let Some(along @ (Along::Vertices(tree) | Along::Edges(tree))) =
-                self.items[id].along
+            } else if let Some(along @ (IndexedBy::Vertices(tree) | IndexedBy::Edges(tree))) =
+                self.items[id].indexed_by
             {
                 data.push((
                     id,
@@ -254,7 +256,7 @@ impl Spec {
             }
         });
         for (id, occurrence, along, tree_occurrence) in data {
-            let (Along::Vertices(tree) | Along::Edges(tree)) = along;
+            let (IndexedBy::Vertices(tree) | IndexedBy::Edges(tree)) = along;
             let Some(&view) = viewed[tree].get(tree_occurrence) else {
                 continue;
             };
@@ -267,19 +269,21 @@ impl Spec {
                     .collect()
             };
             match (along, &self.items[id].kind) {
-                (Along::Vertices(_), Kind::Word { .. }) => view.marks.push(
+                (IndexedBy::Vertices(_), Kind::Word { .. }) => view.marks.push(
                     value
                         .text(id, occurrence)
                         .iter()
                         .map(|&letter| char::from(letter).to_string())
                         .collect(),
                 ),
-                (Along::Vertices(_), Kind::Array { digits, .. }) => view.marks.push(shown(*digits)),
-                (Along::Vertices(_), _) => view.marks.push(shown(0)),
-                (Along::Edges(_), Kind::Array { digits: 0, .. } | Kind::Permutation { .. }) => {
+                (IndexedBy::Vertices(_), Kind::Array { digits, .. }) => {
+                    view.marks.push(shown(*digits))
+                }
+                (IndexedBy::Vertices(_), _) => view.marks.push(shown(0)),
+                (IndexedBy::Edges(_), Kind::Array { digits: 0, .. } | Kind::Permutation { .. }) => {
                     view.weights.push(value.numbers(id, occurrence).to_vec())
                 }
-                (Along::Edges(_), _) => {}
+                (IndexedBy::Edges(_), _) => {}
             }
         }
         views

@@ -1,23 +1,24 @@
 //! hackwood's spec language: sampling, validation, enumeration and shrinking of inputs.
 
 mod cases;
-mod emit;
+mod codegen;
+mod decimal;
+mod edit;
 mod enumerate;
 #[cfg(test)]
 mod examples;
-mod forest;
+mod explore;
+mod families;
+mod graph;
 mod input;
 mod inspect;
 mod model;
-mod pieces;
 #[cfg(test)]
 mod properties;
 mod recipe;
 mod resolve;
 mod sample;
-mod shape;
 mod shrink;
-mod standalone;
 mod stream;
 mod syntax;
 

@@ -119,7 +119,7 @@ fn random_expression(names: &[&str], depth: u32, stream: &mut Stream) -> String 
     }
 }
 
-/// The reader never looks at hulls, and a branch of an either is never refused for being dead.
+/// The reader never looks at intervals, and a branch of an either is never refused for being dead.
 #[test]
 fn narrowing_never_loses_a_legal_input() {
     let mut stream = Stream::new(4, 0);
@@ -145,7 +145,8 @@ fn narrowing_never_loses_a_legal_input() {
             .filter(|input| lenient.read(input, Strict).is_ok())
             .collect();
         let listed = Spec::parse(&source).map(|spec| {
-            narrowed += usize::from(spec.items[0].hull.greatest - spec.items[0].hull.least < 4);
+            narrowed +=
+                usize::from(spec.items[0].interval.greatest - spec.items[0].interval.least < 4);
             spec.all_shorter(5, 1000)
                 .unwrap()
                 .iter()

@@ -94,6 +94,22 @@ impl Stream {
         among[self.index(among.len())]
     }
 
+    /// An index picked by weight, or none with the weight `none`. If every weight is 0, nothing
+    /// is drawn, so that a new choice does not shift the stream of a released recipe.
+    pub(crate) fn weighted(
+        &mut self,
+        mut weights: impl Iterator<Item = u32> + Clone,
+        none: u32,
+    ) -> Option<usize> {
+        let total = Some(weights.clone().sum::<u32>()).filter(|&total| total > 0)?;
+        let mut rest = self.below(total + none);
+        weights.position(|weight| {
+            let hit = rest < weight;
+            rest = rest.wrapping_sub(weight);
+            hit
+        })
+    }
+
     pub(crate) fn shuffle<T>(&mut self, items: &mut [T]) {
         for last in 1..items.len() {
             items.swap(last, self.index(last + 1));
@@ -125,6 +141,14 @@ mod tests {
         assert!((2800..3200).contains(&narrow.count()));
         let wide = (0..9000).filter(|_| stream.up_to((3 << 62) - 1).is_multiple_of(3));
         assert!((2800..3200).contains(&wide.count()));
+    }
+
+    #[test]
+    fn weights_of_zero_draw_nothing() {
+        let mut stream = Stream::new(4, 0);
+        assert_eq!(stream.weighted([0, 0].into_iter(), 5), None);
+        assert_eq!(stream.word(), Stream::new(4, 0).word());
+        assert_eq!(stream.weighted([0, 3, 0].into_iter(), 0), Some(1));
     }
 
     #[test]

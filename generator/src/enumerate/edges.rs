@@ -1,25 +1,25 @@
-//! Lists of edges, chosen from a tape.
+//! Lists of edges, chosen from a odometer.
 
-use super::tape::Tape;
+use super::odometer::Odometer;
+use crate::graph::DisjointSets;
 use crate::model::{Edge, Graph, Kind};
-use crate::pieces::Pieces;
 
 /// Any `m` edges in any order and direction. `None` as soon as one of them cannot be there.
 pub(super) fn edge_list(
-    tape: &mut Tape,
+    odometer: &mut Odometer,
     kind: &Kind,
     n: u64,
     m: u64,
     edges: &mut Vec<Edge>,
 ) -> Option<()> {
     let first = edges.len();
-    let mut pieces = Pieces::new(if matches!(kind, Kind::Tree { .. }) {
+    let mut pieces = DisjointSets::new(if matches!(kind, Kind::Tree { .. }) {
         n as usize
     } else {
         0
     });
     for _ in 0..m {
-        let [u, v] = [tape.choose(n)? as u32, tape.choose(n)? as u32];
+        let [u, v] = [odometer.choose(n)? as u32, odometer.choose(n)? as u32];
         let allowed = match kind {
             Kind::Graph(graph) => {
                 let same = |edge: &Edge| *edge == [u, v] || !graph.directed && *edge == [v, u];
@@ -34,7 +34,7 @@ pub(super) fn edge_list(
 
 /// Any set of `m` edges, in one order: edges that point up, then those that point down, then loops.
 pub(super) fn edge_set(
-    tape: &mut Tape,
+    odometer: &mut Odometer,
     graph: &Graph,
     n: u64,
     m: u64,
@@ -42,7 +42,7 @@ pub(super) fn edge_set(
 ) -> Option<()> {
     let pairs = n * n.saturating_sub(1) / 2;
     let links = if graph.directed { 2 * pairs } else { pairs };
-    tape.ascend(
+    odometer.ascend(
         m,
         links + if graph.loops { n } else { 0 },
         !graph.multi,

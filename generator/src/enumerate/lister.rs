@@ -1,12 +1,12 @@
-//! Builds the input that a tape describes, for each state of the tape in turn.
+//! Builds the input that a odometer describes, for each state of the odometer in turn.
 
 use super::MOST_VALUES;
+use super::candidates::Candidates;
 use super::edges::{edge_list, edge_set};
-use super::menu::Menu;
+use super::odometer::Odometer;
 use super::shorter::fewest_tokens;
-use super::tape::Tape;
 use crate::model::{
-    Builder, Expr, Graph, Hull, ItemId, Kind, Letters, Range, Role, Spec, Step, Value,
+    Builder, Expr, Graph, Interval, ItemId, Kind, Letters, Meaning, Range, Spec, Step, Value,
 };
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
@@ -43,7 +43,7 @@ pub(super) struct Lister<'a> {
     spec: &'a Spec,
     goal: Goal<'a>,
     built: Builder<'a>,
-    tape: Tape,
+    odometer: Odometer,
     pub(super) every_value: bool,
     /// Whether each item is a size.
     sizes: Vec<bool>,
@@ -67,7 +67,7 @@ impl<'a> Lister<'a> {
         let ids = 0..spec.items.len();
         let sizes: Vec<bool> = ids.clone().map(|id| spec.is_size(id)).collect();
         let runs_once = |outer: ItemId| match spec.tests {
-            Some(tests) if tests.repeat == outer => spec.items[tests.count].hull.least <= 1,
+            Some(tests) if tests.repeat == outer => spec.items[tests.count].interval.least <= 1,
             _ => matches!(spec.items[outer].kind, Kind::Either { .. }),
         };
         let last_size = ids
@@ -93,7 +93,7 @@ impl<'a> Lister<'a> {
             spec,
             goal,
             built: Builder::new(spec),
-            tape: Tape::default(),
+            odometer: Odometer::default(),
             every_value: true,
             sizes,
             last_size,
@@ -121,7 +121,7 @@ impl<'a> Lister<'a> {
                 Ok(()) | Err(Halt::DeadEnd) => {}
                 Err(halt) => return Err(halt),
             }
-            if !self.tape.advance() {
+            if !self.odometer.advance() {
                 return Ok(());
             }
         }
@@ -175,16 +175,16 @@ impl<'a> Lister<'a> {
             } => {
                 let len = self.length(len)?;
                 self.spend(len, len)?;
-                let menu = match len {
-                    0 => Menu::Few(Vec::new()),
-                    _ => self.menu(
+                let candidates = match len {
+                    0 => Candidates::Few(Vec::new()),
+                    _ => self.candidates(
                         id,
                         range,
-                        self.spec.items[id].hull,
+                        self.spec.items[id].interval,
                         if *distinct { len.max(2) } else { 2 },
                     )?,
                 };
-                self.array(id, len, &menu, *distinct, *sorted)?;
+                self.array(id, len, &candidates, *distinct, *sorted)?;
             }
             Kind::Permutation { len, base } => {
                 let (len, least) = (self.length(len)?, i64::from(*base));
@@ -192,7 +192,7 @@ impl<'a> Lister<'a> {
                 self.array(
                     id,
                     len,
-                    &Menu::All {
+                    &Candidates::All {
                         least,
                         greatest: least + len as i64 - 1,
                     },
@@ -229,7 +229,7 @@ impl<'a> Lister<'a> {
                 });
             }
             Kind::Either { branches } => {
-                let branch = or_dead(self.tape.choose(branches.len() as u64))?;
+                let branch = or_dead(self.odometer.choose(branches.len() as u64))?;
                 self.built.number(id, branch as i64);
                 return self.block(&branches[branch as usize]);
             }
@@ -238,12 +238,12 @@ impl<'a> Lister<'a> {
         Ok(())
     }
 
-    /// The part of a range that lies in a hull.
-    fn limits(&self, range: &Range, hull: Hull) -> Built<(i64, i64)> {
+    /// The part of a range that lies in an interval.
+    fn limits(&self, range: &Range, interval: Interval) -> Built<(i64, i64)> {
         let (least, greatest) = or_dead(self.built.range(range))?;
         let (least, greatest) = (
-            hull.least.max(least.into()),
-            hull.greatest.min(greatest.into()),
+            interval.least.max(least.into()),
+            interval.greatest.min(greatest.into()),
         );
         or_dead((least <= greatest).then_some((least as i64, greatest as i64)))
     }
@@ -251,15 +251,19 @@ impl<'a> Lister<'a> {
     /// A number, or the length of a word.
     fn number(&mut self, id: ItemId, range: &Range) -> Built<i64> {
         let item = &self.spec.items[id];
-        let (least, greatest) = self.limits(range, item.hull)?;
+        let (least, greatest) = self.limits(range, item.interval)?;
         let only = |number: i64| {
-            or_dead((least..=greatest).contains(&number).then_some(Menu::All {
-                least: number,
-                greatest: number,
-            }))
+            or_dead(
+                (least..=greatest)
+                    .contains(&number)
+                    .then_some(Candidates::All {
+                        least: number,
+                        greatest: number,
+                    }),
+            )
         };
         let counts_tests = self.spec.tests.is_some_and(|tests| tests.count == id);
-        let menu = match self.goal {
+        let candidates = match self.goal {
             Goal::Fixed(fixed) if let Some(number) = fixed[id] => only(number)?,
             Goal::Fixed(_) | Goal::Size(_) if counts_tests => {
                 let count = least.max(1).min(greatest);
@@ -275,17 +279,17 @@ impl<'a> Lister<'a> {
                     only(most)?
                 } else {
                     demand(least <= most)?;
-                    Menu::All {
+                    Candidates::All {
                         least,
                         greatest: greatest.min(most),
                     }
                 }
             }
             // A number that occurs once costs less to vary than an element does.
-            _ => self.menu(
+            _ => self.candidates(
                 id,
                 range,
-                item.hull,
+                item.interval,
                 if item.parent == self.spec.tests.map(|tests| tests.repeat) {
                     4
                 } else {
@@ -293,7 +297,7 @@ impl<'a> Lister<'a> {
                 },
             )?,
         };
-        let number = menu.simplest(or_dead(self.tape.choose(menu.len()))?);
+        let number = candidates.simplest(or_dead(self.odometer.choose(candidates.len()))?);
         if self.sizes[id] {
             self.largest = self.largest.max(Some(number.max(0) as u64));
         }
@@ -301,14 +305,20 @@ impl<'a> Lister<'a> {
     }
 
     /// The values to try. If the range is too wide, they include the `run` nearest zero.
-    fn menu(&mut self, id: ItemId, range: &Range, hull: Hull, run: u64) -> Built<Menu> {
-        let (least, greatest) = self.limits(range, hull)?;
-        let all = Menu::All { least, greatest };
+    fn candidates(
+        &mut self,
+        id: ItemId,
+        range: &Range,
+        interval: Interval,
+        run: u64,
+    ) -> Built<Candidates> {
+        let (least, greatest) = self.limits(range, interval)?;
+        let all = Candidates::All { least, greatest };
         match self.goal {
             Goal::Fixed(_) if all.len() > MOST_VALUES => Err(Halt::TooWide(id)),
             Goal::Size(size) => {
                 // A range that grows with the input, as that of a vertex does, is listed whole.
-                let grows = self.spec.items[id].role != Role::Plain
+                let grows = self.spec.items[id].meaning != Meaning::Plain
                     || !matches!(
                         (&range.least, &range.greatest),
                         (Expr::Constant(_), Expr::Constant(_))
@@ -317,26 +327,33 @@ impl<'a> Lister<'a> {
                     return Ok(all);
                 }
                 self.every_value = false;
-                Ok(Menu::telling(least, greatest, run))
+                Ok(Candidates::telling(least, greatest, run))
             }
             _ => Ok(all),
         }
     }
 
-    fn array(&mut self, id: ItemId, len: u64, menu: &Menu, distinct: bool, sorted: bool) -> Built {
-        demand(!distinct || len == 0 || len <= menu.len())?;
-        let tape = &mut self.tape;
+    fn array(
+        &mut self,
+        id: ItemId,
+        len: u64,
+        candidates: &Candidates,
+        distinct: bool,
+        sorted: bool,
+    ) -> Built {
+        demand(!distinct || len == 0 || len <= candidates.len())?;
+        let odometer = &mut self.odometer;
         or_dead(self.built.value.push_numbers(id, |numbers| {
             if sorted {
-                return tape.ascend(len, menu.len(), distinct, |index| {
-                    numbers.push(menu.ascending(index))
+                return odometer.ascend(len, candidates.len(), distinct, |index| {
+                    numbers.push(candidates.ascending(index))
                 });
             }
-            // A shuffle of the menu, of which only the places that were swapped are stored.
+            // A shuffle of the candidates, of which only the places that were swapped are stored.
             let mut swapped = BTreeMap::new();
             for place in 0..len {
                 let first = if distinct { place } else { 0 };
-                let mut index = first + tape.choose(menu.len() - first)?;
+                let mut index = first + odometer.choose(candidates.len() - first)?;
                 if distinct {
                     let displaced = swapped.remove(&place).unwrap_or(place);
                     index = if index == place {
@@ -345,7 +362,7 @@ impl<'a> Lister<'a> {
                         swapped.insert(index, displaced).unwrap_or(index)
                     };
                 }
-                numbers.push(menu.simplest(index));
+                numbers.push(candidates.simplest(index));
             }
             Some(())
         }))
@@ -360,7 +377,7 @@ impl<'a> Lister<'a> {
             letters = &telling;
             self.every_value = false;
         }
-        let choices = (0..len).filter_map(|_| self.tape.choose(letters.len() as u64));
+        let choices = (0..len).filter_map(|_| self.odometer.choose(letters.len() as u64));
         self.built.value.push_text(id, |text| {
             text.extend(choices.map(|index| letters[index as usize]))
         });
@@ -384,26 +401,26 @@ impl<'a> Lister<'a> {
         });
         self.spend(tokens, tokens)?;
         let ranges = if m == 0 { &[] } else { kind.weights() };
-        let menus = ranges
+        let columns = ranges
             .iter()
-            .map(|range| self.menu(id, range, Hull::ANY, 2))
+            .map(|range| self.candidates(id, range, Interval::ANY, 2))
             .collect::<Built<Vec<_>>>()?;
-        let (tape, labelled) = (&mut self.tape, matches!(self.goal, Goal::Shorter(_)));
+        let (odometer, labelled) = (&mut self.odometer, matches!(self.goal, Goal::Shorter(_)));
         or_dead(self.built.value.push_edges(id, |edges, weights| {
             match kind {
                 Kind::Parents { .. } if labelled => {
                     for child in 1..n {
-                        edges.push([tape.choose(child)? as u32, child as u32]);
+                        edges.push([odometer.choose(child)? as u32, child as u32]);
                     }
                 }
-                _ if labelled => edge_list(tape, kind, n, m, edges)?,
-                Kind::Graph(graph) => edge_set(tape, graph, n, m, edges)?,
-                _ => tape
+                _ if labelled => edge_list(odometer, kind, n, m, edges)?,
+                Kind::Graph(graph) => edge_set(odometer, graph, n, m, edges)?,
+                _ => odometer
                     .shape(n as u32, !matches!(kind, Kind::Tree { rooted: false, .. }))
                     .push_edges(edges),
             }
-            for menu in (0..m).flat_map(|_| &menus) {
-                weights.push(menu.simplest(tape.choose(menu.len())?));
+            for candidates in (0..m).flat_map(|_| &columns) {
+                weights.push(candidates.simplest(odometer.choose(candidates.len())?));
             }
             Some(())
         }))?;

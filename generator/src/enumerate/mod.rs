@@ -1,15 +1,15 @@
 //! Listing inputs exhaustively: by size, with lengths fixed, or all below a number of tokens.
 
+mod candidates;
 mod edges;
 mod lister;
-mod menu;
+mod odometer;
 mod shapes;
 mod shorter;
-mod tape;
 #[cfg(test)]
 mod tests;
 
-use crate::model::{Kind, Role, Spec, Value};
+use crate::model::{Kind, Meaning, Spec, Value};
 use lister::{Goal, Halt, Lister};
 use std::ops::ControlFlow;
 
@@ -63,7 +63,8 @@ impl Spec {
         visit: &mut dyn FnMut(&Value) -> ControlFlow<()>,
     ) -> Listing {
         let mut lister = Lister::new(self, Goal::Size(size), BRIEF_PATIENCE);
-        let reaches = |id| self.is_size(id) && self.items[id].hull.greatest.max(0) >= size.into();
+        let reaches =
+            |id| self.is_size(id) && self.items[id].interval.greatest.max(0) >= size.into();
         let possible = size == 1 || (0..self.items.len()).any(reaches);
         Listing {
             finished: !possible || lister.run(&mut |value, _| visit(value)).is_ok(),
@@ -91,9 +92,9 @@ impl Spec {
             named.for_each(|id| values[id] = Some(*value));
         }
         for (id, item) in self.items.iter().enumerate() {
-            let settled = item.hull.least == item.hull.greatest
+            let settled = item.interval.least == item.interval.greatest
                 || matches!(&item.kind, Kind::Number { range, .. } if range.exact().is_some());
-            if item.role == Role::Length
+            if item.meaning == Meaning::Length
                 && values[id].is_none()
                 && !settled
                 && self.tests.is_none_or(|tests| tests.count != id)

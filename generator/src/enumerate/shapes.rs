@@ -6,20 +6,20 @@
 
 use crate::model::Edge;
 
-pub(super) struct Shape {
+pub(super) struct UnlabelledTree {
     depths: Vec<u32>,
     rooted: bool,
 }
 
-impl Shape {
+impl UnlabelledTree {
     /// The chain on `n` vertices, at least one.
-    pub(super) fn first(n: u32, rooted: bool) -> Shape {
+    pub(super) fn first(n: u32, rooted: bool) -> UnlabelledTree {
         let depths = if rooted {
             (0..n).collect()
         } else {
             (0..=n / 2).chain(1..n.div_ceil(2)).collect()
         };
-        Shape { depths, rooted }
+        UnlabelledTree { depths, rooted }
     }
 
     /// Moves to the next shape. False after the last.

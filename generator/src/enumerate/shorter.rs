@@ -1,6 +1,6 @@
 //! Lower bounds on an input's tokens, which keep a listing of short inputs from trying long ones.
 
-use crate::model::{Hull, ItemId, Kind, Role, Spec, Step};
+use crate::model::{Interval, ItemId, Kind, Meaning, Spec, Step};
 
 /// The fewest tokens in one run of some steps.
 pub(super) fn fewest_tokens(spec: &Spec, steps: &[Step]) -> u64 {
@@ -12,8 +12,8 @@ pub(super) fn fewest_tokens(spec: &Spec, steps: &[Step]) -> u64 {
             | Kind::Array { .. }
             | Kind::Permutation { .. }
             | Kind::Parents { .. } => extent,
-            Kind::Word { len, .. } => extent.max(whole(spec.hull(&len.least).least)).min(1),
-            Kind::Grid { rows, .. } => extent.min(whole(spec.hull(rows).least)),
+            Kind::Word { len, .. } => extent.max(whole(spec.interval(&len.least).least)).min(1),
+            Kind::Grid { rows, .. } => extent.min(whole(spec.interval(rows).least)),
             kind @ (Kind::Tree { .. } | Kind::Graph(_)) => {
                 extent.saturating_mul(2 + kind.weights().len() as u64)
             }
@@ -32,14 +32,14 @@ pub(super) fn fewest_tokens(spec: &Spec, steps: &[Step]) -> u64 {
     })
 }
 
-/// The spec with each length's hull cut where its own block alone would have `tokens` or more.
+/// The spec with each length's interval cut where its own block alone would have `tokens` or more.
 pub(super) fn capped(spec: &Spec, tokens: u64) -> Spec {
     let mut capped = spec.clone();
     for (id, item) in spec
         .items
         .iter()
         .enumerate()
-        .filter(|(_, item)| item.role == Role::Length)
+        .filter(|(_, item)| item.meaning == Meaning::Length)
     {
         let blocks = match item.parent.map(|parent| &spec.items[parent].kind) {
             Some(Kind::Repeat { body, .. }) => std::slice::from_ref(body),
@@ -49,17 +49,17 @@ pub(super) fn capped(spec: &Spec, tokens: u64) -> Spec {
         let Some(block) = blocks.iter().find(|block| block.contains(&Step::Item(id))) else {
             continue;
         };
-        let (mut kept, mut cut) = (item.hull.least, item.hull.greatest + 1);
+        let (mut kept, mut cut) = (item.interval.least, item.interval.greatest + 1);
         while cut - kept > 1 {
             let middle = kept.midpoint(cut);
-            capped.items[id].hull = Hull::new(middle, item.hull.greatest);
+            capped.items[id].interval = Interval::new(middle, item.interval.greatest);
             if fewest_tokens(&capped, block) >= tokens {
                 cut = middle
             } else {
                 kept = middle
             }
         }
-        capped.items[id].hull = Hull::new(item.hull.least, kept);
+        capped.items[id].interval = Interval::new(item.interval.least, kept);
     }
     capped
 }

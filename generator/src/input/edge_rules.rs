@@ -1,8 +1,8 @@
 //! What makes the edges of a tree or graph legal.
 
 use super::rules::{Ruling, bad_vertex, breach, first_repeat};
+use crate::graph::DisjointSets;
 use crate::model::{Edge, Graph};
-use crate::pieces::Pieces;
 
 pub(super) struct EdgeLines<'a> {
     pub(super) edges: &'a [Edge],
@@ -30,7 +30,7 @@ impl EdgeLines<'_> {
 
     /// `edges` are these edges, perhaps renumbered to lie below `n`.
     pub(super) fn forest(&self, edges: &[Edge], n: usize) -> Ruling {
-        let Some(index) = Pieces::new(n).join_until_cycle(edges) else {
+        let Some(index) = DisjointSets::new(n).join_until_cycle(edges) else {
             return Ok(());
         };
         let [u, v] = edges[index];
@@ -80,7 +80,7 @@ impl EdgeLines<'_> {
             }
         }
         if graph.connected {
-            let mut pieces = Pieces::new(n);
+            let mut pieces = DisjointSets::new(n);
             self.edges.iter().for_each(|&[u, v]| _ = pieces.join(u, v));
             if let Some(apart) = (1..n as u32).find(|&vertex| pieces.root(vertex) != pieces.root(0))
             {

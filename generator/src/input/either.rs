@@ -1,8 +1,8 @@
 //! Reads an either, by trying its branches in turn.
 
-use super::digits::leading_digits;
 use super::read::Reader;
-use super::scanner::{Fault, Layout, Scanned, quoted};
+use super::scanner::{Fault, Scanned, Spacing, quoted};
+use crate::decimal::leading_digits;
 use crate::model::{Expr, ItemId, Kind, Step};
 
 impl<'a> Reader<'a> {
@@ -11,8 +11,8 @@ impl<'a> Reader<'a> {
         let mut mark = self.marks.pop().unwrap_or_else(|| self.built.env.clone());
         mark.clone_from(&self.built.env);
         let (start, elements) = (self.scanner, self.elements);
-        let layouts = if start.layout == Layout::Free {
-            &[Layout::Lines, Layout::Free][..]
+        let layouts = if start.layout == Spacing::Free {
+            &[Spacing::Lines, Spacing::Free][..]
         } else {
             &[start.layout]
         };

@@ -1,7 +1,6 @@
 //! Inputs as bytes: reading them, writing them, and the rules that make one legal.
 
 mod check;
-mod digits;
 mod edge_rules;
 mod either;
 mod read;
@@ -10,8 +9,6 @@ mod scanner;
 #[cfg(test)]
 mod tests;
 mod write;
-
-pub(crate) use digits::decimal;
 
 /// How closely an input's layout must follow its spec. Bounds and conditions hold either way.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -1,7 +1,7 @@
 //! Reads bytes into a value. Each occurrence is parsed, and then held to the rules.
 
 use super::rules::{Breach, Rules, bad_parent, bad_vertex, title};
-use super::scanner::{Fault, Layout, Scanned, Scanner, fault, quoted};
+use super::scanner::{Fault, Scanned, Scanner, Spacing, fault, quoted};
 use super::{InputError, Strictness};
 use crate::model::{
     Builder, Env, Expr, Graph, Item, ItemId, Kind, MOST_ELEMENTS, Spec, Step, Value,
@@ -15,8 +15,8 @@ impl Spec {
     /// a length that they declare.
     pub fn read(&self, input: &[u8], strictness: Strictness) -> Result<Value, InputError> {
         let layout = match strictness {
-            Strictness::Strict => Layout::Strict,
-            Strictness::AnyWhitespace => Layout::Free,
+            Strictness::Strict => Spacing::Strict,
+            Strictness::AnyWhitespace => Spacing::Free,
         };
         let read = || {
             let mut reader = Reader {

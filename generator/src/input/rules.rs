@@ -1,13 +1,11 @@
 //! What makes one occurrence of an item legal. The reader and the check of a value share these.
 
-use super::decimal;
 use super::edge_rules::EdgeLines;
+use crate::decimal::decimal;
+use crate::graph::MOST_VERTICES;
 use crate::model::{
-    Edge, Env, Expr, Graph, Item, ItemId, Kind, Letters, Op, Range, Role, Spec, Value,
+    Edge, Env, Expr, Graph, Item, ItemId, Kind, Letters, Meaning, Op, Range, Spec, Value,
 };
-
-/// Labels are stored in 31 bits.
-const MOST_VERTICES: u64 = i32::MAX as u64;
 
 /// A broken rule, at a byte of one of the occurrence's tokens.
 pub(super) struct Breach {
@@ -85,7 +83,7 @@ impl Rules<'_> {
             return self.compound(id);
         };
         let number = self.value.number(id, self.env.next(id));
-        let limits = self.limits(range, item.role == Role::Length);
+        let limits = self.limits(range, item.meaning == Meaning::Length);
         if within(limits, number) {
             Ok(())
         } else {

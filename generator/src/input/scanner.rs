@@ -1,7 +1,7 @@
 //! Tokens and the whitespace between them, with a name for each way in which a layout goes wrong.
 
 use super::InputError;
-use super::digits::leading_digits;
+use crate::decimal::leading_digits;
 
 /// A cause at a byte of the input. Its line is counted only if it is reported.
 pub(super) struct Fault {
@@ -23,7 +23,7 @@ pub(super) fn fault<T>(at: usize, cause: impl Into<String>) -> Scanned<T> {
 pub(super) type Wanted<'a> = &'a dyn Fn() -> String;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Layout {
+pub(super) enum Spacing {
     Strict,
     /// Line breaks must be where the spec has them. This tells apart the branches of an either.
     Lines,
@@ -34,7 +34,7 @@ pub(super) enum Layout {
 pub(super) struct Scanner<'a> {
     pub(super) input: &'a [u8],
     pub(super) at: usize,
-    pub(super) layout: Layout,
+    pub(super) layout: Spacing,
     /// A token of this line has been read.
     mid_line: bool,
 }
@@ -47,12 +47,12 @@ fn is_space(byte: u8) -> bool {
 }
 
 impl<'a> Scanner<'a> {
-    pub(super) fn new(input: &'a [u8], layout: Layout) -> Scanned<Scanner<'a>> {
+    pub(super) fn new(input: &'a [u8], layout: Spacing) -> Scanned<Scanner<'a>> {
         let at = match input {
             [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=0x7f, 0, ..] | [0, 1..=0x7f, ..] => {
                 return fault(0, "the file is UTF-16, not plain text in UTF-8");
             }
-            [0xef, 0xbb, 0xbf, ..] if layout == Layout::Strict => {
+            [0xef, 0xbb, 0xbf, ..] if layout == Spacing::Strict => {
                 return fault(0, "the file starts with a byte-order mark (BOM)");
             }
             [0xef, 0xbb, 0xbf, ..] => 3,
@@ -125,11 +125,11 @@ impl<'a> Scanner<'a> {
         let mid_line = std::mem::replace(&mut self.mid_line, true);
         let before = self.at;
         match self.layout {
-            Layout::Strict if mid_line && self.peek() != Some(b' ') => {
+            Spacing::Strict if mid_line && self.peek() != Some(b' ') => {
                 return self.misplaced(before, mid_line, wanted);
             }
-            Layout::Strict => self.at += usize::from(mid_line),
-            layout => self.skip(layout == Layout::Free || !mid_line),
+            Spacing::Strict => self.at += usize::from(mid_line),
+            layout => self.skip(layout == Spacing::Free || !mid_line),
         }
         if self.peek().is_none_or(is_space) {
             return self.misplaced(before, mid_line, wanted);
@@ -151,7 +151,7 @@ impl<'a> Scanner<'a> {
             _ => "a control character",
         };
         fault(
-            if self.layout == Layout::Strict {
+            if self.layout == Spacing::Strict {
                 at
             } else {
                 before
@@ -227,7 +227,7 @@ impl<'a> Scanner<'a> {
             return refuse(", which does not fit in 64 bits");
         };
         match token[0] {
-            _ if self.layout != Layout::Strict => {}
+            _ if self.layout != Spacing::Strict => {}
             b'+' => return refuse(", which has a plus sign"),
             b'-' if number == 0 => return refuse(", a negative zero"),
             _ if len > 1 && unsigned[0] == b'0' => return refuse(", which has a leading zero"),
@@ -241,8 +241,8 @@ impl<'a> Scanner<'a> {
     pub(super) fn end_line(&mut self) -> Scanned {
         let mid_line = std::mem::replace(&mut self.mid_line, false);
         if self.peek() != Some(b'\n') {
-            if self.layout == Layout::Strict
-                || self.layout == Layout::Lines && mid_line && !self.line_is_over()
+            if self.layout == Spacing::Strict
+                || self.layout == Spacing::Lines && mid_line && !self.line_is_over()
             {
                 return self.unended(mid_line);
             }
@@ -274,7 +274,7 @@ impl<'a> Scanner<'a> {
 
     pub(super) fn end_file(&self) -> Scanned {
         match self.upcoming() {
-            (_, []) if self.layout != Layout::Strict || self.at == self.input.len() => Ok(()),
+            (_, []) if self.layout != Spacing::Strict || self.at == self.input.len() => Ok(()),
             (_, []) => fault(self.at, "an empty line at the end of the file"),
             (at, token) => fault(
                 at,

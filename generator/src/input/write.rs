@@ -1,6 +1,6 @@
 //! Writes a value in the strict layout.
 
-use super::digits::{push_decimal, push_unsigned};
+use crate::decimal::{push_decimal, push_unsigned};
 use crate::model::{Env, ItemId, Kind, Spec, Value, Visit};
 use std::io::{self, Write};
 

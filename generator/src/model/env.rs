@@ -1,7 +1,7 @@
 //! A place in an input: evaluating expressions there, and walking or building a value in order.
 
 use super::{Expr, ItemId, Kind, Letters, Measure, Op, Range, Spec, Step, Value};
-use crate::pieces::Pieces;
+use crate::graph::DisjointSets;
 
 /// How many occurrences of each item lie behind a place, and the running totals there.
 #[derive(Debug)]
@@ -139,7 +139,7 @@ fn largest_piece(edges: &[super::Edge], word: &[u8], letters: &Letters) -> u32 {
     let mut largest = u32::from(word.iter().any(|&letter| letters.contains(letter)));
     let mut pieces = None;
     for &[u, v] in edges.iter().filter(|&&[u, v]| marked(u) && marked(v)) {
-        let pieces = pieces.get_or_insert_with(|| Pieces::new(word.len()));
+        let pieces = pieces.get_or_insert_with(|| DisjointSets::new(word.len()));
         largest = largest.max(pieces.join(u, v).unwrap_or(0));
     }
     largest

@@ -62,7 +62,7 @@ pub(crate) struct Range {
 
 /// Constant bounds on an expression, whatever its names hold.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Hull {
+pub(crate) struct Interval {
     pub(crate) least: i128,
     pub(crate) greatest: i128,
 }

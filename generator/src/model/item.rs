@@ -1,6 +1,6 @@
 //! The kinds of thing that an input holds, and the part that each plays.
 
-use super::{Expr, Hull, ItemId, Letters, Range, Span, Step};
+use super::{Expr, Interval, ItemId, Letters, Range, Span, Step};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Item {
@@ -11,14 +11,14 @@ pub(crate) struct Item {
     /// No other item follows it on its line.
     pub(crate) ends_line: bool,
     /// What a number, or each element of an array, stands for.
-    pub(crate) role: Role,
+    pub(crate) meaning: Meaning,
     /// What the positions of an array, permutation or word stand for.
-    pub(crate) along: Option<Along>,
+    pub(crate) indexed_by: Option<IndexedBy>,
     /// Holds every legal value of a number, element of an array, or length of a word. Simple
     /// requirements and the needs of later items narrow it, but not all in it need be legal.
-    pub(crate) hull: Hull,
+    pub(crate) interval: Interval,
     /// Holds every count of elements, letters, edges or rounds in one occurrence.
-    pub(crate) extent: Hull,
+    pub(crate) extent: Interval,
     /// The totals that an occurrence adds to, or (for a repeat or either) starts afresh.
     pub(crate) totals: Vec<usize>,
     pub(crate) span: Span,
@@ -86,7 +86,7 @@ pub(crate) struct Graph {
 /// `of` is an item in the same block or one around it. If it comes later in the spec (its id is
 /// greater), its next occurrence is meant, not its latest.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Role {
+pub(crate) enum Meaning {
     Plain,
     /// Some length, count of rounds, vertices or edges is computed from it.
     Length,
@@ -106,30 +106,27 @@ pub(crate) enum Role {
     },
 }
 
-/// Data with an element for each vertex or edge of an item, found as the `of` of a [`Role`] is.
+/// Data with an element for each vertex or edge of an item, found as the `of` of a [`Meaning`] is.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Along {
+pub(crate) enum IndexedBy {
     Vertices(ItemId),
     Edges(ItemId),
 }
 
 impl Graph {
+    pub(crate) fn rules(&self) -> crate::graph::GraphRules {
+        crate::graph::GraphRules {
+            connected: self.connected,
+            directed: self.directed,
+            acyclic: self.acyclic,
+            loops: self.loops,
+            multi: self.multi,
+        }
+    }
+
     /// The fewest and the most edges that such a graph on `n` vertices can have.
     pub(crate) fn edge_limits(&self, n: u64) -> (u64, u64) {
-        let spanning = n.saturating_sub(1);
-        let pairs = n.saturating_mul(spanning) / 2;
-        let links = match (self.directed, self.acyclic) {
-            (false, true) => spanning,
-            (true, false) => pairs * 2,
-            _ => pairs,
-        };
-        let simple = links.saturating_add(if self.loops { n } else { 0 });
-        let most = if self.multi && simple > 0 {
-            u64::MAX
-        } else {
-            simple
-        };
-        (if self.connected { spanning } else { 0 }, most)
+        self.rules().edge_counts(n).into_inner()
     }
 }
 

@@ -5,19 +5,21 @@
 //! input order. An [`Env`] is a place in an input: names in an [`Expr`] mean the latest occurrence
 //! before that place. [`Spec::walk`] visits a value, and a [`Builder`] makes one.
 
+mod bounds;
 mod env;
 mod expr;
-mod hull;
+mod interval;
 mod item;
 mod letters;
 mod show;
 mod value;
 
+pub(crate) use crate::graph::Edge;
+pub(crate) use bounds::Bounds;
 pub(crate) use env::{Builder, Env, Visit};
-pub(crate) use expr::{Expr, Hull, Measure, Op, Range};
-pub(crate) use item::{Along, Graph, Item, Kind, Role};
+pub(crate) use expr::{Expr, Interval, Measure, Op, Range};
+pub(crate) use item::{Graph, IndexedBy, Item, Kind, Meaning};
 pub(crate) use letters::Letters;
-pub(crate) use value::Edge;
 pub use value::Value;
 
 /// An index into [`Spec::items`]. An item's id is below those of all that follow it or lie in it.

@@ -1,7 +1,7 @@
 //! Expressions as text again, for reports.
 
 use super::{Expr, Measure, Op, Spec};
-use crate::input::decimal;
+use crate::decimal::decimal;
 
 impl Spec {
     /// An expression that is scaled by 10^`digits`, as a spec could state it.

@@ -1,9 +1,7 @@
 //! One input, stored as a flat column per item, so that its size costs no further allocations.
 
 use super::{ItemId, Kind, Spec};
-
-/// Two vertices, counted from 0 whatever the item's `base`, in the order printed.
-pub(crate) type Edge = [u32; 2];
+use crate::graph::Edge;
 
 /// One input. It has meaning only with the [`Spec`] that made it.
 #[derive(Clone, Debug, PartialEq, Eq, Hash)]

@@ -1,11 +1,11 @@
-//! Turns a parsed spec into the model: looks names up, then works out bounds and roles.
+//! Turns a parsed spec into the model: looks names up, then works out bounds and meanings.
 
 mod arguments;
 mod expressions;
 mod functions;
 mod items;
+mod meanings;
 mod narrow;
-mod roles;
 #[cfg(test)]
 mod tests;
 mod text;
@@ -13,7 +13,7 @@ mod text;
 pub(crate) use narrow::{inherit, item_needs};
 
 use crate::model::{
-    Budget, Expr, Hull, Item, ItemId, Kind, Measure, Op, Requirement, Role, Span, Spec, Step,
+    Budget, Expr, Interval, Item, ItemId, Kind, Meaning, Measure, Op, Requirement, Span, Spec, Step,
 };
 use crate::syntax::{self, Form, Named, Node, SpecError, Statement, Word};
 
@@ -62,7 +62,7 @@ impl Spec {
         }
         spec.root = root;
         narrow::narrow(&mut spec)?;
-        roles::assign(&mut spec, &homes);
+        meanings::assign(&mut spec, &homes);
         Ok(spec)
     }
 }
@@ -194,10 +194,10 @@ impl Resolver {
             kind,
             parent: self.parent,
             ends_line: true,
-            role: Role::Plain,
-            along: None,
-            hull: Hull::ANY,
-            extent: Hull::ANY,
+            meaning: Meaning::Plain,
+            indexed_by: None,
+            interval: Interval::ANY,
+            extent: Interval::ANY,
             totals: Vec::new(),
             span: span.clone(),
         });

@@ -1,15 +1,15 @@
-//! Finds each item's hull, and refuses a spec that overflows or that plainly has no legal input.
+//! Finds each item's interval, and refuses a spec that overflows or that plainly has no legal input.
 //!
 //! Every item and requirement states conditions. A part of a name's range on which interval
 //! arithmetic shows one of them false is cut off; if nothing is left, there is no legal input.
 
 use super::Resolved;
 use crate::model::{
-    Expr, Graph, Hull, ItemId, Kind, MOST_ELEMENTS, Measure, Op, Range, Span, Spec, Step,
+    Expr, Graph, Interval, ItemId, Kind, MOST_ELEMENTS, Measure, Op, Range, Span, Spec, Step,
 };
 use crate::syntax::SpecError;
 
-/// Narrowing can creep for ever (`a < b`, `b < a`). Stopping early only leaves hulls wider.
+/// Narrowing can creep for ever (`a < b`, `b < a`). Stopping early only leaves intervals wider.
 const MOST_PASSES: usize = 8;
 /// Leaves of conditions to evaluate in all, which keeps the largest spec quick.
 const MOST_WORK: usize = 2_000_000;
@@ -65,25 +65,28 @@ fn always_runs(spec: &Spec, block: ItemId, within: Option<ItemId>) -> bool {
     spec.items[block].extent.least > 0 && spec.rounds(block, within).least > 0
 }
 
-/// Narrows each hull to what the item's own range allows.
+/// Narrows each interval to what the item's own range allows.
 pub(crate) fn inherit(spec: &mut Spec) {
     for id in 0..spec.items.len() {
         let item = &spec.items[id];
         let allowed = match &item.kind {
-            Kind::Number { range, .. } | Kind::Array { range, .. } => spec.range_hull(range),
-            Kind::Word { len, .. } => Hull::new(
-                spec.hull(&len.least).least.max(0),
-                spec.hull(&len.greatest).greatest,
+            Kind::Number { range, .. } | Kind::Array { range, .. } => spec.range_interval(range),
+            Kind::Word { len, .. } => Interval::new(
+                spec.interval(&len.least).least.max(0),
+                spec.interval(&len.greatest).greatest,
             ),
-            Kind::Permutation { len, base } => Hull::new(
+            Kind::Permutation { len, base } => Interval::new(
                 (*base).into(),
-                spec.hull(&len.plus(i128::from(*base) - 1)).greatest,
+                spec.interval(&len.plus(i128::from(*base) - 1)).greatest,
             ),
-            _ => Hull::new(0, 0),
+            _ => Interval::new(0, 0),
         };
-        // An item with no legal value keeps one, so that hulls stay well formed. Its need reports it.
-        let least = allowed.least.max(item.hull.least);
-        spec.items[id].hull = Hull::new(least, allowed.greatest.min(item.hull.greatest).max(least));
+        // An item with no legal value keeps one, so that intervals stay well formed. Its need reports it.
+        let least = allowed.least.max(item.interval.least);
+        spec.items[id].interval = Interval::new(
+            least,
+            allowed.greatest.min(item.interval.greatest).max(least),
+        );
         spec.items[id].extent = spec.extent(id);
     }
 }
@@ -95,7 +98,7 @@ fn is_false(spec: &Spec, condition: &Expr) -> bool {
     {
         return op.apply(offset, 0) == Some(0);
     }
-    spec.hull(condition) == Hull::new(0, 0)
+    spec.interval(condition) == Interval::new(0, 0)
 }
 
 /// The integers, and words by their length, that have one value wherever `condition` is tested.
@@ -113,11 +116,11 @@ fn names(spec: &Spec, condition: &Expr) -> Vec<ItemId> {
     names
 }
 
-/// Cuts off each end of an item's hull as far as `condition` is false. True if anything went.
+/// Cuts off each end of an item's interval as far as `condition` is false. True if anything went.
 fn shave(spec: &mut Spec, id: ItemId, condition: &Expr, work: &mut usize) -> bool {
-    let (before, size) = (spec.items[id].hull, condition.size());
-    let set = |spec: &mut Spec, hull: Hull| {
-        spec.items[id].hull = hull;
+    let (before, size) = (spec.items[id].interval, condition.size());
+    let set = |spec: &mut Spec, interval: Interval| {
+        spec.items[id].interval = interval;
         spec.items[id].extent = spec.extent(id);
     };
     let mut kept = before;
@@ -129,19 +132,19 @@ fn shave(spec: &mut Spec, id: ItemId, condition: &Expr, work: &mut usize) -> boo
             let (gone, rest) = if from_below {
                 let edge = kept.least.saturating_add(cut);
                 (
-                    Hull::new(kept.least, edge - 1),
-                    Hull::new(edge, kept.greatest),
+                    Interval::new(kept.least, edge - 1),
+                    Interval::new(edge, kept.greatest),
                 )
             } else {
                 let edge = kept.greatest.saturating_sub(cut);
                 (
-                    Hull::new(edge + 1, kept.greatest),
-                    Hull::new(kept.least, edge),
+                    Interval::new(edge + 1, kept.greatest),
+                    Interval::new(kept.least, edge),
                 )
             };
             let refuted = rest.least <= rest.greatest && gone.least <= gone.greatest && {
                 set(spec, gone);
-                spec.hull(condition) == Hull::new(0, 0)
+                spec.interval(condition) == Interval::new(0, 0)
             };
             if refuted {
                 kept = rest;
@@ -206,9 +209,9 @@ fn needs(spec: &Spec) -> Vec<Need> {
             let (start, least) = match budget.sum {
                 Expr::Total(total) => (
                     spec.totals[total].over,
-                    spec.hull(&spec.totals[total].term).least,
+                    spec.interval(&spec.totals[total].term).least,
                 ),
-                Expr::Measure(_, array) => (array, spec.items[array].hull.least),
+                Expr::Measure(_, array) => (array, spec.items[array].interval.least),
                 _ => continue,
             };
             if least < 0
@@ -347,18 +350,18 @@ fn refuse_excess(spec: &Spec) -> Resolved<()> {
     let mut elements = 0i128;
     for (id, item) in spec.items.iter().enumerate() {
         let refuse = |cause: String, help: &str| Err(SpecError::new(&item.span, cause).help(help));
-        let mut hulls: Vec<Hull> = item
+        let mut intervals: Vec<Interval> = item
             .kind
             .weights()
             .iter()
-            .map(|range| spec.range_hull(range))
+            .map(|range| spec.range_interval(range))
             .collect();
-        hulls.extend(
-            matches!(item.kind, Kind::Number { .. } | Kind::Array { .. }).then_some(item.hull),
+        intervals.extend(
+            matches!(item.kind, Kind::Number { .. } | Kind::Array { .. }).then_some(item.interval),
         );
-        if hulls
+        if intervals
             .iter()
-            .any(|hull| hull.least < i64::MIN.into() || hull.greatest > i64::MAX.into())
+            .any(|interval| interval.least < i64::MIN.into() || interval.greatest > i64::MAX.into())
         {
             let help = match item.kind {
                 Kind::Number { digits: 1.., .. } | Kind::Array { digits: 1.., .. } => {
@@ -371,7 +374,7 @@ fn refuse_excess(spec: &Spec) -> Resolved<()> {
             return refuse("this bound can overflow 64 bits".to_owned(), help);
         }
         if matches!(item.kind, Kind::Word { ref len, .. } if len.exact().is_none())
-            && item.hull.least == 0
+            && item.interval.least == 0
             && !item.ends_line
         {
             return refuse(

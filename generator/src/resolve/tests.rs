@@ -1,6 +1,6 @@
 //! What specs mean, and what is said of those that are refused.
 
-use crate::model::{Along, Hull, Role};
+use crate::model::{IndexedBy, Interval, Meaning};
 use crate::{Spec, Strictness};
 
 fn item(source: &str, name: &str) -> crate::model::Item {
@@ -32,8 +32,8 @@ fn constants_are_exact() {
         ("−(3–5)", 2),
     ] {
         assert_eq!(
-            item(&format!("x: {text}..{text}"), "x").hull,
-            Hull::new(value, value),
+            item(&format!("x: {text}..{text}"), "x").interval,
+            Interval::new(value, value),
             "{text}"
         );
     }
@@ -176,7 +176,7 @@ fn nesting_and_size_are_limited() {
 }
 
 #[test]
-fn hulls_follow_from_later_needs() {
+fn intervals_follow_from_later_constraints() {
     for (source, least, greatest) in [
         ("n: 1..9, m: n..n*(n-1)/2", 3, 9),
         ("n: 1..1e9; ints(n, 1..26, distinct)", 1, 26),
@@ -200,35 +200,41 @@ fn hulls_follow_from_later_needs() {
         ("n: 1..1e5; 1..min(2^n, 1e18)", 1, 100_000),
     ] {
         assert_eq!(
-            item(source, "n").hull,
-            Hull::new(least, greatest),
+            item(source, "n").interval,
+            Interval::new(least, greatest),
             "{source}"
         );
     }
 }
 
 #[test]
-fn integers_take_their_role_from_their_range() {
+fn integers_take_their_meaning_from_their_range() {
     let source = "n: 2..99, r: 1..n, k: 1..9; c: ints(n, 1..9); tree(n); w: ints(n-1, 1..9); u: 1..n-1, v: u+1..n, e: 1..n-1
                   s: string(1..9, \"ab\"); i: 0..len(s)-1";
     let (tree, word) = (4, 9);
-    assert_eq!(item(source, "n").role, Role::Length);
-    assert_eq!(item(source, "k").role, Role::Plain);
+    assert_eq!(item(source, "n").meaning, Meaning::Length);
+    assert_eq!(item(source, "k").meaning, Meaning::Plain);
     for vertex in ["r", "u", "v"] {
         assert_eq!(
-            item(source, vertex).role,
-            Role::Vertex { of: tree },
+            item(source, vertex).meaning,
+            Meaning::Vertex { of: tree },
             "{vertex}"
         );
     }
-    assert_eq!(item(source, "e").role, Role::Edge { of: tree, first: 1 });
     assert_eq!(
-        item(source, "i").role,
-        Role::Position { of: word, first: 0 }
+        item(source, "e").meaning,
+        Meaning::Edge { of: tree, first: 1 }
     );
-    assert_eq!(item(source, "c").along, Some(Along::Vertices(tree)));
-    assert_eq!(item(source, "w").along, Some(Along::Edges(tree)));
-    assert_eq!(item(source, "s").along, None);
+    assert_eq!(
+        item(source, "i").meaning,
+        Meaning::Position { of: word, first: 0 }
+    );
+    assert_eq!(
+        item(source, "c").indexed_by,
+        Some(IndexedBy::Vertices(tree))
+    );
+    assert_eq!(item(source, "w").indexed_by, Some(IndexedBy::Edges(tree)));
+    assert_eq!(item(source, "s").indexed_by, None);
 }
 
 #[test]

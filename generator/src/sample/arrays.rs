@@ -1,68 +1,11 @@
 //! Arrays and permutations: filling them, relating them to the one before, and meeting conditions
 //! on their sum, least and greatest.
 
-use super::family::values::{fill_uniform_distinct, make_distinct};
-use super::foresight::Aim;
-use super::search::{End, Unknown};
+use super::lookahead::Limits;
+use super::nearest::{End, Unknown};
 use super::*;
+use crate::families::values::{fill_uniform_distinct, make_distinct};
 use crate::model::{Expr, Kind, Measure};
-use crate::recipe::families;
-
-families! {
-    Second "second" "how an array or string relates to the one before it in its test" unmade 8 {
-        Alike "alike" 0 "later items of the same family",
-        Mixed "mixed" 8 "later items of other families",
-        Copy "copy" 2 "later items copies",
-        Reversed "reversed" 1 "later items reversed",
-        Mirrored "mirrored" 1 "later items with low and high exchanged",
-        Part "part" 2 "later items cut from the one before",
-        Shuffled "shuffled" 1 "later items shuffled copies",
-        LastDiffers "last-differs" 1 "later items copies but for the last place",
-        OneDiffers "one-differs" 2 "later items copies but for one place",
-    }
-}
-
-impl Second {
-    /// Whether an item is made from the one before, and not drawn afresh.
-    pub(super) fn copies(self) -> bool {
-        !matches!(self, Second::Alike | Second::Mixed)
-    }
-
-    /// Fills `out` from `before`, over and over if that is shorter. Neither is empty.
-    pub(super) fn copy<T: Copy>(
-        self,
-        out: &mut [T],
-        before: &[T],
-        opposite: impl Fn(T) -> T,
-        stream: &mut Stream,
-    ) {
-        let start = match self {
-            Second::Part if out.len() < before.len() => stream.index(before.len() - out.len() + 1),
-            Second::Part => stream.index(before.len()),
-            _ => 0,
-        };
-        out.iter_mut()
-            .zip(before.iter().cycle().skip(start))
-            .for_each(|(out, &element)| *out = element);
-        let changed = match self {
-            Second::Mirrored => 0..out.len(),
-            Second::LastDiffers => out.len() - 1..out.len(),
-            Second::OneDiffers => {
-                let place = stream.index(out.len());
-                place..place + 1
-            }
-            _ => 0..0,
-        };
-        out[changed]
-            .iter_mut()
-            .for_each(|element| *element = opposite(*element));
-        match self {
-            Second::Reversed => out.reverse(),
-            Second::Shuffled => stream.shuffle(out),
-            _ => {}
-        }
-    }
-}
 
 impl Sampler<'_> {
     pub(super) fn array(&mut self, id: ItemId, len: &Expr) -> Drawn {
@@ -77,7 +20,7 @@ impl Sampler<'_> {
                     distinct,
                     sorted,
                     ..
-                } => (self.bounds(id, range, item.hull)?, distinct, sorted),
+                } => (self.bounds(id, range, item.interval)?, distinct, sorted),
                 _ => (
                     Bounds::new(
                         item.kind.base().into(),
@@ -170,7 +113,7 @@ impl Sampler<'_> {
     fn narrow_by_extremes(&mut self, id: ItemId, mut bounds: Bounds) -> Drawn<Bounds> {
         for (measure, end) in [(Measure::Min, End::Least), (Measure::Max, End::Greatest)] {
             if let Some(unknown) = self.figure_of(id, &measure) {
-                let extreme = self.extreme(unknown, bounds.hull(), end, Aim::Legal);
+                let extreme = self.extreme(unknown, bounds.interval(), end, Limits::Hard);
                 let extreme =
                     extreme.ok_or_else(|| self.blame(unknown, bounds.least.into()))? as i64;
                 *(if end == End::Least {
@@ -196,7 +139,7 @@ impl Sampler<'_> {
                 let place = (0..count)
                     .max_by_key(|&place| sign * i128::from(values[place]))
                     .expect("not empty");
-                let extreme = self.nearest(unknown, bounds.hull(), values[place].into())?;
+                let extreme = self.nearest(unknown, bounds.interval(), values[place].into())?;
                 if extreme != values[place].into() {
                     let beyond = |value: &&mut i64| sign * (i128::from(**value) - extreme) > 0;
                     values
@@ -213,7 +156,7 @@ impl Sampler<'_> {
         if let Some(unknown) = self.figure_of(id, &Measure::Sum) {
             let count = count as i128;
             let spread = if distinct { count * (count - 1) / 2 } else { 0 };
-            let sums = Hull::new(
+            let sums = Interval::new(
                 count * i128::from(bounds.least) + spread,
                 count * i128::from(bounds.greatest) - spread,
             );

@@ -2,22 +2,10 @@
 
 use std::ops::Range;
 
-use super::foresight::{Aim, exactly};
+use super::lookahead::{Limits, exactly};
 use super::*;
 use crate::model::{Expr, Kind, Step, Tests};
-use crate::recipe::{Size, families};
-use crate::shape::Shape;
-
-families! {
-    Split "tests" "how many tests there are, and how rounds share a budget" unmade 0 {
-        One "one" 8 "one test",
-        Few "few" 4 "a few tests",
-        Many "many" 2 "many tests of middling size",
-        Most "most" 3 "the most tests",
-        TinyThenHuge "tiny-then-huge" 1 "many tiny tests, then a huge one",
-        HugeThenTiny "huge-then-tiny" 1 "a huge test, then many tiny ones",
-    }
-}
+use crate::recipe::Size;
 
 /// In units of about one condition tested, or four elements drawn: a fraction of a second.
 pub(super) const PATIENCE: i64 = 2_000_000;
@@ -65,11 +53,11 @@ impl Sampler<'_> {
             .pop()
             .unwrap_or_else(|| self.built.env.clone());
         mark.clone_from(&self.built.env);
-        let (elements, allowance) = (self.elements, self.allowance);
+        let (elements, limit) = (self.elements, self.limit);
         let mut faithful = None;
         let mut attempt = 0;
         let outcome = loop {
-            self.stages[ids.clone()].fill(Stage::Open);
+            self.statuses[ids.clone()].fill(Status::Open);
             let (patience, tries) = (self.patience, self.tries);
             let Err(dead_end) = self.attempt(steps) else {
                 self.patience = (self.patience + EARNED_BY_SUCCESS).min(PATIENCE);
@@ -92,13 +80,11 @@ impl Sampler<'_> {
                 faithful.get_or_insert(self.choices);
                 self.stray(attempt);
                 // There may be no legal input this small.
-                self.allowance.length = allowance
-                    .length
-                    .saturating_add(u64::from(attempt / 6).pow(2));
+                self.limit.length = limit.length.saturating_add(u64::from(attempt / 6).pow(2));
             }
         };
         if let Some(choices) = faithful {
-            (self.choices, self.allowance) = (choices, allowance);
+            (self.choices, self.limit) = (choices, limit);
         }
         self.spare_marks.push(mark);
         outcome
@@ -114,17 +100,17 @@ impl Sampler<'_> {
         choices.set(Ranges::Mixed);
         choices.set(stream.pick(&[Alphabet::All, Alphabet::Two]));
         choices.set(stream.pick(&[Marks::Most, Marks::Unaimed]));
-        choices.redraw::<Numbers>(stream);
-        choices.redraw::<Words>(stream);
-        choices.redraw::<GridFamily>(stream);
+        choices.set(Numbers::any(stream));
+        choices.set(Words::any(stream));
+        choices.set(GridFamily::any(stream));
         if attempt >= 2 * FAITHFUL_ATTEMPTS {
             choices.set(stream.pick(&[Sizes::Uniform, Sizes::Magnitudes, Sizes::Mixed]));
             choices.set(stream.pick(&[Favour::First, Favour::Last]));
             choices.set(Density::Free);
-            choices.redraw::<Split>(stream);
+            choices.set(Split::any(stream));
         }
         if attempt >= INNER_ATTEMPTS / 2 {
-            choices.redraw::<Shape>(stream);
+            choices.set(Shape::any(stream));
         }
     }
 
@@ -162,24 +148,24 @@ impl Sampler<'_> {
             Kind::Graph(graph) => self.graph(id, graph)?,
         }
         self.built.pass(id);
-        self.stages[id] = Stage::Done;
+        self.statuses[id] = Status::Done;
         Ok(())
     }
 
     fn begin_repeat(&mut self, id: ItemId, rounds: u64) {
         let plan = &self.plan.items[id];
         self.built.number(id, rounds as i64);
-        self.stages[id] = Stage::Begun;
-        self.notes[id].at = Progress {
+        self.statuses[id] = Status::Begun;
+        self.states[id].at = Progress {
             round: 0,
             rounds: rounds.max(1),
         };
-        for notes in &mut self.notes[id + 1..plan.end] {
-            (notes.column, notes.last_pair) = (None, None);
+        for states in &mut self.states[id + 1..plan.end] {
+            (states.column, states.last_pair) = (None, None);
         }
         if !plan.totals_within.is_empty() {
-            self.refresh(id + 1..plan.end, Aim::Legal);
-            self.notes[id].round_adds = plan
+            self.refresh(id + 1..plan.end, Limits::Hard);
+            self.states[id].round_adds = plan
                 .totals_within
                 .iter()
                 .map(|&total| self.ahead(total, Some(id)))
@@ -199,7 +185,7 @@ impl Sampler<'_> {
         self.reserve(rounds)?;
         self.begin_repeat(id, rounds);
         let budgets = self.budgets_within(id);
-        let (allowance, ceilings) = (self.allowance, self.ceilings.clone());
+        let (limit, ceilings) = (self.limit, self.ceilings.clone());
         let huge = match self.split().filter(|_| self.plan.items[id].holds_sizes) {
             Some(Split::TinyThenHuge) => rounds.checked_sub(1),
             Some(Split::HugeThenTiny) => Some(0),
@@ -207,10 +193,10 @@ impl Sampler<'_> {
         };
         let each = self.allowance_per_round(id, rounds, !budgets.is_empty());
         let outcome = (0..rounds).try_for_each(|round| {
-            self.notes[id].at.round = round;
-            self.allowance = match huge {
-                Some(huge) if huge == round => allowance,
-                Some(_) => Allowance { length: 0, ..each },
+            self.states[id].at.round = round;
+            self.limit = match huge {
+                Some(huge) if huge == round => limit,
+                Some(_) => SizeLimit { length: 0, ..each },
                 None => each,
             };
             for &(total, most) in budgets.iter().filter(|_| huge.is_none()) {
@@ -220,8 +206,8 @@ impl Sampler<'_> {
             }
             self.round(id, body)
         });
-        (self.allowance, self.ceilings) = (allowance, ceilings);
-        self.stages[id..self.plan.items[id].end].fill(Stage::Done);
+        (self.limit, self.ceilings) = (limit, ceilings);
+        self.statuses[id..self.plan.items[id].end].fill(Status::Done);
         outcome
     }
 
@@ -245,10 +231,10 @@ impl Sampler<'_> {
             .collect()
     }
 
-    fn allowance_per_round(&self, id: ItemId, rounds: u64, budgeted: bool) -> Allowance {
-        let Allowance { mut length, room } = self.allowance;
+    fn allowance_per_round(&self, id: ItemId, rounds: u64, budgeted: bool) -> SizeLimit {
+        let SizeLimit { mut length, room } = self.limit;
         if rounds <= 1 {
-            return self.allowance;
+            return self.limit;
         }
         // Many tests share the size, so that a middling size makes a middling input.
         if self.spec.tests.is_some_and(|tests| tests.repeat == id)
@@ -257,7 +243,7 @@ impl Sampler<'_> {
         {
             length = (length / rounds).max(length.min(8));
         }
-        Allowance {
+        SizeLimit {
             length,
             room: (if budgeted {
                 room
@@ -275,9 +261,9 @@ impl Sampler<'_> {
             .spec
             .around(id)
             .find(|&outer| matches!(self.spec.items[outer].kind, Kind::Repeat { .. }));
-        let branch = match repeat.map(|repeat| self.notes[repeat].at) {
+        let branch = match repeat.map(|repeat| self.states[repeat].at) {
             Some(at) if at.rounds > 1 => {
-                family.branch(count, self.notes[id].at.round, at, &mut self.stream)
+                family.branch(count, self.states[id].at.round, at, &mut self.stream)
             }
             _ if matches!(family, Operations::First | Operations::Last) => {
                 (count - 1) * u64::from(family == Operations::Last)
@@ -306,9 +292,9 @@ impl Sampler<'_> {
         let mut outcome = Ok(());
         for branch in (branch..count).chain(0..branch) {
             self.built.number(id, branch as i64);
-            self.notes[id].at.round = branch;
-            self.stages[id..end].fill(Stage::Done);
-            self.stages[id] = Stage::Begun;
+            self.states[id].at.round = branch;
+            self.statuses[id..end].fill(Status::Done);
+            self.statuses[id] = Status::Begun;
             outcome = self.block(
                 &branches[branch as usize],
                 start(branch)..start(branch + 1),
@@ -320,7 +306,7 @@ impl Sampler<'_> {
             self.built.rewind(&mark);
         }
         self.spare_marks.push(mark);
-        self.stages[id..end].fill(Stage::Done);
+        self.statuses[id..end].fill(Status::Done);
         outcome
     }
 
@@ -332,7 +318,7 @@ impl Sampler<'_> {
         let counts = Bounds::of(self.reach_item(tests.count)).ok_or(DeadEnd::Item(tests.count))?;
         let wanted = counts.clamp(cases);
         self.built.number(tests.count, wanted);
-        (self.stages[tests.count], self.hulls[tests.count]) = (Stage::Done, exactly(wanted));
+        (self.statuses[tests.count], self.intervals[tests.count]) = (Status::Done, exactly(wanted));
         // Each test is drawn as if it were the last, so none depends on how many follow.
         self.begin_repeat(tests.repeat, 1);
         let mut made = 0;
@@ -353,7 +339,7 @@ impl Sampler<'_> {
         for id in [tests.count, tests.repeat] {
             self.built.value.all_numbers_mut(id)[0] = made;
         }
-        self.hulls[tests.count] = exactly(made);
+        self.intervals[tests.count] = exactly(made);
         if made < counts.least {
             return Err(DeadEnd::Item(tests.count));
         }

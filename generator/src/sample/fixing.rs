@@ -2,8 +2,9 @@
 
 use std::sync::OnceLock;
 
-use crate::model::{Expr, Hull, ItemId, Kind, Op, Range, Requirement, Spec, Step};
-use crate::recipe::{Recipe, RecipeError, TABLES};
+use crate::families::TABLES;
+use crate::model::{Expr, Interval, ItemId, Kind, Op, Range, Requirement, Spec, Step};
+use crate::recipe::{Recipe, RecipeError};
 use crate::resolve::inherit;
 
 pub(super) struct Fixed {
@@ -48,7 +49,9 @@ impl Spec {
             self.integers_named(name)
                 .for_each(|id| spec.fix(id, *value));
         }
-        spec.items.iter_mut().for_each(|item| item.hull = Hull::ANY);
+        spec.items
+            .iter_mut()
+            .for_each(|item| item.interval = Interval::ANY);
         inherit(&mut spec);
 
         let mut exceeded = Vec::new();
@@ -56,7 +59,7 @@ impl Spec {
         // The integers' own bounds, which were added last, are named first.
         let stated = self.requirements.len();
         for index in (stated..spec.requirements.len()).chain(0..stated) {
-            if spec.hull(&spec.requirements[index].condition) == Hull::new(0, 0) {
+            if spec.interval(&spec.requirements[index].condition) == Interval::new(0, 0) {
                 spec.requirements[index].condition = Expr::Constant(1);
                 exceeded.push(spec.requirements[index].text.clone());
                 lifts_budget |= spec

@@ -1,43 +1,28 @@
 //! Sampling: from a spec and a recipe to a legal input.
 //!
-//! Items are drawn in input order. A [`family`] proposes each one; [`foresight`] tells whether the
+//! Items are drawn in input order. A [`family`] proposes each one; [`lookahead`] tells whether the
 //! rest of the input could still be legal, and if not the nearest value that may be is taken. What
-//! foresight misses is caught by checking each requirement, and drawing its block again.
+//! lookahead misses is caught by checking each requirement, and drawing its block again.
 
 mod arrays;
 mod blocks;
-mod family;
 mod fixing;
-mod foresight;
 mod lengths;
+mod lookahead;
+mod nearest;
 mod networks;
 mod plan;
 mod scalars;
-mod search;
 mod text;
 
-pub(crate) use arrays::Second;
-pub(crate) use blocks::Split;
-pub(crate) use family::graphs::GraphFamily;
-pub(crate) use family::grids::GridFamily;
-pub(crate) use family::operations::Operations;
-pub(crate) use family::orders::Order;
-pub(crate) use family::queries::Queries;
-pub(crate) use family::ranges::Ranges;
-pub(crate) use family::values::{Numbers, Values};
-pub(crate) use family::words::{Alphabet, Words};
-pub(crate) use lengths::{Density, Favour, Sizes};
-pub(crate) use networks::Weights;
 pub(crate) use plan::Plan;
-pub(crate) use text::Marks;
 
-use crate::model::{Builder, Edge, Env, Hull, ItemId, MOST_ELEMENTS, Spec, Value};
-use crate::recipe::{Choices, Recipe, Size};
-use crate::shape::Layout;
+use crate::families::*;
+use crate::graph::RootedTree;
+use crate::model::Bounds;
+use crate::model::{Builder, Edge, Env, Interval, ItemId, MOST_ELEMENTS, Spec, Value};
+use crate::recipe::{Recipe, Size};
 use crate::stream::Stream;
-use family::Bounds;
-use family::operations::Progress;
-use family::queries::Targets;
 
 /// No length is taken past this many elements, unless the spec or `fix` demands it.
 const ROOM: u64 = 25_000_000;
@@ -84,7 +69,7 @@ type Drawn<T = ()> = Result<T, DeadEnd>;
 
 /// How far an item has got in the current run of its block.
 #[derive(Clone, Copy, Debug, PartialEq)]
-enum Stage {
+enum Status {
     Open,
     /// A number or length that is decided but not yet written, or a block that is being run.
     Begun,
@@ -93,11 +78,11 @@ enum Stage {
 
 /// What the sampler keeps for one item.
 #[derive(Default)]
-struct Notes {
+struct ItemState {
     /// For a repeat, its round. For an either, `round` is the branch.
     at: Progress,
     /// For a repeat, what one whole round may add to each of `ItemPlan::totals_within`.
-    round_adds: Vec<Hull>,
+    round_adds: Vec<Interval>,
     /// For a number in a repeat, its values in the rounds to come.
     column: Option<scalars::Column>,
     /// For a position, the last pair that it was aimed at.
@@ -110,13 +95,13 @@ struct Notes {
     spanning: Option<(Vec<Edge>, u32)>,
     /// For a graph that was built on only some of its vertices, the label of each.
     spread: Option<Vec<u32>>,
-    layout: Option<Layout>,
+    rooted: Option<RootedTree>,
     targets: Option<Targets>,
 }
 
 /// How large the current block may grow. The spec's own demands override both figures.
 #[derive(Clone, Copy)]
-struct Allowance {
+struct SizeLimit {
     /// For each length.
     length: u64,
     /// For the elements of each item.
@@ -130,14 +115,14 @@ struct Sampler<'a> {
     built: Builder<'a>,
     stream: Stream,
     choices: Choices,
-    allowance: Allowance,
-    stages: Vec<Stage>,
+    limit: SizeLimit,
+    statuses: Vec<Status>,
     /// The value of each number and the length of each word, or bounds on it while it is open.
-    hulls: Vec<Hull>,
-    notes: Vec<Notes>,
+    intervals: Vec<Interval>,
+    states: Vec<ItemState>,
     /// For each total, the figure that it should stay within in the current round of a repeat.
     ceilings: Vec<Option<(i128, ItemId)>>,
-    figures: foresight::Figures,
+    figures: lookahead::Figures,
     /// The latest array and word of this test, for [`Second`].
     last_numbers: Option<Vec<i64>>,
     last_word: Option<Vec<u8>>,
@@ -167,12 +152,12 @@ impl<'a> Sampler<'a> {
             built: Builder::new(spec),
             stream: Stream::new(recipe.seed, recipe.index),
             choices: recipe.choices,
-            allowance: Allowance { length, room },
-            stages: vec![Stage::Open; spec.items.len()],
-            hulls: vec![Hull::ANY; spec.items.len()],
-            notes: spec.items.iter().map(|_| Notes::default()).collect(),
+            limit: SizeLimit { length, room },
+            statuses: vec![Status::Open; spec.items.len()],
+            intervals: vec![Interval::ANY; spec.items.len()],
+            states: spec.items.iter().map(|_| ItemState::default()).collect(),
             ceilings: vec![None; spec.totals.len()],
-            figures: foresight::Figures::default(),
+            figures: lookahead::Figures::default(),
             last_numbers: None,
             last_word: None,
             spare_marks: Vec::new(),

@@ -4,10 +4,8 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::model::{Along, Expr, Kind, Measure, Op, Range, Role, Step};
-use crate::recipe::Uses;
+use crate::model::{Expr, IndexedBy, Kind, Meaning, Measure, Op, Range, Step};
 use crate::resolve::item_needs;
-use crate::shape::{Arity, Direction, EdgeOrder, Labels, Root, Shape};
 
 /// An integer that bounds repeated numbers, as `n` does in `repeat q { u: 1..n }`, is taken for a
 /// size if it stays within this: a solution probably makes that many of something.
@@ -15,7 +13,7 @@ const LARGEST_IMPLIED_SIZE: i128 = 10_000_000;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Plan {
-    pub(crate) uses: Uses,
+    pub(crate) uses: ChoiceSet,
     pub(crate) has_tree: bool,
     pub(super) needs: Vec<Need>,
     pub(super) items: Vec<ItemPlan>,
@@ -72,7 +70,7 @@ pub(super) enum Pairing {
 impl Plan {
     pub(super) fn new(spec: &Spec) -> Plan {
         let mut plan = Plan {
-            uses: Uses::default(),
+            uses: ChoiceSet::default(),
             has_tree: false,
             needs: Vec::new(),
             items: vec![ItemPlan::default(); spec.items.len()],
@@ -95,7 +93,7 @@ impl Plan {
                 .filter(|&repeat| Some(repeat) != tests);
             self.items[id].is_size = match &item.kind {
                 Kind::Word { len, .. } => len.exact().is_none(),
-                _ => item.role == Role::Length,
+                _ => item.meaning == Meaning::Length,
             };
             for outer in spec.around(id).chain([id]) {
                 self.items[outer].end = id + 1;
@@ -104,7 +102,7 @@ impl Plan {
                 for bound in range.greatest.items() {
                     self.items[bound].is_size |= self.items[bound].rounds != self.items[id].rounds
                         && matches!(spec.items[bound].kind, Kind::Number { digits: 0, .. })
-                        && spec.items[bound].hull.greatest <= LARGEST_IMPLIED_SIZE;
+                        && spec.items[bound].interval.greatest <= LARGEST_IMPLIED_SIZE;
                 }
             }
         }
@@ -146,7 +144,7 @@ impl Plan {
                 condition.leaves(&mut |leaf| {
                     running |= matches!(*leaf, Expr::Total(total) if path.iter().any(|&(outer, _)| outer == spec.totals[total].over));
                 });
-                if !running && spec.hull(&condition) != Hull::new(1, 1) {
+                if !running && spec.interval(&condition) != Interval::new(1, 1) {
                     self.needs.push(Need {
                         condition,
                         path: path.clone(),
@@ -224,7 +222,7 @@ impl Plan {
                     {
                         self.items[size]
                             .costs
-                            .push((cost.clone(), spec.hull(&cost).greatest));
+                            .push((cost.clone(), spec.interval(&cost).greatest));
                         others[size].extend(&bases);
                     }
                     let Some(outer) = block else { break };
@@ -259,70 +257,75 @@ impl Plan {
     /// Whether a number is aimed by [`Ranges`], unless a tree before it lets [`Queries`] do so.
     pub(super) fn is_position(&self, spec: &Spec, id: ItemId) -> bool {
         self.items[id].pair.is_some()
-            || (self.items[id].rounds.is_some() && spec.items[id].role != Role::Plain)
+            || (self.items[id].rounds.is_some() && spec.items[id].meaning != Meaning::Plain)
     }
 
     fn find_uses(&mut self, spec: &Spec) {
-        let mut uses = Uses::default();
+        let mut uses = ChoiceSet::default();
         let (mut arrays, mut words) = (0, 0);
         let mut sizes_in_block = vec![0; spec.items.len() + 1];
         for (id, item) in spec.items.iter().enumerate() {
             let plan = &self.items[id];
             let times = if plan.rounds.is_some() { 2 } else { 1 };
             let counts_tests = spec.tests.is_some_and(|tests| tests.count == id);
-            uses.add::<Sizes>(plan.is_size && !counts_tests);
-            uses.add::<Split>(counts_tests || (plan.holds_sizes && !plan.totals_within.is_empty()));
+            uses.add_if(Sizes::ID, plan.is_size && !counts_tests);
+            uses.add_if(
+                Split::ID,
+                counts_tests || (plan.holds_sizes && !plan.totals_within.is_empty()),
+            );
             sizes_in_block[item.parent.map_or(0, |parent| parent + 1)] +=
                 usize::from(plan.is_early);
             let mut columns = item.kind.weights().len();
             match &item.kind {
                 Kind::Number { .. } if plan.is_size => {}
-                Kind::Number { .. } if matches!(item.role, Role::Vertex { of } if of < id) => {
-                    uses.add::<Queries>(true)
+                Kind::Number { .. } if matches!(item.meaning, Meaning::Vertex { of } if of < id) => {
+                    uses.add_if(Queries::ID, true)
                 }
                 Kind::Number { .. } => {
-                    uses.add::<Ranges>(self.is_position(spec, id));
-                    uses.add::<Numbers>(plan.rounds.is_none());
-                    columns = usize::from(plan.rounds.is_some() && item.role == Role::Plain);
+                    uses.add_if(Ranges::ID, self.is_position(spec, id));
+                    uses.add_if(Numbers::ID, plan.rounds.is_none());
+                    columns = usize::from(plan.rounds.is_some() && item.meaning == Meaning::Plain);
                 }
                 Kind::Array { .. } => columns = times,
                 Kind::Permutation { .. } => {
-                    uses.add::<Order>(true);
+                    uses.add_if(Order::ID, true);
                     arrays += times;
                 }
                 Kind::Word { .. } => {
-                    uses.add::<Words>(true);
-                    uses.add::<Alphabet>(true);
-                    uses.add::<Marks>(matches!(item.along, Some(Along::Vertices(of)) if of < id));
+                    uses.add_if(Words::ID, true);
+                    uses.add_if(Alphabet::ID, true);
+                    uses.add_if(
+                        Marks::ID,
+                        matches!(item.indexed_by, Some(IndexedBy::Vertices(of)) if of < id),
+                    );
                     words += times;
                 }
                 Kind::Grid { .. } => {
-                    uses.add::<GridFamily>(true);
-                    uses.add::<Alphabet>(true);
+                    uses.add_if(GridFamily::ID, true);
+                    uses.add_if(Alphabet::ID, true);
                 }
                 Kind::Tree { .. } | Kind::Parents { .. } => self.has_tree = true,
                 Kind::Graph(graph) => {
-                    uses.add::<GraphFamily>(true);
-                    uses.add::<Density>(true);
-                    uses.add::<Weights>(!graph.weights.is_empty());
+                    uses.add_if(GraphFamily::ID, true);
+                    uses.add_if(Density::ID, true);
+                    uses.add_if(Weights::ID, !graph.weights.is_empty());
                 }
-                Kind::Either { .. } => uses.add::<Operations>(true),
+                Kind::Either { .. } => uses.add_if(Operations::ID, true),
                 Kind::Literal(_) | Kind::Repeat { .. } => {}
             }
             let shaped = item.kind.vertices().is_some();
             let listed = shaped && !matches!(item.kind, Kind::Parents { .. });
-            uses.add::<Shape>(shaped);
-            uses.add::<Arity>(shaped);
-            uses.add::<Root>(shaped);
-            uses.add::<Labels>(shaped);
-            uses.add::<EdgeOrder>(listed);
-            uses.add::<Direction>(listed);
-            uses.add::<Values>(columns > 0);
-            uses.add::<Order>(columns > 0);
+            if shaped {
+                uses.add(&[Shape::ID, Arity::ID, Root::ID, Labels::ID]);
+            }
+            uses.add_if(EdgeOrder::ID, listed);
+            uses.add_if(Direction::ID, listed);
+            uses.add_if(Values::ID, columns > 0);
+            uses.add_if(Order::ID, columns > 0);
             arrays += columns;
         }
-        uses.add::<Second>(arrays > 1 || words > 1);
-        uses.add::<Favour>(sizes_in_block.iter().any(|&sizes| sizes > 1));
+        uses.add_if(Second::ID, arrays > 1 || words > 1);
+        uses.add_if(Favour::ID, sizes_in_block.iter().any(|&sizes| sizes > 1));
         self.uses = uses;
     }
 }
@@ -439,7 +442,7 @@ fn pairing(spec: &Spec, first: ItemId, second: ItemId) -> Option<Pairing> {
     {
         Some(Pairing::Span)
     } else {
-        let alike = one.role == other.role && range.greatest == before.greatest;
+        let alike = one.meaning == other.meaning && range.greatest == before.greatest;
         (alike && !range.greatest.items().is_empty()).then_some(Pairing::Free)
     }
 }

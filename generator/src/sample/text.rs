@@ -1,43 +1,27 @@
 //! Words and grids: filling them, marking vertices, and meeting conditions on their letters.
 
 use super::arrays::append;
-use super::foresight::{Aim, exactly};
-use super::search::Unknown;
+use super::lookahead::{Limits, exactly};
+use super::nearest::Unknown;
 use super::*;
-use crate::model::{Along, Expr, Letters, Measure, Range};
-use crate::recipe::{Family, families};
-use crate::shape::Shape;
-
-families! {
-    Marks "marks" "which vertices get the first letter of a per-vertex string" unmade 4 {
-        None "none" 2 "no marks",
-        Most "most" 2 "as many marks as allowed",
-        Unaimed "unaimed" 0 "marks wherever the letters fall",
-        Leaves "leaves" 2 "marks on the leaves",
-        Ends "ends" 3 "marks on the two ends",
-        One "one" 3 "one mark",
-        Few "few" 3 "a few marks",
-        Levels "levels" 1 "marks on every other level",
-        Motifs "motifs" 0 "marks on the gadgets",
-    }
-}
+use crate::model::{Expr, IndexedBy, Letters, Measure, Range};
 
 impl Sampler<'_> {
     pub(super) fn word(&mut self, id: ItemId, len: &Range, letters: &Letters) -> Drawn {
-        let bounds = self.bounds(id, len, self.spec.items[id].hull)?;
-        let len = match self.stages[id] {
-            Stage::Begun => self.hulls[id].least,
+        let bounds = self.bounds(id, len, self.spec.items[id].interval)?;
+        let len = match self.statuses[id] {
+            Status::Begun => self.intervals[id].least,
             _ if self.plan.items[id].is_size => self.choose_length(id)?,
             _ => bounds.least.into(),
         };
         if len < 0 || !bounds.contains(len as i64) {
             return Err(DeadEnd::Item(id));
         }
-        (self.stages[id], self.hulls[id]) = (Stage::Begun, exactly(len));
+        (self.statuses[id], self.intervals[id]) = (Status::Begun, exactly(len));
         let mut word = vec![0; self.reserve(len as u64)?];
-        match (self.spec.items[id].along, self.marks()) {
+        match (self.spec.items[id].indexed_by, self.marks()) {
             _ if word.is_empty() => {}
-            (Some(Along::Vertices(of)), marks) if of < id && marks != Marks::Unaimed => {
+            (Some(IndexedBy::Vertices(of)), marks) if of < id && marks != Marks::Unaimed => {
                 self.mark(&mut word, letters.as_slice(), of, marks);
             }
             _ => self.fill_word(&mut word, letters),
@@ -127,13 +111,13 @@ impl Sampler<'_> {
             _ => Words::Uniform.fill(word, others, &mut self.stream),
         }
         if matches!(marks, Marks::Leaves | Marks::Ends | Marks::Levels) {
-            self.lay_out(of);
+            self.rooted(of);
         }
-        let Notes {
-            layout,
+        let ItemState {
+            rooted,
             marks: motifs,
             ..
-        } = &self.notes[of];
+        } = &self.states[of];
         let mut mark_where = |figures: Vec<u32>, wanted: fn(u32) -> bool| {
             let chosen = word
                 .iter_mut()
@@ -141,10 +125,10 @@ impl Sampler<'_> {
                 .filter(|&(_, figure)| wanted(figure));
             chosen.for_each(|(letter, _)| *letter = mark);
         };
-        match (marks, layout) {
-            (Marks::Leaves, Some(layout)) => mark_where(layout.degrees(), |degree| degree == 1),
-            (Marks::Levels, Some(layout)) => mark_where(layout.depths(), |depth| depth % 2 == 0),
-            (Marks::Ends, Some(layout)) => layout
+        match (marks, rooted) {
+            (Marks::Leaves, Some(rooted)) => mark_where(rooted.degrees(), |degree| degree == 1),
+            (Marks::Levels, Some(rooted)) => mark_where(rooted.depths(), |depth| depth % 2 == 0),
+            (Marks::Ends, Some(rooted)) => rooted
                 .ends()
                 .into_iter()
                 .for_each(|end| word[end as usize] = mark),
@@ -205,15 +189,18 @@ impl Sampler<'_> {
         let count = text.iter().filter(|&&letter| set.contains(letter)).count();
         let figure = match *measure {
             Measure::Component { tree, .. } if count > 1 => {
-                cut_pieces(self.lay_out(tree), text, set, u32::MAX, 0) as usize
+                cut_pieces(self.rooted(tree), text, set, u32::MAX, 0) as usize
             }
             _ => count,
         };
-        if self.allows(unknown, figure as i128, Aim::Modest) {
+        if self.allows(unknown, figure as i128, Limits::Soft) {
             return Ok(false);
         }
-        let wanted =
-            self.nearest(unknown, Hull::new(0, text.len() as i128), figure as i128)? as usize;
+        let wanted = self.nearest(
+            unknown,
+            Interval::new(0, text.len() as i128),
+            figure as i128,
+        )? as usize;
         // A new letter is one that the fewest other conditions count.
         let counted = |letter: u8| {
             all.iter()
@@ -230,10 +217,10 @@ impl Sampler<'_> {
         };
         match *measure {
             Measure::Component { tree, .. } if wanted < figure => {
-                cut_pieces(self.lay_out(tree), text, set, wanted as u32, new);
+                cut_pieces(self.rooted(tree), text, set, wanted as u32, new);
             }
             Measure::Component { tree, .. } => {
-                let top = self.lay_out(tree).downward.iter().take(wanted);
+                let top = self.rooted(tree).downward.iter().take(wanted);
                 top.for_each(|&vertex| {
                     text.get_mut(vertex as usize)
                         .into_iter()
@@ -267,10 +254,10 @@ fn set_of(measure: &Measure) -> Option<&Letters> {
 
 /// Gives the fewest vertices the letter `outside` that leave no connected piece of `set` with more
 /// than `most`, by cutting each piece as high as it can. Returns the largest piece left.
-fn cut_pieces(layout: &Layout, word: &mut [u8], set: &Letters, most: u32, outside: u8) -> u32 {
-    let mut below = vec![0; layout.parents.len()];
+fn cut_pieces(rooted: &RootedTree, word: &mut [u8], set: &Letters, most: u32, outside: u8) -> u32 {
+    let mut below = vec![0; rooted.parents.len()];
     let mut largest = 0;
-    for &vertex in layout.downward.iter().rev() {
+    for &vertex in rooted.downward.iter().rev() {
         let Some(letter) = word
             .get_mut(vertex as usize)
             .filter(|letter| set.contains(**letter))
@@ -282,7 +269,7 @@ fn cut_pieces(layout: &Layout, word: &mut [u8], set: &Letters, most: u32, outsid
             *letter = outside;
         } else {
             largest = largest.max(piece);
-            below[layout.parents[vertex as usize] as usize] += piece;
+            below[rooted.parents[vertex as usize] as usize] += piece;
         }
     }
     largest

@@ -1,8 +1,8 @@
 //! Passes that turn letters into earlier ones of their alphabet.
 
-use super::cut::Edit;
 use super::order::alphabet;
 use super::{Shrinker, chunks};
+use crate::edit::Edit;
 use crate::model::ItemId;
 
 impl Shrinker<'_> {

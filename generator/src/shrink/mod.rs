@@ -6,13 +6,9 @@
 //! fine, and the costly ones only once the cheap ones are stuck.
 
 mod chunks;
-mod cut;
 mod letters;
-mod network;
 mod numbers;
 mod order;
-mod rebuild;
-mod repair;
 mod scramble;
 mod sequences;
 #[cfg(test)]
@@ -24,10 +20,10 @@ mod vertices;
 use std::collections::HashSet;
 use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
 
+use crate::edit::{Edit, rebuild};
 use crate::model::{Spec, Value};
 use chunks::Effort;
-use cut::Edit;
-use order::Bulk;
+use order::Complexity;
 pub use text::shrink_text;
 
 /// What became of a candidate.
@@ -52,7 +48,7 @@ impl Spec {
     pub fn shrink(&self, failing: Value, trial: &mut dyn FnMut(&Value) -> Trial) -> Value {
         let mut shrinker = Shrinker {
             spec: self,
-            bulk: Bulk::of(self, &failing),
+            complexity: Complexity::of(self, &failing),
             best: failing,
             trial,
             tried: HashSet::new(),
@@ -68,7 +64,7 @@ impl Spec {
 struct Shrinker<'a> {
     spec: &'a Spec,
     best: Value,
-    bulk: Bulk,
+    complexity: Complexity,
     trial: &'a mut dyn FnMut(&Value) -> Trial,
     tried: HashSet<u64>,
     stopped: bool,
@@ -105,9 +101,9 @@ impl<'a> Shrinker<'a> {
             &[Self::scramble],
         ];
         // A gain in a later stage may unlock an earlier one. On a large input that is seldom so
-        // and dear to find out, so there it takes a real loss of bulk to earn another round.
+        // and dear to find out, so there it takes a real loss of complexity to earn another round.
         loop {
-            let before = self.bulk.size();
+            let before = self.complexity.size();
             let mut gained = false;
             for stage in stages {
                 gained |= self.sweep(stage);
@@ -115,7 +111,8 @@ impl<'a> Shrinker<'a> {
                     break;
                 }
             }
-            let worthwhile = self.bulk.size() <= 10 * SMALL || self.bulk.size() < before / 50 * 49;
+            let worthwhile =
+                self.complexity.size() <= 10 * SMALL || self.complexity.size() < before / 50 * 49;
             if self.stopped || !gained || !worthwhile {
                 return;
             }
@@ -134,11 +131,11 @@ impl<'a> Shrinker<'a> {
     }
 
     fn is_small(&self) -> bool {
-        self.bulk.size() <= SMALL
+        self.complexity.size() <= SMALL
     }
 
     fn effort(&self) -> Effort {
-        Effort::new(self.bulk.size(), self.hasty)
+        Effort::new(self.complexity.size(), self.hasty)
     }
 
     /// Tries the best input with an edit of its structure.
@@ -162,7 +159,7 @@ impl<'a> Shrinker<'a> {
         if self.stopped {
             return false;
         }
-        let room = self.bulk.room();
+        let room = self.complexity.room();
         let Some(candidate) = rebuild::rebuild(spec, best, draft.unwrap_or(best), edit, room)
         else {
             return false;
@@ -171,8 +168,8 @@ impl<'a> Shrinker<'a> {
             return false;
         }
         // The best only ever falls, so what is not below it now never will be.
-        let bulk = Bulk::of(spec, &candidate);
-        let against_best = bulk.cmp(&self.bulk);
+        let complexity = Complexity::of(spec, &candidate);
+        let against_best = complexity.cmp(&self.complexity);
         if !against_best
             .then_with(|| order::by_text(spec, &candidate, best))
             .is_lt()
@@ -181,7 +178,7 @@ impl<'a> Shrinker<'a> {
         }
         match (self.trial)(&candidate) {
             Trial::Fails => {
-                (self.best, self.bulk) = (candidate, bulk);
+                (self.best, self.complexity) = (candidate, complexity);
                 self.gains += 1;
                 return true;
             }

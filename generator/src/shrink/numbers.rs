@@ -3,96 +3,104 @@
 
 use std::collections::BTreeMap;
 
-use super::cut::Edit;
 use super::sequences::FEW;
 use super::{SMALL, Shrinker, chunks};
-use crate::model::{ItemId, Kind, Role, Spec, Value};
+use crate::edit::Edit;
+use crate::model::{ItemId, Kind, Meaning, Spec, Value};
 
 /// The numbers of one item, or of one of its weight columns, in all its occurrences.
 #[derive(Clone, Copy)]
-pub(super) struct Lane {
+pub(super) struct Column {
     id: ItemId,
     column: usize,
     columns: usize,
-    /// The value nearest to zero that the lane could ever hold.
+    /// The value nearest to zero that the column could ever hold.
     plainest: i64,
 }
 
-impl Lane {
+impl Column {
     pub(super) fn cells_mut<'v>(&self, value: &'v mut Value) -> impl Iterator<Item = &'v mut i64> {
         let numbers = value.all_numbers_mut(self.id).iter_mut();
         numbers.skip(self.column).step_by(self.columns)
     }
 
     fn cells(&self, value: &Value) -> impl Iterator<Item = Cell> + use<> {
-        let (lane, all) = (*self, value.all_numbers(self.id).len());
+        let (column, all) = (*self, value.all_numbers(self.id).len());
         let indices = (self.column..all).step_by(self.columns);
-        indices.map(move |index| Cell { lane, index })
+        indices.map(move |index| Cell { column, index })
     }
 }
 
 #[derive(Clone, Copy)]
 struct Cell {
-    lane: Lane,
+    column: Column,
     index: usize,
 }
 
 impl Cell {
     /// A cell that has gone since it was listed reads as plain.
     fn get(self, value: &Value) -> i64 {
-        let number = value.all_numbers(self.lane.id).get(self.index);
-        number.copied().unwrap_or(self.lane.plainest)
+        let number = value.all_numbers(self.column.id).get(self.index);
+        number.copied().unwrap_or(self.column.plainest)
     }
 
     fn set(self, value: &mut Value, number: i128) {
-        if let Some(cell) = value.all_numbers_mut(self.lane.id).get_mut(self.index) {
+        if let Some(cell) = value.all_numbers_mut(self.column.id).get_mut(self.index) {
             *cell = number.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
         }
     }
 
     /// How far above its plainest value it is; negative if below.
     fn excess(self, value: &Value) -> i128 {
-        i128::from(self.get(value)) - i128::from(self.lane.plainest)
+        i128::from(self.get(value)) - i128::from(self.column.plainest)
     }
 }
 
-fn lanes(spec: &Spec, wanted: impl Fn(Role) -> bool) -> Vec<Lane> {
-    let mut lanes = Vec::new();
+fn columns(spec: &Spec, wanted: impl Fn(Meaning) -> bool) -> Vec<Column> {
+    let mut columns = Vec::new();
     for (id, item) in spec.items.iter().enumerate() {
-        let hulls = match &item.kind {
-            _ if !wanted(item.role) => continue,
-            Kind::Number { .. } | Kind::Array { .. } => vec![(item.hull.least, item.hull.greatest)],
+        let intervals = match &item.kind {
+            _ if !wanted(item.meaning) => continue,
+            Kind::Number { .. } | Kind::Array { .. } => {
+                vec![(item.interval.least, item.interval.greatest)]
+            }
             Kind::Permutation { base, .. } => vec![((*base).into(), i128::MAX)],
             kind => Vec::from_iter(kind.weights().iter().map(|range| {
-                let [least, greatest] = [&range.least, &range.greatest].map(|end| spec.hull(end));
+                let [least, greatest] =
+                    [&range.least, &range.greatest].map(|end| spec.interval(end));
                 (least.least, greatest.greatest)
             })),
         };
-        lanes.extend(hulls.iter().enumerate().map(|(column, hull)| Lane {
-            id,
-            column,
-            columns: hulls.len(),
-            plainest: hull.0.max(hull.1.min(0)) as i64,
-        }));
+        columns.extend(
+            intervals
+                .iter()
+                .enumerate()
+                .map(|(column, interval)| Column {
+                    id,
+                    column,
+                    columns: intervals.len(),
+                    plainest: interval.0.max(interval.1.min(0)) as i64,
+                }),
+        );
     }
-    lanes
+    columns
 }
 
-/// The lanes that hold amounts, rather than lengths or indices.
-pub(super) fn amounts(spec: &Spec) -> Vec<Lane> {
-    lanes(spec, |role| role == Role::Plain)
+/// The columns that hold amounts, rather than lengths or indices.
+pub(super) fn amounts(spec: &Spec) -> Vec<Column> {
+    columns(spec, |meaning| meaning == Meaning::Plain)
 }
 
 /// Amounts and indices.
-pub(super) fn contents(spec: &Spec) -> Vec<Lane> {
-    lanes(spec, |role| role != Role::Length)
+pub(super) fn contents(spec: &Spec) -> Vec<Column> {
+    columns(spec, |meaning| meaning != Meaning::Length)
 }
 
 impl Shrinker<'_> {
     /// Sets runs of numbers to their plainest value.
     pub(super) fn flatten_numbers(&mut self) {
-        for lane in contents(self.spec) {
-            let cells = self.cells(&[lane]);
+        for column in contents(self.spec) {
+            let cells = self.cells(&[column]);
             chunks::overwrite(cells.len(), self.effort(), |run| {
                 let run = &cells[run];
                 run.iter().all(|cell| cell.excess(&self.best) == 0)
@@ -102,15 +110,19 @@ impl Shrinker<'_> {
     }
 
     /// Keeps the order, the ratios or the differences of a group of numbers, and lowers them all:
-    /// first every amount together, then each lane.
+    /// first every amount together, then each column.
     pub(super) fn compress_numbers(&mut self) {
-        let alone = contents(self.spec).into_iter().map(|lane| vec![lane]);
+        let alone = contents(self.spec).into_iter().map(|column| vec![column]);
         for group in [amounts(self.spec)].into_iter().chain(alone) {
             let cells = self.cells(&group);
             let mut sorted = Vec::from_iter(cells.iter().map(|cell| cell.get(&self.best)));
             sorted.sort_unstable();
             sorted.dedup();
-            let floor = group.iter().map(|lane| lane.plainest).max().unwrap_or(0);
+            let floor = group
+                .iter()
+                .map(|column| column.plainest)
+                .max()
+                .unwrap_or(0);
             let rank = |number: i128| sorted.partition_point(|&x| i128::from(x) < number) as i128;
             // Signs stay as they are, if they can.
             let zero = rank(0) - i128::from(sorted.binary_search(&0).is_err());
@@ -127,7 +139,7 @@ impl Shrinker<'_> {
             for divisor in [1 << 16, 1000, 10, 2] {
                 while self.try_mapped(&cells, |_, x| x / divisor) {}
             }
-            if self.bulk.size() <= 10 * SMALL {
+            if self.complexity.size() <= 10 * SMALL {
                 self.shift(&cells, &[]);
             }
         }
@@ -147,7 +159,7 @@ impl Shrinker<'_> {
         for cells in groups.take(searches) {
             self.shift(cells, &[]);
         }
-        let mut cells = self.cells(&lanes(self.spec, |_| true));
+        let mut cells = self.cells(&columns(self.spec, |_| true));
         cells.retain(|cell| cell.excess(&self.best) != 0);
         if cells.len() <= searches.max(2) * 4 {
             for cell in cells {
@@ -157,7 +169,7 @@ impl Shrinker<'_> {
     }
 
     fn lower(&mut self, cell: Cell) {
-        let plainest = i128::from(cell.lane.plainest);
+        let plainest = i128::from(cell.column.plainest);
         let mut near = [0, 1, -1, 2, 3].into_iter();
         if near.any(|step| self.try_mapped(&[cell], |_, _| plainest + step)) {
             return;
@@ -182,7 +194,7 @@ impl Shrinker<'_> {
 
     /// Lowers two numbers by the same amount, moves an amount to the later one, or swaps them.
     pub(super) fn lower_pairs(&mut self) {
-        let cells = self.cells(&lanes(self.spec, |_| true));
+        let cells = self.cells(&columns(self.spec, |_| true));
         for (a, b) in chunks::pairs(cells.len()).take(FEW * FEW) {
             let pair = [cells[a], cells[b]];
             if !self.is_small() {
@@ -237,8 +249,8 @@ impl Shrinker<'_> {
         })
     }
 
-    fn cells(&self, lanes: &[Lane]) -> Vec<Cell> {
-        let cells = lanes.iter().flat_map(|lane| lane.cells(&self.best));
+    fn cells(&self, columns: &[Column]) -> Vec<Cell> {
+        let cells = columns.iter().flat_map(|column| column.cells(&self.best));
         cells.collect()
     }
 }

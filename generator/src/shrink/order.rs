@@ -3,19 +3,19 @@
 use std::cmp::Ordering;
 use std::convert::Infallible;
 
-use crate::model::{Item, Kind, Letters, Role, Spec, Value, Visit};
+use crate::model::{Item, Kind, Letters, Meaning, Spec, Value, Visit};
 
 /// Compared field by field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub(super) struct Bulk {
+pub(super) struct Complexity {
     tokens: u64,
     letters: u64,
     /// Of numbers and letters. Labels are names, not amounts, so relabelling leaves this alone.
     magnitudes: u128,
 }
 
-impl Bulk {
-    pub(super) fn of(spec: &Spec, value: &Value) -> Bulk {
+impl Complexity {
+    pub(super) fn of(spec: &Spec, value: &Value) -> Complexity {
         let (mut letters, mut magnitudes) = (0, 0);
         for (id, item) in spec.items.iter().enumerate() {
             if let Some(alphabet) = alphabet(item) {
@@ -23,12 +23,12 @@ impl Bulk {
                 letters += text.len() as u64;
                 magnitudes +=
                     (text.iter().map(|&letter| ranks[letter as usize])).sum::<u64>() as u128;
-            } else if !matches!(item.role, Role::Vertex { .. } | Role::Edge { .. }) {
+            } else if !matches!(item.meaning, Meaning::Vertex { .. } | Meaning::Edge { .. }) {
                 let numbers = value.all_numbers(id).iter();
                 magnitudes += numbers.map(|&x| u128::from(magnitude(x))).sum::<u128>();
             }
         }
-        Bulk {
+        Complexity {
             tokens: spec.tokens(value),
             letters,
             magnitudes,

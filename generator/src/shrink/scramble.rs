@@ -3,10 +3,10 @@
 //! The smallest failing input may share little with the best so far, so that no edit of one thing
 //! at a time leads there. Among tiny inputs a few hundred draws find it more often than not.
 
-use super::cut::{Edit, Side, Slot};
 use super::order::alphabet;
 use super::sequences::without;
 use super::{Shrinker, numbers};
+use crate::edit::{Dimension, Edit, Location};
 use crate::model::{Kind, Spec, Value};
 use crate::stream::Stream;
 
@@ -16,33 +16,34 @@ const DRAWS: u64 = 600;
 
 impl Shrinker<'_> {
     pub(super) fn scramble(&mut self) {
-        if self.bulk.size() > TINY {
+        if self.complexity.size() > TINY {
             return;
         }
         let mut axes = self.sequences();
         for (id, item) in self.spec.items.iter().enumerate() {
             match item.kind {
-                Kind::Graph(_) => axes.extend([(id, Side::First), (id, Side::Second)]),
-                Kind::Tree { .. } | Kind::Parents { .. } => axes.push((id, Side::First)),
+                Kind::Graph(_) => axes.extend([(id, Dimension::First), (id, Dimension::Second)]),
+                Kind::Tree { .. } | Kind::Parents { .. } => axes.push((id, Dimension::First)),
                 _ => {}
             }
         }
-        let slots = axes.into_iter().flat_map(|(id, side)| {
-            (0..self.best.occurrences(id)).map(move |occurrence| (Slot { id, occurrence }, side))
+        let locations = axes.into_iter().flat_map(|(id, side)| {
+            (0..self.best.occurrences(id))
+                .map(move |occurrence| (Location { id, occurrence }, side))
         });
-        let slots = Vec::from_iter(slots);
+        let locations = Vec::from_iter(locations);
         let (spec, mut random) = (self.spec, Stream::new(self.gains, 0));
-        for _ in (0..DRAWS).filter(|_| !slots.is_empty()) {
-            let (slot, side) = slots[random.index(slots.len())];
-            let Some(mut edit) = self.drop_at_random(slot, side, &mut random) else {
+        for _ in (0..DRAWS).filter(|_| !locations.is_empty()) {
+            let (location, side) = locations[random.index(locations.len())];
+            let Some(mut edit) = self.drop_at_random(location, side, &mut random) else {
                 continue;
             };
             // Two lists may have to shrink at once.
-            let (other, side) = slots[random.index(slots.len())];
-            if other != slot && random.index(3) == 0 {
+            let (other, side) = locations[random.index(locations.len())];
+            if other != location && random.index(3) == 0 {
                 let more = self.drop_at_random(other, side, &mut random);
-                edit.cuts
-                    .extend(more.into_iter().flat_map(|more| more.cuts));
+                edit.selections
+                    .extend(more.into_iter().flat_map(|more| more.selections));
             }
             if self.try_changed(&edit, |draft| redraw(spec, draft, &mut random)) {
                 return;
@@ -50,16 +51,21 @@ impl Shrinker<'_> {
         }
     }
 
-    fn drop_at_random(&self, slot: Slot, side: Side, random: &mut Stream) -> Option<Edit> {
-        let axis = self.axis(slot, side).filter(|axis| axis.len > 0)?;
+    fn drop_at_random(
+        &self,
+        location: Location,
+        side: Dimension,
+        random: &mut Stream,
+    ) -> Option<Edit> {
+        let axis = self.axis(location, side).filter(|axis| axis.len > 0)?;
         let mut gone = [axis.len; 3];
         for index in &mut gone[..[1, 1, 1, 2, 2, 3][random.index(6)]] {
             *index = random.index(axis.len);
         }
-        if side == Side::Second || self.spec.items[slot.id].kind.vertices().is_none() {
+        if side == Dimension::Second || self.spec.items[location.id].kind.vertices().is_none() {
             return self.keeping(&axis, without(axis.len, gone), false);
         }
-        let network = self.network(slot)?;
+        let network = self.network(location)?;
         let stays = Vec::from_iter((0..axis.len).map(|vertex| !gone.contains(&vertex)));
         network.merge(&self.best, &network.merging_upward(&stays))
     }
@@ -68,9 +74,9 @@ impl Shrinker<'_> {
 /// Overwrites every number, letter and edge, or about one in two or in four.
 fn redraw(spec: &Spec, draft: &mut Value, random: &mut Stream) {
     let one_in = 1 << random.index(3);
-    for lane in numbers::contents(spec) {
-        let present = Vec::from_iter(lane.cells_mut(draft).map(|cell| *cell));
-        for cell in lane.cells_mut(draft) {
+    for column in numbers::contents(spec) {
+        let present = Vec::from_iter(column.cells_mut(draft).map(|cell| *cell));
+        for cell in column.cells_mut(draft) {
             if random.index(one_in) == 0 {
                 *cell = match random.index(8) {
                     0 => i64::MAX,

@@ -1,8 +1,8 @@
 //! Passes over tests, rounds, arrays, words, and the rows and columns of grids.
 
 use super::chunks::{self, Effort, Outcome};
-use super::cut::{Axis, Edit, Side, Slot, length};
 use super::{Shrinker, numbers};
+use crate::edit::{Axis, Dimension, Edit, Location, length};
 use crate::model::{ItemId, Kind, Value};
 
 /// Up to this length, every pair of elements is worth a trial.
@@ -20,7 +20,7 @@ impl Shrinker<'_> {
         });
     }
 
-    fn keep_ends(&mut self, lead: Slot, side: Side) {
+    fn keep_ends(&mut self, lead: Location, side: Dimension) {
         let Some(axis) = self.axis(lead, side) else {
             return;
         };
@@ -31,7 +31,7 @@ impl Shrinker<'_> {
         });
     }
 
-    fn drop_runs(&mut self, lead: Slot, side: Side, as_indices: bool) {
+    fn drop_runs(&mut self, lead: Location, side: Dimension, as_indices: bool) {
         let Some(mut axis) = self.axis(lead, side) else {
             return;
         };
@@ -51,8 +51,8 @@ impl Shrinker<'_> {
 
     /// The effort to spend once a list that is now `len` long has another length.
     pub(super) fn effort_by_length(&self, len: usize) -> impl Fn(usize) -> Effort + use<> {
-        let (size, hasty) = (self.bulk.size(), self.hasty);
-        // Only a list that makes up the bulk of the input takes the cost of a trial down with it.
+        let (size, hasty) = (self.complexity.size(), self.hasty);
+        // Only a list that makes up the complexity of the input takes the cost of a trial down with it.
         let share = if size <= 8 * len as u64 { size } else { 0 };
         move |left| {
             Effort::new(
@@ -72,7 +72,7 @@ impl Shrinker<'_> {
     }
 
     fn drop_and_make_up(&mut self, axis: &Axis) -> bool {
-        let (spec, Slot { id, occurrence }) = (self.spec, axis.lead);
+        let (spec, Location { id, occurrence }) = (self.spec, axis.lead);
         (0..axis.len).any(|gone| {
             let Some(edit) = self.keeping(axis, without(axis.len, [gone]), true) else {
                 return false;
@@ -93,13 +93,13 @@ impl Shrinker<'_> {
 
     /// Tries an edit with the amounts at their upper bounds, so that fewer of them reach a total.
     pub(super) fn try_raised(&mut self, edit: &Edit) -> bool {
-        let lanes = numbers::amounts(self.spec);
-        let alone = lanes.iter().map(std::slice::from_ref);
-        let mut choices = [&lanes[..]].into_iter().chain(alone);
-        choices.any(|lanes| {
+        let columns = numbers::amounts(self.spec);
+        let alone = columns.iter().map(std::slice::from_ref);
+        let mut choices = [&columns[..]].into_iter().chain(alone);
+        choices.any(|columns| {
             self.try_changed(edit, |draft| {
-                for lane in lanes {
-                    lane.cells_mut(draft).for_each(|cell| *cell = i64::MAX);
+                for column in columns {
+                    column.cells_mut(draft).for_each(|cell| *cell = i64::MAX);
                 }
             })
         })
@@ -135,10 +135,10 @@ impl Shrinker<'_> {
     pub(super) fn switch_branches(&mut self) {
         for (id, item) in self.spec.items.iter().enumerate() {
             if let Kind::Either { branches } = &item.kind {
-                self.each_occurrence(id, |this, slot| {
+                self.each_occurrence(id, |this, location| {
                     (0..branches.len()).any(|branch| {
                         this.try_edit(&Edit {
-                            branch: Some((slot, branch)),
+                            branch: Some((location, branch)),
                             ..Edit::default()
                         })
                     });
@@ -147,7 +147,7 @@ impl Shrinker<'_> {
         }
     }
 
-    pub(super) fn axis(&self, lead: Slot, side: Side) -> Option<Axis> {
+    pub(super) fn axis(&self, lead: Location, side: Dimension) -> Option<Axis> {
         Axis::find(self.spec, &self.best, lead, side).filter(|_| !self.stopped)
     }
 
@@ -184,15 +184,19 @@ impl Shrinker<'_> {
         })
     }
 
-    pub(super) fn each_occurrence(&mut self, id: ItemId, mut visit: impl FnMut(&mut Self, Slot)) {
+    pub(super) fn each_occurrence(
+        &mut self,
+        id: ItemId,
+        mut visit: impl FnMut(&mut Self, Location),
+    ) {
         for occurrence in self.effort().spread(self.best.occurrences(id)) {
             if occurrence < self.best.occurrences(id) && !self.stopped {
-                visit(self, Slot { id, occurrence });
+                visit(self, Location { id, occurrence });
             }
         }
     }
 
-    fn each_sequence(&mut self, mut visit: impl FnMut(&mut Self, Slot, Side)) {
+    fn each_sequence(&mut self, mut visit: impl FnMut(&mut Self, Location, Dimension)) {
         for (id, side) in self.sequences() {
             self.each_occurrence(id, |this, lead| visit(this, lead, side));
         }
@@ -200,7 +204,7 @@ impl Shrinker<'_> {
 
     /// One item for each length that is not a tree's or graph's. Repeats come first: fewer tests
     /// make all else cheaper, and fewer queries pin down less of the data.
-    pub(super) fn sequences(&self) -> Vec<(ItemId, Side)> {
+    pub(super) fn sequences(&self) -> Vec<(ItemId, Dimension)> {
         let items = &self.spec.items;
         let mut ids = Vec::from_iter(0..items.len());
         ids.sort_by_key(|&id| {
@@ -211,14 +215,14 @@ impl Shrinker<'_> {
         let (mut taken, mut sequences) = (Vec::new(), Vec::new());
         for (id, side) in ids
             .into_iter()
-            .flat_map(|id| [(id, Side::First), (id, Side::Second)])
+            .flat_map(|id| [(id, Dimension::First), (id, Dimension::Second)])
         {
             let Some(length) = length(self.spec, id, side) else {
                 continue;
             };
             let key = (items[id].parent, length);
             let is_network = items[id].kind.vertices().is_some();
-            if !is_network && items[id].along.is_none() && !taken.contains(&key) {
+            if !is_network && items[id].indexed_by.is_none() && !taken.contains(&key) {
                 sequences.push((id, side));
             }
             taken.push(key);

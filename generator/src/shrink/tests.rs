@@ -265,7 +265,7 @@ fn a_graph_shrinks_to_the_cycle_that_matters() {
         let source = format!("n: 1..1e5, m: 0..2e5; graph(n, m{options})");
         assert_minimum(&source, "3 3 / 1 2 / 1 3 / 2 3", |text| {
             let input = numbers(text);
-            let mut pieces = crate::pieces::Pieces::new(input[0] as usize + 1);
+            let mut pieces = crate::graph::DisjointSets::new(input[0] as usize + 1);
             (input[2..].chunks(2)).any(|edge| pieces.join(edge[0] as u32, edge[1] as u32).is_none())
         });
     }

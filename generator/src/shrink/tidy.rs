@@ -2,17 +2,17 @@
 
 use super::Shrinker;
 use super::chunks;
-use super::cut::{Edit, Slot};
-use super::network::Network;
 use super::sequences::FEW;
-use crate::forest::{Forest, places};
+use crate::edit::network::Network;
+use crate::edit::{Edit, Location};
+use crate::graph::{Forest, places};
 use crate::model::{Kind, Value};
 
 impl Shrinker<'_> {
     /// Numbers the vertices outward from a root, with edges sorted and pointing at the greater
     /// label. A failure may depend on any of the three, so each is also tried without the others.
     pub(super) fn tidy_networks(&mut self) {
-        self.each_network(|this, slot| {
+        self.each_network(|this, location| {
             let wishes = [
                 [true, true, true],
                 [true, true, false],
@@ -22,7 +22,7 @@ impl Shrinker<'_> {
                 [false, false, true],
             ];
             for [relabel, sort, orient] in wishes {
-                let Some(network) = this.network(slot) else {
+                let Some(network) = this.network(location) else {
                     return;
                 };
                 let orders = match relabel {
@@ -48,7 +48,7 @@ impl Shrinker<'_> {
         };
         self.try_changed(&edit, |draft| {
             if orient {
-                for edge in draft.edges_mut(network.slot.id, network.slot.occurrence) {
+                for edge in draft.edges_mut(network.location.id, network.location.occurrence) {
                     edge.sort_by_key(|&end| labels[end as usize]);
                 }
             }
@@ -57,8 +57,8 @@ impl Shrinker<'_> {
 
     /// Swaps two labels, flips an edge, or hangs an end of an edge on a lower vertex.
     pub(super) fn rearrange_networks(&mut self) {
-        self.each_network(|this, slot| {
-            while let Some(network) = this.network(slot)
+        self.each_network(|this, location| {
+            while let Some(network) = this.network(location)
                 && this.is_small()
                 && network.len <= 2 * FEW
                 && (this.move_ends(&network) || this.swap_labels(&network))
@@ -76,7 +76,7 @@ impl Shrinker<'_> {
     }
 
     fn move_ends(&mut self, network: &Network) -> bool {
-        let Slot { id, occurrence } = network.slot;
+        let Location { id, occurrence } = network.location;
         let child_moves = !matches!(network.kind, Kind::Parents { .. });
         network.edges.iter().enumerate().any(|(index, &[u, v])| {
             let from_lower = (0..u).map(|lower| [lower, v]);

@@ -4,11 +4,11 @@ use std::ops::Range;
 
 use super::Shrinker;
 use super::chunks::{self, Outcome};
-use super::cut::{GONE, Slot};
-use super::network::Network;
 use super::sequences::FEW;
-use crate::forest::Forest;
-use crate::model::{Kind, Role};
+use crate::edit::network::Network;
+use crate::edit::{GONE, Location};
+use crate::graph::Forest;
+use crate::model::{Kind, Meaning};
 
 /// What becomes of the edges of a vertex that goes.
 #[derive(Clone, Copy, PartialEq)]
@@ -21,15 +21,18 @@ enum Removal {
 impl<'a> Shrinker<'a> {
     /// Keeps a small or telling part; else drops subtrees, and then runs of the preorder.
     pub(super) fn drop_vertices(&mut self) {
-        self.each_network(|this, slot| {
-            if let Some(network) = this.network(slot) {
+        self.each_network(|this, location| {
+            if let Some(network) = this.network(location) {
                 let _ = this.keep_top(&network) || this.keep_skeleton(&network);
             }
-            while this.network(slot).is_some_and(|found| this.split(&found)) {}
-            for removal in removals(&this.spec.items[slot.id].kind) {
+            while this
+                .network(location)
+                .is_some_and(|found| this.split(&found))
+            {}
+            for removal in removals(&this.spec.items[location.id].kind) {
                 // Adding weights rescues what plain contraction lost, which only shows late.
                 if removal != Removal::ContractAddingWeights || !this.hasty {
-                    this.drop_preorder_runs(slot, removal);
+                    this.drop_preorder_runs(location, removal);
                 }
             }
         });
@@ -86,11 +89,11 @@ impl<'a> Shrinker<'a> {
         let mut named = Vec::new();
         for (id, item) in self.spec.items.iter().enumerate() {
             let numbers = self.best.all_numbers(id).iter();
-            match item.role {
-                Role::Vertex { of } if of == network.slot.id => {
+            match item.meaning {
+                Meaning::Vertex { of } if of == network.location.id => {
                     named.extend(numbers.map(|&label| label as u32 - network.kind.base()));
                 }
-                Role::Edge { of, first } if of == network.slot.id => {
+                Meaning::Edge { of, first } if of == network.location.id => {
                     let edge = |&index: &i64| network.edges.get(index as usize - first as usize);
                     named.extend(numbers.filter_map(edge).flatten());
                 }
@@ -108,7 +111,7 @@ impl<'a> Shrinker<'a> {
         let sizes = network.forest.subtree_sums(|_| 1);
         let subtree = |at: usize| at..at + sizes[order[at] as usize] as usize;
         let smaller_side = |at: usize| subtree(at).len().min(len - subtree(at).len());
-        // Leaf by leaf would take a trial for each; runs of the preorder do that in bulk.
+        // Leaf by leaf would take a trial for each; runs of the preorder do that in complexity.
         let mut tops = Vec::from_iter((1..len).filter(|&at| smaller_side(at) > len / 16));
         tops.sort_by_key(|&at| std::cmp::Reverse(smaller_side(at)));
         tops.dedup_by_key(|&mut at| smaller_side(at) * 16 / len * len + at * 16 / len);
@@ -121,13 +124,13 @@ impl<'a> Shrinker<'a> {
         })
     }
 
-    fn drop_preorder_runs(&mut self, slot: Slot, removal: Removal) {
-        let Some(mut network) = self.network(slot) else {
+    fn drop_preorder_runs(&mut self, location: Location, removal: Removal) {
+        let Some(mut network) = self.network(location) else {
             return;
         };
         chunks::remove(network.len, self.effort_by_length(network.len), |run| {
             let gained = self.try_removal(&network, &outside(&network, run), removal);
-            match gained.then(|| self.network(slot)) {
+            match gained.then(|| self.network(location)) {
                 Some(Some(smaller)) => {
                     network = smaller;
                     Outcome::Gained(network.len)
@@ -140,8 +143,8 @@ impl<'a> Shrinker<'a> {
 
     /// Drops runs of a graph's edges. A connected graph keeps a spanning tree.
     pub(super) fn drop_edges(&mut self) {
-        self.each_network(|this, slot| {
-            let Kind::Graph(graph) = &this.spec.items[slot.id].kind else {
+        self.each_network(|this, location| {
+            let Kind::Graph(graph) = &this.spec.items[location.id].kind else {
                 return;
             };
             let spare_edges = |network: &Network| {
@@ -150,7 +153,7 @@ impl<'a> Shrinker<'a> {
                 let needed = marks(network.edges.len(), &needed);
                 Vec::from_iter((0..needed.len() as u32).filter(|&edge| !needed[edge as usize]))
             };
-            let Some(mut network) = this.network(slot) else {
+            let Some(mut network) = this.network(location) else {
                 return;
             };
             let mut spare = spare_edges(&network);
@@ -158,7 +161,7 @@ impl<'a> Shrinker<'a> {
                 let gone = marks(network.edges.len(), &spare[run]);
                 let kept = (0..gone.len() as u32).filter(|&edge| !gone[edge as usize]);
                 let gained = this.try_keeping(&network.edge_axis, kept, false);
-                match gained.then(|| this.network(slot)) {
+                match gained.then(|| this.network(location)) {
                     Some(Some(smaller)) => {
                         (spare, network) = (spare_edges(&smaller), smaller);
                         Outcome::Gained(spare.len())
@@ -172,8 +175,8 @@ impl<'a> Shrinker<'a> {
 
     /// Contracts each edge either way, also with amounts raised; drops any edge; drops two vertices.
     pub(super) fn drop_few_vertices(&mut self) {
-        self.each_network(|this, slot| {
-            while let Some(network) = this.network(slot).filter(|_| this.is_small())
+        self.each_network(|this, location| {
+            while let Some(network) = this.network(location).filter(|_| this.is_small())
                 && (this.contract_one(&network) || this.drop_one_or_two(&network))
             {}
         });
@@ -230,11 +233,11 @@ impl<'a> Shrinker<'a> {
         }
     }
 
-    pub(super) fn network(&self, slot: Slot) -> Option<Network<'a>> {
-        Network::find(self.spec, &self.best, slot).filter(|_| !self.stopped)
+    pub(super) fn network(&self, location: Location) -> Option<Network<'a>> {
+        Network::find(self.spec, &self.best, location).filter(|_| !self.stopped)
     }
 
-    pub(super) fn each_network(&mut self, mut visit: impl FnMut(&mut Self, Slot)) {
+    pub(super) fn each_network(&mut self, mut visit: impl FnMut(&mut Self, Location)) {
         for (id, item) in self.spec.items.iter().enumerate() {
             if item.kind.vertices().is_some() {
                 self.each_occurrence(id, &mut visit);

@@ -7,11 +7,11 @@ mod trees;
 
 use crate::{Recipe, Size, Spec, Strictness, Value};
 
-const TREE_TAC_TOE: &str = r#"t: 1..50000; repeat t { n: 1..5e5; tree(n); s: string(n, "WN")
+const MARKED_TREES: &str = r#"t: 1..50000; repeat t { n: 1..5e5; tree(n); s: string(n, "WN")
     require count(s, "N") >= 1; require component(s, "W") <= 2 }; require sum(n) <= 5e5"#;
 
 const USUAL: &[&str] = &[
-    TREE_TAC_TOE,
+    MARKED_TREES,
     "n: 1..1e5; parents(n)",
     "n: 1..1e5; ints(n, 0..1); tree(n, rooted)",
     "n: 2..2e5, q: 0..2e5; parents(n, base: 0); repeat q { u: 0..n-1, v: 0..n-1; require u < v }",

@@ -72,7 +72,7 @@ fn a_sweep_holds_every_value_of_every_choice_that_matters() {
 
 #[test]
 fn what_the_base_chose_stays() {
-    let spec = spec(TREE_TAC_TOE);
+    let spec = spec(MARKED_TREES);
     let base: Recipe = "size=30,shape=broom,set.t=2".parse().unwrap();
     let mut recipes = base.sweep(&spec);
     for index in 0..200 {

@@ -150,7 +150,7 @@ fn fewer_packed_tests_are_a_prefix_of_more() {
     assert_eq!((few.len(), many.len()), (20, 100));
     assert!(many.starts_with(&few) && (1..=9).all(|n| many.contains(&n)));
     let tests = |cases: u32| {
-        text(TREE_TAC_TOE, &format!("size=9,packed={cases}"))
+        text(MARKED_TREES, &format!("size=9,packed={cases}"))
             .split_once('\n')
             .unwrap()
             .1

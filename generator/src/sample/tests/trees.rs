@@ -226,7 +226,7 @@ fn queries_point_where_they_are_aimed() {
 
 #[test]
 fn the_most_marks_on_a_star_are_its_leaves() {
-    let input = text(TREE_TAC_TOE, "size=50,shape=star,labels=ordered,marks=most");
+    let input = text(MARKED_TREES, "size=50,shape=star,labels=ordered,marks=most");
     assert_eq!(
         input.lines().last().unwrap(),
         format!("N{}", "W".repeat(49))

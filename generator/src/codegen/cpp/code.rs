@@ -1,0 +1,62 @@
+//! C++ for numbers, strings, names and the spec's expressions.
+
+use crate::model::{Expr, ItemId, Measure, Op, Spec};
+
+pub(super) fn number(number: i64) -> String {
+    match number {
+        // C++ has no negative literals, and the positive one would not fit.
+        i64::MIN => format!("({} - 1)", i64::MIN + 1),
+        _ => number.to_string(),
+    }
+}
+
+/// A string literal. `?` is escaped because C++11 has trigraphs.
+pub(super) fn string(text: &[u8]) -> String {
+    let escaped = text.iter().map(|&byte| match byte {
+        b'"' | b'\\' | b'?' => format!("\\{}", byte as char),
+        b' '..=b'~' => (byte as char).to_string(),
+        _ => format!("\\{byte:03o}"),
+    });
+    format!("\"{}\"", String::from_iter(escaped))
+}
+
+/// The item's name with its number, which sets it apart from keywords and from other items.
+pub(super) fn name(spec: &Spec, id: ItemId) -> String {
+    let label = spec.items[id].label().chars();
+    let plain = label.filter(char::is_ascii_alphabetic).take(16);
+    format!("{}_{id}", String::from_iter(plain).to_lowercase())
+}
+
+/// An expression of type `ll` or `bool`, if C++ is sure to give it the same value.
+pub(super) fn expression(spec: &Spec, expr: &Expr) -> Option<String> {
+    let interval = spec.interval(expr);
+    i64::try_from(interval.least).ok()?;
+    i64::try_from(interval.greatest).ok()?;
+    let (op, left, right) = match expr {
+        Expr::Constant(constant) => return Some(number(*constant as i64)),
+        Expr::Name(id) => return Some(name(spec, *id)),
+        Expr::Measure(Measure::Len, id) => return Some(format!("(ll){}.size()", name(spec, *id))),
+        Expr::Measure(..) | Expr::Total(_) => return None,
+        Expr::Binary(op, left, right) => (op, left, right),
+    };
+    let (a, b) = (expression(spec, left)?, expression(spec, right)?);
+    let rounds_alike = spec.interval(left).least >= 0 && spec.interval(right).least > 0;
+    let symbol = match op {
+        Op::Min => return Some(format!("std::min<ll>({a}, {b})")),
+        Op::Max => return Some(format!("std::max<ll>({a}, {b})")),
+        Op::Power if **left == Expr::Constant(2) => return Some(format!("(1LL << {b})")),
+        Op::Divide if rounds_alike => "/",
+        Op::Remainder if rounds_alike => "%",
+        Op::Divide | Op::Remainder | Op::Power => return None,
+        Op::Add => "+",
+        Op::Subtract => "-",
+        Op::Multiply => "*",
+        Op::Equal => "==",
+        Op::NotEqual => "!=",
+        Op::Less => "<",
+        Op::AtMost => "<=",
+        Op::And => "&&",
+        Op::Or => "||",
+    };
+    Some(format!("({a} {symbol} {b})"))
+}
