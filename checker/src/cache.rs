@@ -18,6 +18,8 @@ use crate::run::scratch::{self, Scratch};
 const SECTIONS: [&str; 5] = ["builds", "toolchains", "packages", "results", "failures"];
 /// Where entries are made, and where they go to be removed.
 const WORK: &str = "tmp";
+/// What tools have answered, in files too small to count as entries.
+pub(crate) const PROBES: &str = "probes";
 /// Marks the folder as a cache; its time is that of the last trimming.
 const STAMP: &str = "trimmed";
 const HOUR: Duration = Duration::from_secs(3600);
@@ -56,7 +58,7 @@ impl Cache {
         // Entries get removed, so a folder such as `results` must not be the user's own.
         let taken = SECTIONS
             .iter()
-            .chain([&WORK])
+            .chain([&WORK, &PROBES])
             .find(|name| root.join(name).exists());
         if !root.join(STAMP).exists() {
             if let Some(name) = taken {
@@ -132,6 +134,7 @@ impl Cache {
 
     /// Removes every entry that no process is using.
     pub(crate) fn clear(&self) -> io::Result<()> {
+        let _ = scratch::remove(&self.root.join(PROBES));
         self.remove_abandoned_work();
         self.entries()
             .iter()
@@ -206,6 +209,23 @@ pub(crate) fn publish(finished: &Path, entry: &Path) -> io::Result<()> {
         }
     }
     fs::rename(finished, entry).or_else(|error| if entry.is_dir() { Ok(()) } else { Err(error) })
+}
+
+/// Writes a small file, and its folder, so that another process sees all of it or none.
+pub(crate) fn write_file(path: &Path, text: &str) -> io::Result<()> {
+    let folder = path.parent().unwrap_or(path);
+    fs::create_dir_all(folder)?;
+    let draft = tempfile::NamedTempFile::new_in(folder)?;
+    fs::write(&draft, text)?;
+    Ok(draft.persist(path).map(drop)?)
+}
+
+/// A text that changes when the file does, for files that are too large or too many to hash.
+pub(crate) fn stamp(path: &Path) -> String {
+    let state = path
+        .metadata()
+        .map(|data| (data.len(), data.modified().ok()));
+    format!("{path:?} {:?}", state.ok())
 }
 
 /// Hashes the parts of a cache key, so that no two different lists of parts give the same one.

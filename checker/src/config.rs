@@ -45,6 +45,8 @@ pub(crate) struct Language {
     pub(crate) overhead: ByteSize,
     pub(crate) include: Vec<PathBuf>,
     pub(crate) read: Vec<PathBuf>,
+    /// How its commands were changed to fit an old toolchain.
+    pub(crate) notes: Vec<String>,
 }
 
 impl Language {

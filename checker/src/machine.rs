@@ -134,7 +134,9 @@ impl Machine {
             .into_iter()
             .map(|name| self.0.toolchains.find(name));
         let tools: Result<Vec<_>, _> = tools.collect();
-        let problem = tools.as_ref().err().map(ToString::to_string);
+        let adapted = build::adapt(&self.0, language);
+        let problem = tools.as_ref().err().or(adapted.as_ref().err());
+        let problem = problem.map(ToString::to_string);
         let path = tools
             .ok()
             .and_then(|tools| Some(tools.first()?.path.clone()));
@@ -156,7 +158,7 @@ impl Machine {
             path,
             version,
             problem,
-            notes: Vec::new(),
+            notes: adapted.map(|language| language.notes).unwrap_or_default(),
         }
     }
 

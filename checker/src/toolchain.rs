@@ -11,6 +11,8 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use std::{env, fs};
 
 use crate::BuildError;
+use crate::build::is_installed;
+use crate::cache::stamp;
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tool {
@@ -19,8 +21,10 @@ pub(crate) struct Tool {
     pub(crate) read: Vec<PathBuf>,
     /// Changes when the tool is replaced.
     pub(crate) identity: String,
-    /// For Python, where modules may be; given to it as PYTHONPATH, since a run has another home.
-    pub(crate) modules: Vec<PathBuf>,
+    /// For Python, the folders of all modules but the standard ones.
+    pub(crate) module_folders: Vec<PathBuf>,
+    /// Those of them that a run would not find by itself, with another home and environment.
+    pub(crate) python_path: Vec<PathBuf>,
 }
 
 type Lookup = Arc<OnceLock<Result<Tool, String>>>;
@@ -68,11 +72,13 @@ pub(crate) fn on_path(name: &str) -> Option<PathBuf> {
     std::path::absolute(found?).ok()
 }
 
-/// The absolute folders in a variable such as PATH.
+/// The folders in a variable such as PATH, made absolute. Empty entries are left out.
 pub(crate) fn search_path(variable: &str) -> Vec<PathBuf> {
     let value = env::var_os(variable).unwrap_or_default();
+    // A program in the working directory must not pass for a compiler.
     env::split_paths(&value)
-        .filter(|folder| folder.is_absolute())
+        .filter(|folder| variable != "PATH" || folder.is_absolute())
+        .filter_map(|folder| std::path::absolute(folder).ok())
         .collect()
 }
 
@@ -99,19 +105,31 @@ fn resolve(name: &str) -> Result<Tool, String> {
             .canonicalize()
             .is_ok_and(|real| plain_name(&real.to_string_lossy()) != plain_name(name));
     let mut read = Vec::new();
-    let mut modules = Vec::new();
+    let (mut module_folders, mut python_path) = (Vec::new(), Vec::new());
     let path = match plain_name(name) {
         "python" | "pypy" => {
-            let script = "import sys; print('\\n'.join([sys.executable] + sys.path[1:]))";
+            let script =
+                "import sys; print(sys.executable, sys.base_prefix, *sys.path[1:], sep='\\n')";
             let answer = ask(&found, &["-c", script])?;
-            let mut lines = answer.lines().map(PathBuf::from);
-            let path = lines.next().unwrap_or(found);
-            read.extend(lines.filter(|folder| !holds_the_users_work(folder)));
-            let from_user = search_path("PYTHONPATH");
+            let mut lines = answer.lines();
+            let path = lines.next().map_or(found, PathBuf::from);
+            let standard = format!("{}/lib", lines.next().unwrap_or_default());
+            let variable = env::var_os("PYTHONPATH").unwrap_or_default();
+            let named = env::split_paths(&variable).filter(|_| !variable.is_empty());
+            let real = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
+            let named = Vec::from_iter(named.filter_map(|folder| real(&folder)));
             let own_site = env::home_dir().unwrap_or_default().join(".local/lib");
-            let is_the_users =
-                |folder: &&PathBuf| from_user.contains(folder) || folder.starts_with(&own_site);
-            modules.extend(read.iter().filter(is_the_users).cloned());
+            for line in lines {
+                let folder = PathBuf::from(line);
+                let is_named = real(&folder).is_some_and(|real| named.contains(&real));
+                if is_named || folder.starts_with(&own_site) {
+                    python_path.push(folder.clone());
+                }
+                if is_named || !line.starts_with(&standard) || is_installed(&folder) {
+                    module_folders.push(folder.clone());
+                }
+                read.extend(Some(folder).filter(|folder| !holds_the_users_work(folder)));
+            }
             path
         }
         "rustc" => Path::new(ask(&found, &["--print", "sysroot"])?.trim_end()).join("bin/rustc"),
@@ -124,13 +142,13 @@ fn resolve(name: &str) -> Result<Tool, String> {
         .map_err(|error| format!("{}: {error}", path.display()))?;
     read.extend(installation(&path));
     read.extend(installation(&real));
-    let identity = fs::metadata(&real).map(|data| (data.len(), data.mtime(), data.mtime_nsec()));
-    let identity = format!("{path:?} {real:?} {:?}", identity.ok());
+    let identity = format!("{path:?} {}", stamp(&real));
     Ok(Tool {
         path,
         read,
         identity,
-        modules,
+        module_folders,
+        python_path,
     })
 }
 

@@ -10,17 +10,18 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use super::gather::{Gathering, Place};
+use super::imports::{MOST_ENTRIES, is_code as is_module};
 use super::surroundings::Surroundings;
-use super::{Workshop, imports, text};
-use crate::cache::Key;
+use super::{Workshop, text};
+use crate::cache::{Key, stamp};
 use crate::config::{Family, Language};
 use crate::limits::Allowance;
 use crate::program::{Fork, Recipe};
-use crate::toolchain::{is_executable, on_path, plain_name};
+use crate::toolchain::{is_executable, on_path, plain_name, search_path};
 use crate::{BuildError, linux};
 
-/// How many entries of a named folder are looked at.
-const MOST_ENTRIES: usize = 2000;
+pub(super) const CLASS_PATH_FLAGS: [&str; 3] = ["-cp", "-classpath", "--class-path"];
 /// Code in languages that are run only as commands.
 const OTHER_CODE: &str = "class jar so dll sh rb pl lua php";
 
@@ -51,6 +52,10 @@ struct Preparation<'a> {
     surroundings: Surroundings,
     /// The user's files that the command can read.
     files: BTreeSet<PathBuf>,
+    /// The Python and JavaScript files that it may start.
+    scripts: Vec<(Family, PathBuf)>,
+    /// Arguments and shell scripts, which may hold Python code.
+    texts: Vec<String>,
 }
 
 pub(super) fn prepare(workshop: &Workshop, words: &[String]) -> Result<Recipe, BuildError> {
@@ -68,16 +73,17 @@ pub(super) fn prepare(workshop: &Workshop, words: &[String]) -> Result<Recipe, B
         workshop,
         surroundings: Surroundings::new(workshop),
         files: BTreeSet::new(),
+        scripts: Vec::new(),
+        texts: Vec::new(),
     };
     let mut command = vec![preparation.program(&words[0], language.is_some())?];
     if let Some(language) = language {
         preparation.surroundings.add_language(language);
-        command.extend(
-            language.run[1..]
-                .iter()
-                .take_while(|word| is_runtime_flag(word))
-                .cloned(),
-        );
+        let mut runtime = language.clone();
+        runtime.compile.clear();
+        runtime.run[0].clone_from(&words[0]);
+        let flags = super::adapt(workshop, &runtime)?.run.into_iter().skip(1);
+        command.extend(flags.take_while(|word| is_runtime_flag(word)));
     }
     let family = language.map_or(Family::Other, |language| language.family);
     if family == Family::Java {
@@ -85,20 +91,30 @@ pub(super) fn prepare(workshop: &Workshop, words: &[String]) -> Result<Recipe, B
         preparation.surroundings.set("CLASSPATH", &here);
     }
     for (index, word) in words.iter().enumerate().skip(1) {
-        let is_class_path =
-            ["-cp", "-classpath", "--class-path"].contains(&words[index - 1].as_str());
-        command.push(if is_class_path {
+        let flag = words[index - 1].as_str();
+        if family == Family::Python && index == 2 && ["-m", "-c"].contains(&flag) {
+            // With these, Python looks for modules in the working directory.
+            preparation.surroundings.add_to_python_path(&absolute(".")?);
+            preparation.texts.push(format!("import {word}"));
+        }
+        command.push(if CLASS_PATH_FLAGS.contains(&flag) {
             preparation.path_list(word)?
         } else {
             preparation.argument(word, family)?
         });
     }
+    let mut key = Key::default();
+    preparation.add_modules(&mut key)?;
     let Preparation {
         mut surroundings,
         files,
         ..
     } = preparation;
-    let mut key = Key::default();
+    for folder in search_path("LD_LIBRARY_PATH") {
+        let libraries = folder.read_dir().into_iter().flatten().flatten();
+        let libraries = libraries.filter(|it| it.file_name().to_string_lossy().contains(".so"));
+        key.add(BTreeSet::from_iter(libraries.map(|it| stamp(&it.path()))));
+    }
     key.add((&command, &surroundings.identities, &surroundings.variables));
     for file in &files {
         key.file(file).map_err(BuildError::at(file))?;
@@ -174,6 +190,7 @@ impl Preparation<'_> {
         } else {
             // The text of `sh -c`, for instance.
             self.surroundings.add_tools_in(self.workshop, word);
+            self.texts.push(word.to_owned());
             Ok(word.to_owned())
         }
     }
@@ -183,12 +200,8 @@ impl Preparation<'_> {
         let mut paths = Vec::new();
         for word in list.split(':').filter(|word| !word.is_empty()) {
             let path = absolute(word)?;
-            let folder = if path.ends_with("*") {
-                path.parent().unwrap_or(&path)
-            } else {
-                &path
-            };
-            self.files.extend(self.code_in(folder, 4));
+            let folder = without_wildcard(&path);
+            self.files.extend(code_in(self.workshop, folder, 4));
             self.surroundings.access.list.push(folder.to_owned());
             paths.push(text(&path)?);
         }
@@ -200,20 +213,11 @@ impl Preparation<'_> {
         let folder = real.parent().unwrap_or(&real).to_owned();
         self.files.insert(real.clone());
         if matches!(family, Family::Python | Family::Javascript) {
-            let mut pending = vec![real];
-            while let Some(file) = pending.pop() {
-                let bytes = fs::read(&file).map_err(BuildError::at(&file))?;
-                let named = imports::named_by(
-                    family,
-                    &file,
-                    &String::from_utf8_lossy(&bytes),
-                    std::slice::from_ref(&folder),
-                );
-                let named = named.iter().filter_map(|path| path.canonicalize().ok());
-                pending.extend(named.filter(|path| self.files.insert(path.clone())));
-            }
+            self.scripts.push((family, real));
             self.surroundings.access.list.push(folder);
-        } else if family == Family::Other && (shebang(file).is_some() || self.is_code(file)) {
+        } else if family == Family::Other
+            && (shebang(file).is_some() || is_code(self.workshop, file))
+        {
             let script = fs::read_to_string(file).unwrap_or_default();
             self.surroundings.add_tools_in(self.workshop, &script);
             // Only what it mentions: the reference solution may be beside it too.
@@ -221,38 +225,73 @@ impl Preparation<'_> {
                 path.file_stem()
                     .is_some_and(|stem| script.contains(&*stem.to_string_lossy()))
             };
-            let beside = self.code_in(&folder, 2);
-            self.files.extend(beside.into_iter().filter(is_mentioned));
+            let mut beside = code_in(self.workshop, &folder, 2);
+            beside.retain(is_mentioned);
+            for family in [Family::Python, Family::Javascript] {
+                let scripts = beside.iter().filter(|file| is_module(family, file));
+                self.scripts
+                    .extend(scripts.map(|file| (family, file.clone())));
+            }
+            self.files.extend(beside);
+            self.texts.push(script);
             self.surroundings.access.list.push(folder);
         }
         Ok(())
     }
 
-    fn code_in(&self, folder: &Path, depth: usize) -> Vec<PathBuf> {
-        // Level by level, so that a huge subfolder cannot crowd out the files at the top.
-        let level = |depth| {
-            WalkDir::new(folder)
-                .min_depth(depth)
-                .max_depth(depth)
-                .into_iter()
-                .flatten()
-                .take(MOST_ENTRIES)
-        };
-        let files = (0..=depth)
-            .flat_map(level)
-            .filter(|entry| entry.file_type().is_file());
-        files
-            .map(walkdir::DirEntry::into_path)
-            .filter(|path| self.is_code(path) && File::open(path).is_ok())
-            .collect()
+    /// Lets the scripts read the modules that they import, and adds those to the key.
+    fn add_modules(&mut self, key: &mut Key) -> Result<(), BuildError> {
+        let mut python = self.surroundings.python_search();
+        let mut javascript = Gathering::new(Family::Javascript);
+        for text in &self.texts {
+            python.add_text(text);
+        }
+        for (family, script) in &self.scripts {
+            match family {
+                Family::Python => python.add_start(script, Place::Original),
+                _ => javascript.add_start(script, Place::Original),
+            }
+        }
+        for mut modules in [python, javascript] {
+            modules.follow()?;
+            modules.originals.add_to(key);
+            self.surroundings
+                .add_originals(self.workshop, &modules.originals)?;
+        }
+        Ok(())
     }
+}
 
-    fn is_code(&self, path: &Path) -> bool {
-        let known = path
-            .extension()
-            .is_some_and(|found| OTHER_CODE.split(' ').any(|known| found == known));
-        known
-            || self.workshop.config.language_of(path).is_some()
-            || (is_executable(path) && (linux::is_elf(path) || shebang(path).is_some()))
-    }
+/// On a class path, `lib/*` stands for the archives in `lib`.
+pub(super) fn without_wildcard(entry: &Path) -> &Path {
+    entry
+        .parent()
+        .filter(|_| entry.ends_with("*"))
+        .unwrap_or(entry)
+}
+
+/// The readable code files in a folder, down to this depth.
+pub(super) fn code_in(workshop: &Workshop, folder: &Path, depth: usize) -> Vec<PathBuf> {
+    // Level by level, so that a huge subfolder cannot crowd out the files at the top.
+    let level = |depth| {
+        let walk = WalkDir::new(folder).min_depth(depth).max_depth(depth);
+        walk.into_iter().flatten().take(MOST_ENTRIES)
+    };
+    let paths = (0..=depth)
+        .flat_map(level)
+        .map(walkdir::DirEntry::into_path);
+    let is_wanted =
+        |real: PathBuf| real.is_file() && is_code(workshop, &real) && File::open(real).is_ok();
+    paths
+        .filter(|path| path.canonicalize().is_ok_and(is_wanted))
+        .collect()
+}
+
+fn is_code(workshop: &Workshop, path: &Path) -> bool {
+    let known = path
+        .extension()
+        .is_some_and(|found| OTHER_CODE.split(' ').any(|known| found == known));
+    known
+        || workshop.config.language_of(path).is_some()
+        || (is_executable(path) && (linux::is_elf(path) || shebang(path).is_some()))
 }

@@ -14,7 +14,7 @@ use crate::config::{Family, Language};
 use crate::limits::Allowance;
 use crate::program::{Fork, Recipe};
 use crate::toolchain::search_path;
-use crate::{BuildError, BuildOptions, ByteSize, linux};
+use crate::{BuildError, BuildOptions, ByteSize, linux, printable};
 
 const BINARY: &str = "a.out";
 /// Beside the build folder, so that it is not kept.
@@ -88,6 +88,7 @@ pub(super) fn build(
     sources: &Sources,
     options: &BuildOptions,
 ) -> Result<Recipe, BuildError> {
+    let language = &super::adapt(workshop, language)?;
     let sanitize = options.sanitize && !language.sanitize.is_empty();
     let (template, surroundings) = compiler(workshop, language, sanitize)?;
     let mut key = Key::default();
@@ -98,7 +99,7 @@ pub(super) fn build(
         &surroundings.identities,
         &surroundings.variables,
     ));
-    sources.add_to(key.bytes(linux::SHIM))?;
+    sources.add_to(key.bytes(linux::SHIM));
     let job = Job {
         workshop,
         language,
@@ -121,6 +122,21 @@ pub(super) fn build(
         command[0] = surroundings.add_tool(workshop, &language.run[0])?;
     }
     surroundings.access.read.push(entry);
+    if !language.family.is_c() {
+        surroundings.add_originals(workshop, &sources.originals)?;
+    }
+    if let Some(flag) = command
+        .iter()
+        .position(|word| command::CLASS_PATH_FLAGS.contains(&&**word))
+        && let Some(class_path) = command.get_mut(flag + 1)
+    {
+        class_path.extend(
+            sources
+                .class_path
+                .iter()
+                .map(|it| format!(":{}", it.display())),
+        );
+    }
     let mut allowance = Allowance {
         factor: 1,
         memory: language.overhead,
@@ -155,7 +171,16 @@ pub(super) fn build_scripted(workshop: &Workshop, sources: &Sources) -> Result<R
         surroundings.add_tools_in(workshop, &sources.text(Path::new(script)));
     }
     let mut key = Key::default();
-    sources.add_to(key.add((env!("CARGO_PKG_VERSION"), &surroundings.identities)))?;
+    sources.add_to(key.add((env!("CARGO_PKG_VERSION"), &surroundings.identities)));
+    let mut modules = surroundings.python_search();
+    for name in sources.files.keys() {
+        if name.extension().is_none_or(|extension| extension == "py") {
+            modules.add_text(&sources.text(name));
+        }
+    }
+    modules.follow()?;
+    modules.originals.add_to(&mut key);
+    surroundings.add_originals(workshop, &modules.originals)?;
     let (entry, lease) = obtain(workshop, &key, |entry| {
         let workplace = stage(workshop, sources)?;
         let keep = |product: &Path| {
@@ -300,28 +325,62 @@ impl Job<'_> {
             (true, false) => &[Linking::DynamicWithShim, Linking::Plain],
             (false, _) => &[Linking::Plain],
         };
+        let precompiled = precompiled.as_ref().map(|(folder, _)| folder.as_path());
         let mut outcome = Ok(());
         for &linking in ways {
-            outcome = self.attempt(
-                linking,
-                precompiled.as_ref().map(|(folder, _)| folder.as_path()),
-                entry,
-            );
+            outcome = self.attempt(linking, precompiled, &[], entry);
             if !matches!(&outcome, Err(BuildError::Compile { log }) if may_link_otherwise(log, linking))
             {
                 break;
             }
         }
-        if let (Some(header), None, Ok(())) = (header, precompiled, &outcome) {
-            header.start_in_background();
+        // Java is tried alone first, as on a judge: a `Stack.java` nearby would hide `java.util.Stack`.
+        let Sources {
+            files,
+            units,
+            include,
+            class_path,
+            ..
+        } = self.sources;
+        if self.language.family == Family::Java
+            && (files.len() > units.len() || !class_path.is_empty())
+            && matches!(outcome, Err(BuildError::Compile { .. }))
+        {
+            outcome = self.attempt(
+                Linking::Plain,
+                None,
+                &[&include[..], class_path].concat(),
+                entry,
+            );
+        }
+        match (&mut outcome, header, precompiled) {
+            (Ok(()), Some(header), None) => header.start_in_background(),
+            (Err(BuildError::Compile { log }), ..) => self.add_hints(log),
+            _ => {}
         }
         outcome
+    }
+
+    /// Says what may make a source fail here that builds in the user's shell or on the judge.
+    fn add_hints(&self, log: &mut String) {
+        for name in &self.sources.withheld {
+            if log.contains(name) {
+                let name = printable(name.as_bytes());
+                log.push_str(&format!(
+                    "{name} exists, but a compiler gets only files that are named like code.\n"
+                ));
+            }
+        }
+        for note in &self.language.notes {
+            log.push_str(&format!("The toolchain is old: {note}.\n"));
+        }
     }
 
     fn attempt(
         &self,
         linking: Linking,
         header: Option<&Path>,
+        class_path: &[PathBuf],
         entry: &Path,
     ) -> Result<(), BuildError> {
         let workplace = stage(self.workshop, self.sources)?;
@@ -331,19 +390,18 @@ impl Job<'_> {
             return keep(&product);
         }
         let mut surroundings = self.surroundings.clone();
-        surroundings.access.read.extend(
-            self.sources
-                .in_place
-                .iter()
-                .cloned()
-                .chain(header.map(Path::to_owned)),
-        );
+        surroundings.add_originals(self.workshop, &self.sources.originals)?;
+        surroundings.access.read.extend(header.map(Path::to_owned));
         let mut flags = Vec::new();
-        for folder in header
-            .into_iter()
-            .chain(self.sources.include.iter().map(PathBuf::as_path))
-        {
-            flags.push(format!("-I{}", text(folder)?));
+        if self.language.family == Family::Java {
+            // Without the variable, javac looks in the working directory.
+            surroundings.set("CLASSPATH", "../nothing");
+            surroundings.set_list("CLASSPATH", class_path);
+        } else {
+            let include = self.sources.include.iter().map(PathBuf::as_path);
+            for folder in header.into_iter().chain(include) {
+                flags.push(format!("-I{}", text(folder)?));
+            }
         }
         if self.sanitize && self.language.family.is_c() {
             flags.push(format!("-fdebug-prefix-map={}=/source", text(&product)?));
@@ -377,7 +435,12 @@ impl Job<'_> {
         fs::create_dir_all(&folder).map_err(BuildError::at(&folder))?;
         surroundings.set("GOCACHE", &text(&folder)?);
         surroundings.set("CGO_ENABLED", "0");
-        surroundings.set("GO111MODULE", "off");
+        // A single source needs no module, whatever a `go.mod` beside it asks for.
+        let Sources { files, units, .. } = self.sources;
+        let imports_own = files
+            .keys()
+            .any(|file| self.language.owns(file) && !units.contains(file));
+        surroundings.set("GO111MODULE", if imports_own { "auto" } else { "off" });
         surroundings.set("GO_TELEMETRY_CHILD", "2");
         surroundings.access.write.push(folder.clone());
         Ok(cache::lease(&folder))

@@ -46,7 +46,7 @@ impl<'a> Header<'a> {
             && !sources
                 .files
                 .keys()
-                .chain(&sources.in_place)
+                .chain(sources.originals.files.keys())
                 .any(|path| path.ends_with(NAME));
         wanted
             .then(|| Header::new(workshop, template, surroundings))
@@ -138,7 +138,8 @@ pub(crate) fn precompile(workshop: &Workshop) -> Result<(), BuildError> {
         .config
         .language_named("cpp")
         .ok_or_else(unsupported)?;
-    let (template, surroundings) = compile::compiler(workshop, language, false)?;
+    let (template, surroundings) =
+        compile::compiler(workshop, &super::adapt(workshop, language)?, false)?;
     let header = Header::new(workshop, &template, &surroundings).ok_or_else(unsupported)?;
     if header.take().is_some() {
         return Ok(());

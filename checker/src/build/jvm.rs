@@ -1,12 +1,37 @@
 //! Reads from a Java or Kotlin source what its file must be called, and which class has `main`.
 
+use std::path::{Path, PathBuf};
+
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Outline {
     package: Option<String>,
     /// Java wants the file to be named after it.
     pub(super) public_class: Option<String>,
-    /// For each `main`, the classes around it, outermost first.
-    mains: Vec<Vec<String>>,
+    /// For each `main`, its class, such as `Outer$Inner`. That is empty outside any class.
+    mains: Vec<(String, Signature)>,
+}
+
+/// How a `main` is declared.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) enum Signature {
+    /// `public static void main(String[])`, or any Kotlin `main`.
+    Usual,
+    /// Not static, not public or with no parameter, which only recent versions of Java start.
+    Java25,
+    /// The class may inherit one from another file.
+    Unseen,
+    Other,
+}
+
+/// How likely a judge is to start a class. The least is the likeliest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(super) struct Rank {
+    pub(super) signature: Signature,
+    /// Whether the class is not the public one of its file.
+    is_hidden: bool,
+    /// Its place among the names that judges ask for.
+    pub(super) name: usize,
+    is_nested: bool,
 }
 
 /// Words and single marks, without comments and literals.
@@ -46,14 +71,43 @@ fn tokens(mut text: &str) -> Vec<&str> {
     tokens
 }
 
+/// The files that may define the classes which the text mentions. A name that ends in `/` is a package.
+pub(super) fn names(text: &str) -> Vec<String> {
+    let mut names = Vec::new();
+    for token in tokens(text) {
+        let path = token.replace('.', "/");
+        if path.starts_with(char::is_alphabetic) {
+            // In `lib.Dsu.find`, the class may be any of the three.
+            let ends = path
+                .match_indices('/')
+                .map(|(end, _)| end)
+                .chain([path.len()]);
+            names.extend(ends.map(|end| format!("{}.java", &path[..end])));
+            names.extend(path.ends_with('/').then_some(path));
+        }
+    }
+    names
+}
+
+/// Whether these tokens, which follow `main(`, are one array of strings.
+fn takes_strings(tokens: &[&str]) -> bool {
+    let parameters = tokens
+        .split(|token| *token == ")")
+        .next()
+        .unwrap_or_default();
+    let has = |text: &str| parameters.iter().any(|token| token.contains(text));
+    has("String") && (has("[") || has("...")) && !has(",")
+}
+
 impl Outline {
     pub(super) fn of(text: &str) -> Outline {
         let mut outline = Outline::default();
         // For each open brace, the class that it opens, if any.
         let mut scopes: Vec<Option<&str>> = Vec::new();
         let (mut declared, mut public, mut is_static) = (None, false, false);
-        let mut instance_mains = Vec::new();
-        for window in tokens(text).windows(3) {
+        let mut subclasses = Vec::new();
+        let tokens = tokens(text);
+        for (index, window) in tokens.windows(3).enumerate() {
             match *window {
                 ["package", name, _] if scopes.is_empty() => {
                     outline.package = Some(name.to_owned())
@@ -63,28 +117,30 @@ impl Outline {
                 [
                     "class" | "interface" | "enum" | "record" | "object",
                     name,
-                    _,
-                ] if name.starts_with(|letter: char| {
-                    letter.is_alphabetic() || "_$".contains(letter)
-                }) =>
+                    next,
+                ] if name
+                    .starts_with(|first: char| first.is_alphabetic() || "_$".contains(first)) =>
                 {
                     declared = Some(name);
                     if public && scopes.is_empty() {
                         outline.public_class = Some(name.to_owned());
                     }
+                    if next == "extends" && scopes.is_empty() {
+                        subclasses.extend(tokens.get(index + 3).map(|parent| (name, *parent)));
+                    }
                 }
                 [kind @ ("void" | "fun"), "main", "("] => {
-                    let classes = scopes
-                        .iter()
-                        .flatten()
-                        .map(|name| name.to_string())
-                        .collect();
-                    let mains = if is_static || kind == "fun" {
-                        &mut outline.mains
+                    let classes = Vec::from_iter(scopes.iter().flatten().copied()).join("$");
+                    let rest = &tokens[index + 3..];
+                    let signature = if kind == "fun" || (public && is_static && takes_strings(rest))
+                    {
+                        Signature::Usual
+                    } else if takes_strings(rest) || rest.first() == Some(&")") {
+                        Signature::Java25
                     } else {
-                        &mut instance_mains
+                        Signature::Other
                     };
-                    mains.push(classes);
+                    outline.mains.push((classes, signature));
                 }
                 ["fun", ..] => declared = None,
                 ["{", ..] => scopes.push(declared.take()),
@@ -95,26 +151,43 @@ impl Outline {
                 (public, is_static) = (false, false);
             }
         }
-        outline.mains.append(&mut instance_mains);
+        for (class, parent) in subclasses {
+            let inherited = outline.mains.iter().find(|main| main.0 == parent);
+            let signature = inherited.map_or(Signature::Unseen, |main| main.1);
+            outline.mains.push((class.to_owned(), signature));
+        }
         outline
     }
 
-    /// The class to start. A `main` outside any class is in `file_class`.
-    pub(super) fn entry(&self, file_class: &str) -> Option<String> {
-        let is_public = |classes: &&Vec<String>| {
-            classes.len() <= 1 && classes.first() == self.public_class.as_ref()
-        };
-        let classes = self.mains.iter().find(is_public).or(self.mains.first())?;
-        let class = if classes.is_empty() {
-            file_class.to_owned()
-        } else {
-            classes.join("$")
-        };
-        Some(
-            self.package
-                .as_ref()
-                .map_or(class.clone(), |package| format!("{package}.{class}")),
-        )
+    /// The class to start. A `main` outside any class is in `file_class`, and `stem` is what the
+    /// user calls the file.
+    pub(super) fn entry(&self, file_class: &str, stem: &str) -> Option<(Rank, String)> {
+        let ranked = self.mains.iter().filter_map(|(class, signature)| {
+            let is_public = class.is_empty() || Some(class) == self.public_class.as_ref();
+            let class = if class.is_empty() { file_class } else { class };
+            let usual_names = ["Main", "MainKt", "Solution", stem];
+            let name = usual_names.iter().position(|name| *name == class);
+            let rank = Rank {
+                signature: *signature,
+                is_hidden: !is_public,
+                name: name.unwrap_or(usual_names.len()),
+                is_nested: class.contains('$'),
+            };
+            let is_likely = *signature != Signature::Unseen || is_public || name.is_some();
+            is_likely.then_some((rank, class))
+        });
+        let (rank, class) = ranked.min_by_key(|(rank, _)| *rank)?;
+        let package = self.package.iter().map(|package| format!("{package}."));
+        Some((rank, package.collect::<String>() + class))
+    }
+
+    /// The folder from which the packages of this file's program start.
+    pub(super) fn source_root<'a>(&self, file: &'a Path) -> &'a Path {
+        let folder = file.parent().unwrap_or(file);
+        let package = PathBuf::from_iter(self.package.iter().flat_map(|name| name.split('.')));
+        let root = folder.ancestors().nth(package.iter().count());
+        root.filter(|_| folder.ends_with(&package))
+            .unwrap_or(folder)
     }
 }
 
@@ -170,10 +243,39 @@ mod tests {
         ];
         for (source, class) in cases {
             assert_eq!(
-                Outline::of(source).entry("MainKt").as_deref(),
+                Outline::of(source)
+                    .entry("MainKt", "a")
+                    .map(|entry| entry.1)
+                    .as_deref(),
                 Some(class),
                 "{source}"
             );
+        }
+    }
+
+    #[test]
+    fn of_several_mains_the_one_that_a_judge_starts_is_chosen() {
+        for (source, class) in [
+            ("class Dsu {M} class Main {M}", "Main"),
+            ("class Dsu {M} class Solution {M}", "Solution"),
+            ("class Dsu {M} class a {M}", "a"),
+            ("class Main {M} public class B {M}", "B"),
+            ("class B { static class Dsu {M} M}", "B"),
+            (
+                "public class B { public static void main(int x) {} } class C {M}",
+                "C",
+            ),
+            ("class Main { void main(String[] a) {} } class C {M}", "C"),
+            (
+                "class Dsu {M} class Base {M} class Main extends Base { int x; }",
+                "Main",
+            ),
+            ("public class B extends Elsewhere { int x; }", "B"),
+            ("class Main extends Thread {} class C {M}", "C"),
+        ] {
+            let main = " public static void main(String[] a) {} }";
+            let entry = Outline::of(&source.replace("M}", main)).entry("Main", "a");
+            assert_eq!(entry.unwrap().1, class, "{source}");
         }
     }
 

@@ -6,16 +6,21 @@
 
 mod command;
 mod compile;
+mod flags;
+mod gather;
 mod header;
 mod imports;
 mod jvm;
+mod python;
 mod sources;
 mod step;
 mod surroundings;
 
 use std::path::{Path, PathBuf};
 
+pub(crate) use flags::adapt;
 pub(crate) use header::precompile as precompile_header;
+pub(crate) use python::is_installed;
 
 use crate::cache::{Cache, Key};
 use crate::config::{Config, Language};
@@ -70,7 +75,7 @@ fn build_file(
     let language = choose_language(workshop, path, options)?.filter(|_| !linux::is_elf(path));
     match language {
         Some(language) => {
-            let sources = Sources::of_file(path, language, options)?;
+            let sources = Sources::of_file(workshop, path, language, options)?;
             compile::build(workshop, language, &sources, options)
         }
         None if linux::is_elf(path) || command::shebang(path).is_some() => {
@@ -118,7 +123,7 @@ fn build_folder(
         .config
         .language_of(typical)
         .filter(|_| !files.iter().any(|file| language.owns(file)));
-    let sources = Sources::of_folder(&folder, &files, kind.unwrap_or(language), options)?;
+    let sources = Sources::of_folder(workshop, &folder, &files, kind.unwrap_or(language), options)?;
     compile::build(workshop, language, &sources, options)
 }
 

@@ -1,133 +1,44 @@
 //! Gathers the files that make up a program, under the names that they have in its build folder.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::fs;
 use std::os::unix::fs::PermissionsExt;
-use std::path::{Component, Path, PathBuf};
+use std::path::{Path, PathBuf};
+use std::{env, fs, io};
 
 use walkdir::WalkDir;
 
-use super::{imports, jvm};
+use super::gather::{Gathering, MOST_FILES, Originals, Place, too_large};
+use super::{Workshop, command, jvm};
 use crate::cache::Key;
 use crate::config::{Family, Language};
-use crate::toolchain::search_path;
+use crate::toolchain::{holds_the_users_work, search_path};
 use crate::{BuildError, BuildOptions, decode};
 
-const MOST_FILES: usize = 10_000;
-const MOST_BYTES: u64 = 256 << 20;
-
+/// All paths are relative to the build folder, except those of the originals and the class path.
 #[derive(Default)]
 pub(super) struct Sources {
-    /// The files to copy, by their relative names.
     pub(super) files: BTreeMap<PathBuf, Vec<u8>>,
-    /// Headers that the compiler reads where they are: it knows them by their full paths.
-    pub(super) in_place: BTreeSet<PathBuf>,
+    /// Symbolic links, each with its target.
+    links: BTreeMap<PathBuf, PathBuf>,
+    /// Folders that must exist, even if they hold no file.
+    folders: BTreeSet<PathBuf>,
+    pub(super) originals: Originals,
+    /// The names in the sources that lead to a file which is not code.
+    pub(super) withheld: BTreeSet<String>,
     /// The files to compile, and the one to start.
     pub(super) units: Vec<PathBuf>,
     pub(super) main: PathBuf,
     /// The main class.
     pub(super) entry: String,
-    /// The copies of the header folders.
+    /// Where the compiler looks for headers, or for the sources of Java classes.
     pub(super) include: Vec<PathBuf>,
-}
-
-/// The files read so far, by their full paths.
-#[derive(Default)]
-struct Gathering {
-    files: BTreeMap<PathBuf, Vec<u8>>,
-    in_place: BTreeSet<PathBuf>,
-    bytes: u64,
-}
-
-impl Gathering {
-    fn read(&mut self, path: &Path) -> Result<Vec<u8>, BuildError> {
-        self.bytes += path.metadata().map_err(BuildError::at(path))?.len();
-        if self.bytes > MOST_BYTES || self.files.len() + self.in_place.len() > MOST_FILES {
-            return Err(too_large(path));
-        }
-        fs::read(path).map_err(BuildError::at(path))
-    }
-
-    /// Reads the `starts`, and all that they name in turn.
-    fn follow(
-        &mut self,
-        starts: &[PathBuf],
-        language: &Language,
-        roots: &[PathBuf],
-    ) -> Result<(), BuildError> {
-        let family = language.family;
-        let fixed = fixed_header_folders(language);
-        let mut pending: Vec<_> = starts.iter().map(|path| (path.clone(), false)).collect();
-        while let Some((path, in_place)) = pending.pop() {
-            if if in_place {
-                self.in_place.contains(&path)
-            } else {
-                self.files.contains_key(&path)
-            } {
-                continue;
-            }
-            let bytes = decode(self.read(&path)?);
-            let text = String::from_utf8_lossy(&bytes);
-            let names = if family.is_c() {
-                imports::c_names(&text)
-            } else {
-                Vec::new()
-            };
-            let in_fixed = names
-                .iter()
-                .flat_map(|name| fixed.iter().map(move |folder| folder.join(name)));
-            // Joining keeps an absolute name as it is, so those are among these.
-            pending.extend(
-                in_fixed
-                    .filter(|path| imports::is_code(family, path))
-                    .map(|path| (tidy(&path), true)),
-            );
-            for named in imports::named_by(family, &path, &text, roots) {
-                if !names.iter().any(|name| named == Path::new(name)) {
-                    pending.push((tidy(&named), in_place));
-                }
-            }
-            if in_place {
-                self.in_place.insert(path);
-            } else {
-                self.files.insert(path, bytes);
-            }
-        }
-        Ok(())
-    }
-
-    /// Names the files from the deepest folder that holds them all, so that `../` still works, and
-    /// the key does not depend on where the program is.
-    fn finish(self, units: &[PathBuf], main: &Path, include: &[PathBuf]) -> Sources {
-        let holds_all = |folder: &&Path| self.files.keys().all(|path| path.starts_with(folder));
-        let used = |folder: &&PathBuf| self.files.keys().any(|path| path.starts_with(folder));
-        let include: Vec<_> = include.iter().filter(used).collect();
-        let mut folders = main.ancestors().skip(1).filter(holds_all);
-        let base = folders.find(|base| include.iter().all(|folder| folder.starts_with(base)));
-        let base = base.unwrap_or(Path::new("/"));
-        let relative = |path: &Path| {
-            PathBuf::from(&*path.strip_prefix(base).unwrap_or(path).to_string_lossy())
-        };
-        Sources {
-            units: units.iter().map(|path| relative(path)).collect(),
-            main: relative(main),
-            entry: String::new(),
-            include: include
-                .iter()
-                .map(|folder| Path::new(".").join(relative(folder)))
-                .collect(),
-            files: self
-                .files
-                .into_iter()
-                .map(|(path, bytes)| (relative(&path), bytes))
-                .collect(),
-            in_place: self.in_place,
-        }
-    }
+    /// For Java, the entries of the user's CLASSPATH.
+    pub(super) class_path: Vec<PathBuf>,
 }
 
 impl Sources {
     pub(super) fn of_file(
+        workshop: &Workshop,
         path: &Path,
         language: &Language,
         options: &BuildOptions,
@@ -135,49 +46,38 @@ impl Sources {
         let folder = path.parent().unwrap_or(path);
         let folder = folder.canonicalize().map_err(BuildError::at(path))?;
         let units = [folder.join(path.file_name().unwrap_or_default())];
-        let include = header_folders(language, options);
-        let mut gathering = Gathering::default();
-        gathering.follow(&units, language, &roots(language, &folder, &include))?;
-        let mut sources = gathering.finish(&units, &units[0], &include);
+        let mut sources = Sources::gather(workshop, &units, &[], &units[0], language, options)?;
+        let main = sources.main.clone();
+        let has_public_class = || {
+            jvm::Outline::of(&sources.text(&main))
+                .public_class
+                .is_some()
+        };
         let name = match (language.family, language.extensions.first()) {
             // Go reads meaning into names such as `a_test.go`, and Kotlin makes a class of one.
-            (Family::Go, _) => Some("main.go".into()),
-            (Family::Kotlin, _) => Some("main.kt".into()),
-            (Family::Java, _) => Some("Main.java".into()),
-            (Family::Python, _) => None,
-            (_, Some(usual)) if !language.owns(path) => Some(sources.main.with_extension(usual)),
-            _ => None,
+            (Family::Go, _) => main.with_file_name("main.go"),
+            (Family::Kotlin, _) => main.with_file_name("main.kt"),
+            (Family::Java, _) if !has_public_class() => main.with_file_name("Main.java"),
+            (Family::Python | Family::Java, _) => main.clone(),
+            (_, Some(usual)) if !language.owns(path) => main.with_extension(usual),
+            _ => main.clone(),
         };
-        if let Some(name) = name {
-            sources.rename(&sources.main.clone(), name);
-        }
-        sources.outline_classes(language.family, options);
+        sources.rename(&main, name);
+        sources.outline_classes(language.family, &main, options);
         Ok(sources)
     }
 
     pub(super) fn of_folder(
+        workshop: &Workshop,
         folder: &Path,
         files: &[PathBuf],
         language: &Language,
         options: &BuildOptions,
     ) -> Result<Sources, BuildError> {
-        let units: Vec<PathBuf> = files
-            .iter()
-            .filter(|file| language.owns(file))
-            .cloned()
-            .collect();
-        let include = header_folders(language, options);
-        let mut gathering = Gathering::default();
-        gathering.follow(&units, language, &roots(language, folder, &include))?;
-        for file in files {
-            if !gathering.files.contains_key(file) {
-                let bytes = gathering.read(file)?;
-                gathering.files.insert(file.clone(), bytes);
-            }
-        }
+        let units = Vec::from_iter(files.iter().filter(|file| language.owns(file)).cloned());
         let main = main_file(folder, &units, language, options)?;
-        let mut sources = gathering.finish(&units, main, &include);
-        sources.outline_classes(language.family, options);
+        let mut sources = Sources::gather(workshop, &units, files, main, language, options)?;
+        sources.outline_classes(language.family, main, options);
         Ok(sources)
     }
 
@@ -186,99 +86,208 @@ impl Sources {
         folder: &Path,
         files: &[PathBuf],
     ) -> Result<Sources, BuildError> {
-        let mut gathering = Gathering::default();
+        let mut gathering = Gathering::new(Family::Other);
         for file in files {
-            let bytes = gathering.read(file)?;
-            let is_script = ["build", "run"]
-                .iter()
-                .any(|name| *file == folder.join(name))
-                && !crate::linux::is_elf(file);
-            gathering
-                .files
-                .insert(file.clone(), if is_script { decode(bytes) } else { bytes });
+            gathering.add_data(file, Place::Copy)?;
         }
-        Ok(gathering.finish(&[], &folder.join("run"), &[]))
+        for script in ["build", "run"].map(|name| folder.join(name)) {
+            let bytes = gathering.copies.get_mut(&script);
+            if let Some(bytes) = bytes.filter(|_| !crate::linux::is_elf(&script)) {
+                *bytes = decode(std::mem::take(bytes));
+            }
+        }
+        Ok(Sources::arrange(gathering, &[], &folder.join("run"), &[]))
+    }
+
+    /// The `units`, all that they name, and the `data`.
+    fn gather(
+        workshop: &Workshop,
+        units: &[PathBuf],
+        data: &[PathBuf],
+        main: &Path,
+        language: &Language,
+        options: &BuildOptions,
+    ) -> Result<Sources, BuildError> {
+        let mut gathering = Gathering::new(language.family);
+        let (mut include, mut class_path) = (Vec::new(), Vec::new());
+        match language.family {
+            Family::C | Family::Cpp => {
+                let folders = options.include.iter().chain(&language.include);
+                include.extend(folders.filter_map(|folder| folder.canonicalize().ok()));
+                gathering.add_roots(fixed_header_folders(language), Place::Original);
+            }
+            Family::Python => {
+                let python = workshop.toolchains.find(&language.run[0]);
+                let configured = language.env.get("PYTHONPATH");
+                let folders = python.into_iter().flat_map(|python| python.module_folders);
+                let configured = configured.into_iter().flat_map(env::split_paths);
+                gathering.add_roots(folders.chain(configured), Place::Original);
+            }
+            Family::Java => {
+                let text = decode(fs::read(main).map_err(BuildError::at(main))?);
+                let outline = jvm::Outline::of(&String::from_utf8_lossy(&text));
+                include.push(outline.source_root(main).to_owned());
+                include.extend(env::current_dir().ok().filter(|it| *it != include[0]));
+                class_path = search_path("CLASSPATH");
+                class_path.retain(|entry| !holds_the_users_work(entry));
+                for entry in &class_path {
+                    let folder = command::without_wildcard(entry);
+                    gathering.originals.folders.insert(folder.to_owned());
+                    for file in command::code_in(workshop, folder, 4) {
+                        gathering.add_data(&file, Place::Original)?;
+                    }
+                }
+            }
+            _ => {}
+        }
+        gathering.add_roots(include.clone(), Place::Copy);
+        for unit in units {
+            gathering.add_start(unit, Place::Copy);
+        }
+        gathering.follow()?;
+        for file in data {
+            gathering.add_data(file, Place::Copy)?;
+        }
+        // Java finds a class of the main file's own package through the first, and not beside it.
+        let root = include
+            .first()
+            .filter(|_| language.family == Family::Java)
+            .cloned();
+        include.retain(|folder| gathering.is_useful(folder) || Some(folder) == root.as_ref());
+        Ok(Sources {
+            class_path,
+            ..Sources::arrange(gathering, units, main, &include)
+        })
+    }
+
+    /// Names the files from the deepest folder that holds them all. So `../` still works, and the
+    /// key does not depend on where the program is.
+    fn arrange(found: Gathering, units: &[PathBuf], main: &Path, include: &[PathBuf]) -> Sources {
+        let main = found.name_of(main);
+        let paths = || {
+            let links = found.links.iter().flat_map(|(link, target)| [link, target]);
+            let folders = found.passed.iter().chain(include);
+            found.copies.keys().chain(links).chain(folders)
+        };
+        let holds_all = |folder: &&Path| paths().all(|path| path.starts_with(folder));
+        let base = main.ancestors().skip(1).find(holds_all);
+        let base = base.unwrap_or(Path::new("/"));
+        let relative = |path: &PathBuf| {
+            PathBuf::from(&*path.strip_prefix(base).unwrap_or(path).to_string_lossy())
+        };
+        let links = found.links.iter();
+        Sources {
+            units: Vec::from_iter(units.iter().map(|unit| relative(&found.name_of(unit)))),
+            main: relative(&main),
+            include: Vec::from_iter(include.iter().map(|it| Path::new(".").join(relative(it)))),
+            folders: found.passed.iter().map(relative).collect(),
+            links: (links.map(|(link, target)| (relative(link), relative(target)))).collect(),
+            files: (found.copies.into_iter())
+                .map(|(path, bytes)| (relative(&path), bytes))
+                .collect(),
+            originals: found.originals,
+            withheld: found.withheld,
+            ..Sources::default()
+        }
     }
 
     pub(super) fn text(&self, name: &Path) -> std::borrow::Cow<'_, str> {
+        let name = self.links.get(name).map_or(name, PathBuf::as_path);
         String::from_utf8_lossy(self.files.get(name).map_or(&[], Vec::as_slice))
     }
 
     fn rename(&mut self, old: &Path, new: PathBuf) {
-        if let Some(bytes) = self.files.remove(old) {
-            self.files.insert(new.clone(), bytes);
+        if *old == new {
+            return;
         }
-        for name in self
-            .units
-            .iter_mut()
-            .chain([&mut self.main])
-            .filter(|name| *name == old)
-        {
-            name.clone_from(&new);
+        let bytes = self
+            .files
+            .remove(old)
+            .or_else(|| self.files.get(self.links.get(old)?).cloned());
+        self.links.remove(&new);
+        self.files.insert(new.clone(), bytes.unwrap_or_default());
+        for name in self.units.iter_mut().chain([&mut self.main]) {
+            if name == old {
+                name.clone_from(&new);
+            }
         }
     }
 
-    /// Names each Java file after its public class, and finds the main class.
-    fn outline_classes(&mut self, family: Family, options: &BuildOptions) {
+    /// Names each Java file after its public class, and finds the main class. `original` is the
+    /// name that the main file had.
+    fn outline_classes(&mut self, family: Family, original: &Path, options: &BuildOptions) {
         if !matches!(family, Family::Java | Family::Kotlin) {
             return;
         }
+        let stem = |path: &Path| {
+            path.file_stem()
+                .unwrap_or_default()
+                .to_string_lossy()
+                .into_owned()
+        };
         let mut entries = Vec::new();
         for unit in self.units.clone() {
             let outline = jvm::Outline::of(&self.text(&unit));
-            let stem = unit.file_stem().unwrap_or_default().to_string_lossy();
-            let file_class = if family == Family::Kotlin {
-                jvm::kotlin_class(&stem)
-            } else {
-                stem.into_owned()
+            let file_class = match family {
+                Family::Kotlin => jvm::kotlin_class(&stem(&unit)),
+                _ => stem(&unit),
             };
-            entries.extend(
-                outline
-                    .entry(&file_class)
-                    .map(|entry| (unit != self.main, entry)),
-            );
+            let own_name = stem(if unit == self.main { original } else { &unit });
+            if let Some((rank, class)) = outline.entry(&file_class, &own_name) {
+                let is_named = unit == self.main && options.entrypoint.is_some();
+                // Each file of a folder may have a public class, so there the name says more.
+                let order = (
+                    !is_named,
+                    rank.signature,
+                    rank.name,
+                    unit != self.main,
+                    rank,
+                );
+                entries.push((order, class));
+            }
             if let (Family::Java, Some(class)) = (family, outline.public_class) {
                 self.rename(&unit, unit.with_file_name(format!("{class}.java")));
             }
         }
-        let named = options
-            .entrypoint
-            .clone()
-            .filter(|entry| !entry.ends_with(".java") && !entry.ends_with(".kt"));
-        self.entry = named
-            .or(entries.into_iter().min().map(|(_, entry)| entry))
-            .unwrap_or_default();
+        let is_class = |entry: &String| !entry.ends_with(".java") && !entry.ends_with(".kt");
+        let named = options.entrypoint.clone().filter(is_class);
+        let best = entries.into_iter().min().map(|entry| entry.1);
+        self.entry = named.or(best).unwrap_or_default();
     }
 
-    pub(super) fn add_to(&self, key: &mut Key) -> Result<(), BuildError> {
+    pub(super) fn add_to(&self, key: &mut Key) {
         key.add((&self.units, &self.main, &self.entry, &self.include));
+        key.add((&self.links, &self.folders, &self.class_path));
         for (name, bytes) in &self.files {
             key.add(name).bytes(bytes);
         }
-        for path in &self.in_place {
-            key.file(path).map_err(BuildError::at(path))?;
-        }
-        Ok(())
+        self.originals.add_to(key);
     }
 
-    pub(super) fn copy_to(&self, folder: &Path) -> Result<(), BuildError> {
+    pub(super) fn copy_to(&self, top: &Path) -> Result<(), BuildError> {
+        let make = |name: &Path, make: &dyn Fn(&Path) -> io::Result<()>| {
+            let path = top.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(top))
+                .and_then(|()| make(&path))
+                .map_err(BuildError::at(&path))
+        };
+        for name in &self.folders {
+            make(name, &|path| fs::create_dir_all(path))?;
+        }
         for (name, bytes) in &self.files {
-            let path = folder.join(name);
-            fs::create_dir_all(path.parent().unwrap_or(folder))
-                .and_then(|()| fs::write(&path, bytes))
+            make(name, &|path| {
+                fs::write(path, bytes)?;
                 // An archive loses the modes of its scripts.
-                .and_then(|()| fs::set_permissions(&path, fs::Permissions::from_mode(0o755)))
-                .map_err(BuildError::at(&path))?;
+                fs::set_permissions(path, fs::Permissions::from_mode(0o755))
+            })?;
+        }
+        for (name, target) in &self.links {
+            let up = "../".repeat(name.components().count() - 1);
+            let target = Path::new(".").join(up).join(target);
+            make(name, &|path| std::os::unix::fs::symlink(&target, path))?;
         }
         Ok(())
     }
-}
-
-fn too_large(path: &Path) -> BuildError {
-    BuildError::Invalid(format!(
-        "{}: a program may have up to {MOST_FILES} files and 256 MiB",
-        path.display()
-    ))
 }
 
 /// The files of a program's folder, in order, without hidden ones.
@@ -341,25 +350,6 @@ fn main_file<'a>(
         })
 }
 
-fn header_folders(language: &Language, options: &BuildOptions) -> Vec<PathBuf> {
-    let folders = options
-        .include
-        .iter()
-        .chain(&language.include)
-        .filter(|_| language.family.is_c());
-    folders
-        .filter_map(|folder| folder.canonicalize().ok())
-        .collect()
-}
-
-/// Where a name is looked up, besides next to the file that uses it.
-fn roots(language: &Language, home: &Path, include: &[PathBuf]) -> Vec<PathBuf> {
-    match language.family {
-        Family::Python => vec![home.to_owned()],
-        _ => include.to_vec(),
-    }
-}
-
 /// The variables through which a C compiler learns of header folders.
 pub(super) const HEADER_VARIABLES: [&str; 3] = ["CPATH", "C_INCLUDE_PATH", "CPLUS_INCLUDE_PATH"];
 
@@ -374,16 +364,4 @@ pub(super) fn fixed_header_folders(language: &Language) -> Vec<PathBuf> {
     folders.extend(HEADER_VARIABLES.into_iter().flat_map(search_path));
     folders.push("/usr/local/include".into());
     folders
-}
-
-/// Resolves `..` by the names alone, as it will work among the copies.
-fn tidy(path: &Path) -> PathBuf {
-    let mut tidied = PathBuf::new();
-    for part in path.components() {
-        match part {
-            Component::ParentDir => _ = tidied.pop(),
-            other => tidied.push(other),
-        }
-    }
-    tidied
 }

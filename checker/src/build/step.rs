@@ -21,13 +21,28 @@ const STACK: ByteSize = ByteSize::mib(64);
 const LONGEST_LOG: usize = 32 << 10;
 
 /// What compilers say when the machine, not the program, is at fault.
-const MACHINE_FAULTS: [&str; 6] = [
+const MACHINE_FAULTS: [&str; 12] = [
+    ": cannot execute 'cc1",
+    ": cannot execute \u{2018}cc1",
+    "error: linker `cc` not found",
+    ": cannot find libasan",
+    ": cannot find -lasan",
+    ": cannot find -lubsan",
     ": No space left on device",
     ": no space left on device",
     ": Disk quota exceeded",
     ": Resource temporarily unavailable",
     ": Cannot allocate memory",
     "fatal error: Killed signal terminated program",
+];
+
+/// What compilers say, in lower case, about a flag that they do not know.
+const UNKNOWN_FLAG: [&str; 5] = [
+    "error: unrecognized command",
+    "error: invalid value",
+    "error: unknown argument",
+    "invalid flag",
+    "unrecognized option",
 ];
 
 /// The folder of a workplace that becomes the cache entry. Temporary files go beside it.
@@ -87,7 +102,13 @@ pub(super) fn run(
     let mut log = printable(&[stdout, &execution.stderr].concat());
     // A line with a bar is the compiler quoting the source.
     let is_fault = |line: &&str| {
-        !line.contains(" | ") && MACHINE_FAULTS.iter().any(|fault| line.contains(fault))
+        let lower = line.to_lowercase();
+        let is_named =
+            |word: &String| word.len() > 2 && word.starts_with('-') && line.contains(word);
+        let refuses_flag = UNKNOWN_FLAG.iter().any(|words| lower.contains(words))
+            && setup.command.iter().any(is_named);
+        !line.contains(" | ")
+            && (refuses_flag || MACHINE_FAULTS.iter().any(|fault| line.contains(fault)))
     };
     let fault = log.lines().find(is_fault).map(str::to_owned);
     if let Some(fault) = fault.or(execution.borderline(&LIMITS).then(|| detail.clone())) {

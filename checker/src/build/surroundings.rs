@@ -3,9 +3,11 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
+use super::gather::{Gathering, Originals, Place};
 use super::{Workshop, text};
 use crate::BuildError;
-use crate::config::Language;
+use crate::cache::{self, Key};
+use crate::config::{Family, Language};
 use crate::linux::Access;
 use crate::toolchain::{holds_the_users_work, search_path};
 
@@ -18,6 +20,8 @@ pub(super) struct Surroundings {
     /// Those of the tools, for the cache key.
     pub(super) identities: Vec<String>,
     tool_folders: Vec<PathBuf>,
+    /// Where its Python finds the modules that are not standard.
+    module_folders: Vec<PathBuf>,
 }
 
 impl Surroundings {
@@ -30,6 +34,7 @@ impl Surroundings {
             variables: BTreeMap::new(),
             identities: Vec::new(),
             tool_folders: Vec::new(),
+            module_folders: Vec::new(),
         };
         let mut libraries = search_path("LD_LIBRARY_PATH");
         libraries.retain(|folder| !holds_the_users_work(folder));
@@ -64,7 +69,8 @@ impl Surroundings {
         name: &str,
     ) -> Result<String, BuildError> {
         let tool = workshop.toolchains.find(name)?;
-        self.set_list("PYTHONPATH", &tool.modules);
+        self.set_list("PYTHONPATH", &tool.python_path);
+        self.module_folders.extend(tool.module_folders);
         self.access.read.extend(tool.read);
         self.identities.push(tool.identity);
         self.tool_folders
@@ -85,6 +91,52 @@ impl Surroundings {
                 }
             }
         }
+    }
+
+    /// Puts the folder first on PYTHONPATH.
+    pub(super) fn add_to_python_path(&mut self, folder: &Path) {
+        let rest = self
+            .variables
+            .get("PYTHONPATH")
+            .into_iter()
+            .flat_map(std::env::split_paths);
+        let folders = Vec::from_iter([folder.to_owned()].into_iter().chain(rest));
+        self.set_list("PYTHONPATH", &folders);
+        self.module_folders.push(folder.to_owned());
+    }
+
+    /// An empty search for Python modules, in the folders of the tools that were added.
+    pub(super) fn python_search(&self) -> Gathering {
+        let mut gathering = Gathering::new(Family::Python);
+        gathering.add_roots(self.module_folders.clone(), Place::Original);
+        gathering
+    }
+
+    /// Lets the command read and find these files.
+    pub(super) fn add_originals(
+        &mut self,
+        workshop: &Workshop,
+        originals: &Originals,
+    ) -> Result<(), BuildError> {
+        const HOOK: &str = include_str!("sitecustomize.py");
+        self.access.read.extend(originals.files.keys().cloned());
+        self.access.list.extend(originals.folders.iter().cloned());
+        if originals.aliases.is_empty() {
+            return Ok(());
+        }
+        // It is no entry of the cache, so nothing removes it while a program needs it.
+        let version = Key::default().add(HOOK).finish();
+        let folder = workshop.cache.root.join(format!("python-{version}"));
+        let file = folder.join("sitecustomize.py");
+        if !file.exists() {
+            cache::write_file(&file, HOOK).map_err(BuildError::at(&file))?;
+        }
+        let aliases = originals.aliases.iter();
+        let lines = aliases.map(|(alias, folder)| format!("{alias}\t{}", folder.display()));
+        self.set("HACKWOOD_ALIASES", &Vec::from_iter(lines).join("\n"));
+        self.add_to_python_path(&folder);
+        self.access.read.push(folder);
+        Ok(())
     }
 
     /// PATH has the real tools first, ahead of the user's folders and the shims in them.

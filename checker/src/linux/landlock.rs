@@ -73,6 +73,7 @@ pub(super) fn restrict(access: &Access, scratch: &Path) -> io::Result<()> {
     let abi = ABI::V6;
     let (read, all) = (AccessFs::from_read(abi), AccessFs::from_all(abi));
     let own = all & !(AccessFs::MakeBlock | AccessFs::MakeChar);
+    let folders = access.list.iter().filter(|path| path.is_dir());
     let apply = || -> Result<_, RulesetError> {
         Ruleset::default()
             .handle_access(all)?
@@ -80,7 +81,7 @@ pub(super) fn restrict(access: &Access, scratch: &Path) -> io::Result<()> {
             .create()?
             .add_rules(path_beneath_rules(system_paths(), read))?
             .add_rules(path_beneath_rules(&access.read, read))?
-            .add_rules(path_beneath_rules(&access.list, AccessFs::ReadDir))?
+            .add_rules(path_beneath_rules(folders, AccessFs::ReadDir))?
             .add_rules(path_beneath_rules(DEVICES, own))?
             .add_rules(path_beneath_rules(&access.write, own))?
             .add_rules(path_beneath_rules([scratch], own))?
