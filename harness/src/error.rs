@@ -35,6 +35,12 @@ pub enum Error {
         /// The input on which it happened.
         input: Option<Vec<u8>>,
     },
+    /// Every run passed, but the check could not have failed; the text says why, and what to do.
+    #[error("nothing was compared: {0}")]
+    NothingCompared(String),
+    /// The budget ended before there was a result.
+    #[error("the budget ended before there was a result; raise --budget")]
+    OutOfTime,
     /// The machine could not run a program.
     #[error("{0}")]
     Machine(String),
@@ -54,6 +60,7 @@ impl From<RunError> for Error {
     fn from(error: RunError) -> Error {
         match error {
             RunError::Interrupted => Error::Interrupted,
+            RunError::Deadline => Error::OutOfTime,
             other => Error::Machine(other.to_string()),
         }
     }

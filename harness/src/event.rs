@@ -1,5 +1,7 @@
 //! What long work says of itself as it goes.
 
+use hackwood_checker::Verdict;
+
 /// News for whoever shows progress. Results are returned, never sent this way.
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
@@ -12,6 +14,15 @@ pub enum Event<'a> {
         done: u64,
         /// In all.
         total: u64,
+    },
+    /// A solution failed a test, and other tests may still be running.
+    Failed {
+        /// The test's name.
+        test: &'a str,
+        /// The verdict on it.
+        verdict: Verdict,
+        /// Why it failed, in a line.
+        detail: &'a str,
     },
     /// A search is under way.
     Searched {

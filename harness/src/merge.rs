@@ -249,27 +249,14 @@ fn searches(parts: &[Part]) -> Result<SearchReport, Error> {
                 all.warnings.push(warning);
             }
         }
+        all.inconclusive |= own.inconclusive;
         all.disagreements.extend(own.disagreements);
         all.solutions
             .iter_mut()
             .zip(own.solutions)
             .for_each(|(best, own)| keep_the_worse(best, own));
     }
-    let failure = all
-        .solutions
-        .iter()
-        .find_map(|solution| solution.failure.as_ref());
-    let compiles = all
-        .solutions
-        .iter()
-        .all(|solution| solution.verdict != Verdict::CompileError);
-    let otherwise = if compiles {
-        Verdict::Accepted
-    } else {
-        Verdict::CompileError
-    };
-    all.verdict = failure.map_or(otherwise, |failure| failure.outcome.verdict);
-    all.input = failure.map(|failure| failure.input.clone());
+    all.sum_up();
     all.shard = None;
     Ok(all)
 }
@@ -292,6 +279,7 @@ fn keep_the_worse(kept: &mut SolutionReport, other: SolutionReport) {
                 .map(|costly| (costly.outcome.cpu_ms, costly.outcome.memory_kib))
                 .unzip()
         };
+        kept.undefined = kept.undefined.take().or(other.undefined);
         if cost(&other.slowest).0 > cost(&kept.slowest).0 {
             (kept.slowest, kept.growth) = (other.slowest, other.growth);
         }

@@ -38,6 +38,13 @@ pub struct Problem {
     pub output_file: Option<String>,
 }
 
+impl Problem {
+    /// Whether a checker or an interactor judges outputs, in place of the built-in comparison.
+    pub(crate) fn has_judging_program(&self) -> bool {
+        !self.checkers.is_empty() || self.interactor.is_some()
+    }
+}
+
 /// A program that is not built yet, and how to call it.
 #[derive(Clone)]
 #[non_exhaustive]

@@ -1,8 +1,8 @@
 //! A stored or planned test: where its input and answer come from.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use hackwood_checker::Comparison;
+use hackwood_checker::{Comparison, Source};
 
 use crate::{Order, Tool};
 
@@ -50,7 +50,7 @@ pub enum Input {
 pub struct TestRules {
     /// Added to each validator's arguments.
     pub validator_args: Vec<String>,
-    /// Further arguments that `verify` gives to the validator of that name.
+    /// Further arguments for the validator of that name.
     pub(crate) named_validator_args: std::collections::BTreeMap<String, Vec<String>>,
     /// Added to each checker's and the interactor's arguments.
     pub checker_args: Vec<String>,
@@ -58,4 +58,31 @@ pub struct TestRules {
     pub solution_args: Vec<String>,
     /// Replaces the problem's comparison.
     pub comparison: Option<Comparison>,
+}
+
+impl TestRules {
+    /// The rules of the test that is stored in this file, if it is one of these.
+    pub fn of_file<'a>(file: &Path, tests: &'a [Test]) -> Option<&'a TestRules> {
+        let real = file.canonicalize().ok()?;
+        let is_this = |test: &&Test| matches!(&test.input, Input::File(own) if own.file_name() == file.file_name() && own.canonicalize().is_ok_and(|own| own == real));
+        tests.iter().find(is_this).map(|test| &test.rules)
+    }
+
+    pub(crate) fn arguments_of_validator(&self, validator: &Tool) -> Vec<String> {
+        let is_named = |name: &str| match &validator.source {
+            Source::File(path) | Source::Folder(path) => {
+                [path.file_name(), path.file_stem()].contains(&Some(name.as_ref()))
+            }
+            Source::Command(_) => false,
+        };
+        let named = self
+            .named_validator_args
+            .iter()
+            .filter(|(name, _)| is_named(name));
+        let own = validator
+            .args
+            .iter()
+            .chain(named.flat_map(|(_, args)| args));
+        own.chain(&self.validator_args).cloned().collect()
+    }
 }

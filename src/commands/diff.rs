@@ -1,5 +1,6 @@
 //! `hackwood diff`.
 
+use std::fs::Metadata;
 use std::path::PathBuf;
 
 use anyhow::Result;
@@ -35,6 +36,10 @@ impl Diff {
             Some((mismatch, lines)) => (Verdict::WrongAnswer, mismatch.to_string(), lines),
             None => (Verdict::Accepted, "the outputs match".into(), Vec::new()),
         };
+        let is_empty = |file: Metadata| file.is_file() && file.len() == 0;
+        if verdict == Verdict::Accepted && self.expected.metadata().is_ok_and(is_empty) {
+            terminal::warn("both outputs are empty, so this says little");
+        }
         context.show(
             &json!({ "format": FORMAT, "verdict": verdict, "detail": detail, "diff": lines }),
             || {

@@ -9,10 +9,11 @@ use hackwood_harness::Tool;
 use hackwood_harness::report::SearchKind;
 use walkdir::WalkDir;
 
+use super::present_search;
 use crate::Status;
 use crate::context::Context;
 use crate::options::SearchArgs;
-use crate::terminal::{self, Progress};
+use crate::terminal::Progress;
 
 /// Find a legal input of any size that breaks a solution
 #[derive(Args)]
@@ -41,9 +42,7 @@ impl Hack {
         // A hack is a failure of the ordinary build.
         let mut flags = self.search.judging.replay_words();
         flags.retain(|flag| flag != "--sanitize");
-        context.show(&report, || terminal::search_report(&report, &flags))?;
-        self.search.export.write(&report)?;
-        Ok(Status::of(report.input.is_some()))
+        present_search(context, &report, &flags, &self.search.export)
     }
 
     /// The arguments, with each folder replaced by the sources in it.

@@ -4,13 +4,12 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use clap::Args;
-use hackwood_checker::Verdict;
-use hackwood_harness::report::SearchKind;
 use hackwood_harness::{Merged, merge};
 
+use super::present_search;
 use super::verify::Presentation;
+use crate::Status;
 use crate::context::Context;
-use crate::{Status, terminal};
 
 /// Join the JSON results of verify, stress or hack run with --shard
 #[derive(Args)]
@@ -39,12 +38,7 @@ impl Merge {
                     format!("--time-limit={time}ms"),
                     format!("--memory-limit={memory}K"),
                 ];
-                context.show(&report, || terminal::search_report(&report, &limits))?;
-                self.presentation.export.write(&report)?;
-                Ok(Status::of(match report.command {
-                    SearchKind::Hack => report.input.is_some(),
-                    _ => report.verdict == Verdict::Accepted,
-                }))
+                present_search(context, &report, &limits, &self.presentation.export)
             }
         }
     }

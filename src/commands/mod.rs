@@ -23,9 +23,14 @@ use std::path::Path;
 
 use anyhow::Result;
 use clap::Subcommand;
+use hackwood_checker::Verdict;
+use hackwood_harness::report::{SearchKind, SearchReport};
+use hackwood_harness::{Problem, Test, TestRules};
 
 use crate::Status;
 use crate::context::Context;
+use crate::options::ExportArgs;
+use crate::terminal::{self, BAD};
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
@@ -72,6 +77,30 @@ impl Command {
             Command::Merge(command) => command.run(context),
         }
     }
+}
+
+/// Shows and exports the result of a search. `flags` are those with which `test` replays a failure.
+fn present_search(
+    context: &Context,
+    report: &SearchReport,
+    flags: &[String],
+    export: &ExportArgs,
+) -> Result<Status> {
+    context.show(report, || terminal::search_report(report, flags))?;
+    export.write(report)?;
+    if let Some(error) = &report.error {
+        terminal::remark(BAD, "error:", error);
+        return Ok(Status::Error);
+    }
+    Ok(Status::of(match report.command {
+        SearchKind::Stress => report.verdict == Verdict::Accepted,
+        _ => report.input.is_some(),
+    }))
+}
+
+/// A file that is one of the problem's tests keeps that test's rules. Any other gets the problem's.
+fn rules_for<'a>(file: &Path, problem: &'a Problem, tests: &'a [Test]) -> &'a TestRules {
+    TestRules::of_file(file, tests).unwrap_or(&problem.rules)
 }
 
 /// `-` stands for standard input.

@@ -8,11 +8,11 @@ use clap::Args;
 use hackwood_harness::report::SearchKind;
 use hackwood_harness::{Judge, Search};
 
-use super::file_or_stdin;
+use super::{file_or_stdin, present_search};
 use crate::Status;
 use crate::context::Context;
 use crate::options::{ExportArgs, JudgingArgs, parse_duration, place_of};
-use crate::terminal::{self, Progress};
+use crate::terminal::Progress;
 
 /// Make a failing input minimal
 #[derive(Args)]
@@ -46,19 +46,15 @@ impl Shrink {
     pub(crate) fn run(self, context: &Context) -> Result<Status> {
         self.export.begin()?;
         let solution = self.judging.solution(&self.solution)?;
-        let (problem, _) = self.judging.load(context, &[place_of(&self.solution)])?;
+        let (problem, tests) = self.judging.load(context, &[place_of(&self.solution)])?;
         let judge = Judge::new(context.machine()?, problem);
         let mut search = Search::new(SearchKind::Shrink, self.seed);
-        (search.budget, search.out) = (Some(self.budget), self.out);
+        (search.budget, search.out, search.tests) = (Some(self.budget), self.out, tests);
         let progress = Progress::new();
         let report = judge.shrink(&search, &solution, file_or_stdin(&self.file), &|event| {
             progress.show(event)
         })?;
         drop(progress);
-        context.show(&report, || {
-            terminal::search_report(&report, &self.judging.replay_words())
-        })?;
-        self.export.write(&report)?;
-        Ok(Status::of(report.input.is_some()))
+        present_search(context, &report, &self.judging.replay_words(), &self.export)
     }
 }

@@ -2,13 +2,13 @@
 
 use anyhow::Result;
 use clap::Args;
-use hackwood_checker::Verdict;
 use hackwood_harness::report::SearchKind;
 
+use super::present_search;
 use crate::Status;
 use crate::context::Context;
 use crate::options::SearchArgs;
-use crate::terminal::{self, Progress};
+use crate::terminal::Progress;
 use crate::watch::{self, Round};
 
 /// Try many small inputs against a slow reference, and shrink the first failure
@@ -43,10 +43,11 @@ impl Stress {
         let report = judge.search(&search, &[solution], &|event| progress.show(event))?;
         drop(progress);
         round.require_current()?;
-        context.show(&report, || {
-            terminal::search_report(&report, &self.search.judging.replay_words())
-        })?;
-        self.search.export.write(&report)?;
-        Ok(Status::of(report.verdict == Verdict::Accepted))
+        present_search(
+            context,
+            &report,
+            &self.search.judging.replay_words(),
+            &self.search.export,
+        )
     }
 }

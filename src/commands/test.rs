@@ -3,12 +3,14 @@
 use std::collections::HashSet;
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::sync::Once;
 
 use anyhow::{Result, bail};
 use clap::Args;
 use hackwood_checker::{Source, Verdict};
-use hackwood_harness::report::{TestReport, TestResult};
-use hackwood_harness::{FAILURES_DIR, Judge, Tool, find_tests};
+use hackwood_harness::{Event, FAILURES_DIR, Input, Judge, Tool, find_tests};
+
+use super::rules_for;
 
 use crate::Status;
 use crate::context::Context;
@@ -65,7 +67,12 @@ impl Test {
         let solution = self.judging.solution(&self.solution)?;
         let (problem, mut tests) = self.judging.load(context, &self.places())?;
         if !self.tests.is_empty() {
-            tests = find_tests(&self.tests)?;
+            let own = std::mem::replace(&mut tests, find_tests(&self.tests)?);
+            for test in &mut tests {
+                if let Input::File(file) = &test.input {
+                    test.rules = rules_for(file, &problem, &own).clone();
+                }
+            }
         } else if self.judging.format.problem.is_none() {
             tests = find_tests(&tests_beside(&solution)?)?;
         } else if tests.is_empty() {
@@ -84,14 +91,31 @@ impl Test {
         }
         let mut judge = Judge::new(context.machine()?, problem);
         judge.draw_large_trees(self.export.has_page());
-        let report = failures_first(tests, failed, |tests| {
-            let progress = Progress::new();
-            let report = judge.test(&solution, tests, self.jobs.count(), &|event| {
-                progress.show(event)
-            })?;
-            round.require_current()?;
-            Ok(report)
+        // The tests that failed before go first, and the user is told at once if one still does.
+        tests.sort_by_key(|test| !failed.contains(&test.name));
+        let (progress, told) = (Progress::new(), Once::new());
+        let has_others = tests.iter().any(|test| !failed.contains(&test.name));
+        let report = judge.test(&solution, &tests, self.jobs.count(), &|event| match event {
+            Event::Failed {
+                test,
+                verdict,
+                detail,
+            } if has_others && failed.contains(test) => told.call_once(|| {
+                progress.suspend(|| {
+                    terminal::remark(BAD, "still fails:", &format!("{test}, {verdict}: {detail}"))
+                });
+            }),
+            other => progress.show(other),
         })?;
+        drop(progress);
+        round.require_current()?;
+        if report.compile_log.is_none() {
+            let failures = report
+                .tests
+                .iter()
+                .filter(|test| test.outcome.verdict != Verdict::Accepted);
+            *failed = failures.map(|test| test.name.clone()).collect();
+        }
         context.show(&report, || terminal::test_report(&report))?;
         self.export.write(&report)?;
         Ok(Status::of(report.verdict == Verdict::Accepted))
@@ -121,44 +145,6 @@ impl Test {
         }
         watched
     }
-}
-
-/// Judges the tests that failed before, tells at once if one still does, and then judges the rest.
-fn failures_first(
-    tests: Vec<hackwood_harness::Test>,
-    failed: &mut HashSet<String>,
-    judge: impl Fn(&[hackwood_harness::Test]) -> Result<TestReport>,
-) -> Result<TestReport> {
-    let (first, rest): (Vec<_>, Vec<_>) = tests
-        .into_iter()
-        .partition(|test| failed.contains(&test.name));
-    let is_failed = |test: &&TestResult| test.outcome.verdict != Verdict::Accepted;
-    let mut report = judge(if first.is_empty() { &rest } else { &first })?;
-    if report.compile_log.is_some() {
-        return Ok(report);
-    }
-    if !first.is_empty() && !rest.is_empty() {
-        if let Some(TestResult { name, outcome, .. }) = report.tests.iter().find(is_failed) {
-            terminal::remark(
-                BAD,
-                "still fails:",
-                &format!("{name}, {}: {}", outcome.verdict, outcome.detail),
-            );
-        }
-        let more = judge(&rest)?;
-        if report.verdict == Verdict::Accepted {
-            (report.verdict, report.compile_log) = (more.verdict, more.compile_log);
-        }
-        report.interrupted |= more.interrupted;
-        report.tests.extend(more.tests);
-    }
-    *failed = report
-        .tests
-        .iter()
-        .filter(is_failed)
-        .map(|test| test.name.clone())
-        .collect();
-    Ok(report)
 }
 
 /// A folder of tests beside the solution, or else the inputs there: those named after it, if any are.

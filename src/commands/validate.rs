@@ -11,7 +11,7 @@ use hackwood_harness::{Input, Judge, files, find_tests};
 use serde::Serialize;
 use serde_json::json;
 
-use super::file_or_stdin;
+use super::{file_or_stdin, rules_for};
 use crate::Status;
 use crate::context::Context;
 use crate::options::{FormatArgs, ValidatorArgs};
@@ -47,10 +47,13 @@ impl Validate {
     pub(crate) fn run(self, context: &Context) -> Result<Status> {
         let is_spec_enough = self.validation.validator.is_none()
             && (self.format.game().is_some() || self.format.problem.is_none());
+        let mut tests = Vec::new();
         let (spec, judge) = if is_spec_enough {
             (Some(self.format.require_spec(context)?), None)
         } else {
-            let mut problem = self.format.load(context)?.problem;
+            let package = self.format.load(context)?;
+            let mut problem = package.problem;
+            tests = package.tests;
             self.validation.apply(&mut problem)?;
             if problem.spec.is_none() && problem.validators.is_empty() {
                 bail!(
@@ -63,13 +66,15 @@ impl Validate {
                 Some(Judge::new(context.machine()?, problem)),
             )
         };
-        let fault = |input: &[u8]| match (
+        let fault = |path: &Path, input: &[u8]| match (
             spec.as_ref()
                 .map(|spec| spec.read(input, Strictness::Strict)),
             &judge,
         ) {
             (Some(Err(error)), _) => Ok(Some(error.to_string())),
-            (_, Some(judge)) => judge.validate(input),
+            (_, Some(judge)) => {
+                judge.validate_with(input, rules_for(path, judge.problem(), &tests))
+            }
             (_, None) => Ok(None),
         };
         let mut results = Vec::new();
@@ -79,14 +84,14 @@ impl Validate {
                 file: path.display().to_string(),
                 legal: false,
                 fixed: false,
-                detail: fault(&input)?,
+                detail: fault(&path, &input)?,
             };
             if self.fix && checked.detail.is_some() {
                 if path == Path::new("-") {
                     bail!("--fix rewrites files, so it cannot take standard input");
                 }
                 let mended = mend(spec.as_ref(), input);
-                match fault(&mended)? {
+                match fault(&path, &mended)? {
                     None => {
                         files::write_whole(&path, &mended)?;
                         checked.fixed = true;

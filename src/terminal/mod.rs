@@ -51,6 +51,17 @@ pub(crate) fn verdict(verdict: Verdict) -> String {
     paint(style, format!("{:3}", verdict.to_string()))
 }
 
+/// A label in place of AC, for a result that is no pass.
+fn doubt(label: &str) -> String {
+    paint(DOUBTFUL, format!("{label:3}"))
+}
+
+fn warnings(all: &[String]) -> String {
+    all.iter()
+        .map(|text| format!("{} {}\n", paint(DOUBTFUL, "warning:"), plain(text)))
+        .collect()
+}
+
 /// A command line that a shell reads back as these words.
 pub(crate) fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
     let quoted = words.into_iter().map(|word| {

@@ -28,6 +28,11 @@ impl Progress {
         Progress(bar)
     }
 
+    /// Hides the bar while `print` runs.
+    pub(crate) fn suspend(&self, print: impl FnOnce()) {
+        self.0.suspend(print);
+    }
+
     pub(crate) fn show(&self, event: Event) {
         let bar = &self.0;
         let advance = |used: f64, message: String| {

@@ -1,5 +1,7 @@
 //! What `stress`, `hack` and `shrink` print.
 
+use std::path::Path;
+
 use hackwood_checker::{ByteSize, Verdict};
 use hackwood_harness::report::{
     Costly, Disagreement, Failure, Growth, SearchKind, SearchReport, SolutionReport, counted,
@@ -8,16 +10,16 @@ use hackwood_harness::report::{
 
 use super::evidence::{block, evidence};
 use super::tests::compile_error;
-use super::{DOUBTFUL, FAINT, STRONG, command_line, paint, plain, verdict};
+use super::{DOUBTFUL, FAINT, STRONG, command_line, doubt, paint, plain, verdict, warnings};
 
 /// `flags` are those with which `test` judges as the search did.
 pub(crate) fn search_report(report: &SearchReport, flags: &[String]) -> String {
     let mut parts = match &report.solutions[..] {
         [only] => vec![solution(report, only, flags)],
         all => {
-            let broken = all
-                .iter()
-                .filter(|solution| solution.verdict != Verdict::Accepted);
+            let broken = all.iter().filter(|solution| {
+                solution.verdict != Verdict::Accepted || solution.undefined.is_some()
+            });
             broken
                 .map(|one| solution(report, one, flags))
                 .chain([table(report)])
@@ -58,13 +60,14 @@ pub(crate) fn search_report(report: &SearchReport, flags: &[String]) -> String {
             ),
         );
     }
-    text.extend(
-        report
-            .warnings
-            .iter()
-            .map(|warning| format!("{} {}\n", paint(DOUBTFUL, "warning:"), plain(warning))),
-    );
-    text
+    text + &warnings(&report.warnings)
+}
+
+/// The solution's verdict, or the doubt that takes the place of its AC.
+fn standing(report: &SearchReport, solution: &SolutionReport) -> String {
+    report
+        .doubt(solution)
+        .map_or_else(|| verdict(solution.verdict), doubt)
 }
 
 fn fact(label: &str, text: &str) -> String {
@@ -77,12 +80,19 @@ fn solution(report: &SearchReport, solution: &SolutionReport, flags: &[String]) 
         return compile_error(&solution.solution, log);
     }
     let Some(failure) = &solution.failure else {
-        let outcome = if report.command == SearchKind::Shrink {
-            "passes this input, so there is nothing to shrink"
-        } else {
-            "was not broken"
+        let outcome = match &solution.undefined {
+            Some(found) => format!(
+                "was not broken, but has undefined behaviour: {}",
+                plain(&found.detail)
+            ),
+            None if report.inconclusive => "was not broken, but this is no pass".into(),
+            None if report.command == SearchKind::Shrink => {
+                "passes this input, so there is nothing to shrink".into()
+            }
+            None => "was not broken".into(),
         };
-        let mut text = format!("{} {name} {outcome}\n", verdict(Verdict::Accepted));
+        let mut text = format!("{} {name} {outcome}\n", standing(report, solution));
+        text.extend(solution.undefined.iter().map(|found| saved(&found.input)));
         text.extend(solution.slowest.iter().map(|costly| {
             cost(
                 "slowest",
@@ -104,7 +114,7 @@ fn solution(report: &SearchReport, solution: &SolutionReport, flags: &[String]) 
             solution
                 .hungriest
                 .iter()
-                .map(|costly| cost("hungriest", memory(costly), costly)),
+                .map(|costly| cost("memory", memory(costly), costly)),
         );
         text.extend(
             solution
@@ -145,17 +155,27 @@ fn solution(report: &SearchReport, solution: &SolutionReport, flags: &[String]) 
     }
     text += &fact("found by", &found);
     let input = failure.input.to_string_lossy();
-    text += &fact("saved", &plain(&input));
+    text += &saved(&failure.input);
     text.extend(
         failure
             .generator
             .iter()
             .map(|path| fact("generator", &plain(path.display()))),
     );
+    if input.is_empty() {
+        return text;
+    }
     let words = ["hackwood", "test", &solution.solution, &input]
         .into_iter()
         .chain(flags.iter().map(String::as_str));
     text + &fact("replay", &command_line(words))
+}
+
+fn saved(path: &Path) -> String {
+    match path == Path::new("") {
+        true => String::new(),
+        false => fact("saved", &plain(path.display())),
+    }
 }
 
 fn headline(failure: &Failure) -> String {
@@ -215,7 +235,7 @@ fn table(report: &SearchReport) -> String {
         };
         format!(
             "{} {:width$}  {about}\n",
-            verdict(one.verdict),
+            standing(report, one),
             plain(&one.solution)
         )
     };
@@ -234,5 +254,5 @@ fn disagreement(found: &Disagreement) -> String {
             .iter()
             .map(|(names, output)| block(&names.join(", "), output, &[])),
     );
-    text + &fact("saved", &plain(found.input.display()))
+    text + &saved(&found.input)
 }

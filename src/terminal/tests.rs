@@ -4,7 +4,7 @@ use hackwood_checker::{ByteSize, Verdict};
 use hackwood_harness::report::{Outcome, TestReport, counted};
 
 use super::evidence::evidence;
-use super::{STRONG, paint, plain, verdict};
+use super::{STRONG, doubt, paint, plain, verdict, warnings};
 
 pub(crate) fn test_report(report: &TestReport) -> String {
     if let Some(log) = &report.compile_log {
@@ -53,6 +53,8 @@ pub(crate) fn test_report(report: &TestReport) -> String {
         "\n{} {passed} of {} passed; at most {} ms of {} ms and {} of {}\n",
         if report.interrupted {
             "interrupted:".into()
+        } else if report.inconclusive && report.verdict == Verdict::Accepted {
+            doubt("--")
         } else {
             verdict(report.verdict)
         },
@@ -67,7 +69,7 @@ pub(crate) fn test_report(report: &TestReport) -> String {
                 * 1024
         ),
         ByteSize(report.memory_limit_kib * 1024),
-    )
+    ) + &warnings(&report.warnings)
 }
 
 pub(super) fn compile_error(solution: &str, log: &str) -> String {

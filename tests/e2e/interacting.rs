@@ -134,7 +134,10 @@ fn a_partial_result_is_no_pass_from_a_checker_or_an_interactor() {
             ("n = 3\\npoints 0.5 half", 7, 2),
             ("ok more than partially correct (0)", 0, 0),
         ] {
-            let body = format!(r#"fputs("{said}\n", stderr); return {code};"#);
+            let read = r#"char word[99] = ""; fscanf(fopen(argv[2], "r") ?: stdin, "%98s", word);"#;
+            let body = format!(
+                r#"{read} if (*word != 'o') return 1; fputs("{said}\n", stderr); return {code};"#
+            );
             let ran = trial
                 .desk
                 .c("j.c", &body)

@@ -1,12 +1,14 @@
 //! End-to-end tests: the binary, run as a user runs it.
 
 mod background;
+mod blame;
 mod builtin;
 mod caching;
 mod comparing;
 mod completing;
 mod desk;
 mod drawing;
+mod evidence;
 mod false_verdicts;
 mod forks;
 mod generating;

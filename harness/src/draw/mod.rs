@@ -19,7 +19,7 @@ use self::colours::{Colour, Colouring};
 use self::fold::{Node, Part};
 use self::rooted::Rooted;
 pub(crate) use self::svg::STYLE;
-use crate::report::{counted, grouped};
+use crate::text::{counted, grouped};
 
 /// A tree, folded where it must be to stay readable. Its size does not depend on the tree's.
 #[derive(Clone)]

@@ -1,5 +1,6 @@
 //! Judging one run: a problem's programs, built on first use, and a worker that runs them.
 
+mod control;
 mod protocol;
 mod stored;
 mod trusted;
@@ -7,12 +8,14 @@ mod verdict;
 
 use std::sync::{OnceLock, PoisonError, RwLock};
 use std::thread;
+use std::time::{Duration, Instant};
 
 use hackwood_checker::{BuildError, Machine, Program, Runner, printable};
 use hackwood_generator::Strictness;
 
+pub(crate) use self::control::{Caveats, Controls, GARBAGE, file_flags};
 pub(crate) use self::stored::Loaded;
-pub(crate) use self::trusted::Answer;
+pub(crate) use self::trusted::{Answer, Cost};
 pub(crate) use self::verdict::{Case, Judgement};
 use crate::{Error, Problem, Reference, Role, Tool};
 
@@ -63,6 +66,11 @@ impl Judge {
     /// The problem that is judged.
     pub fn problem(&self) -> &Problem {
         &self.problem
+    }
+
+    /// How long the reference may take on a large input.
+    pub(crate) fn patience(&self) -> Duration {
+        (self.problem.limits.time * 2).max(Duration::from_secs(2))
     }
 
     /// Where the input departs from the spec, if there is a spec and it does.
@@ -116,6 +124,7 @@ impl Judge {
             judge: self,
             runner: self.machine.runner()?,
             alone: false,
+            deadline: None,
         })
     }
 }
@@ -173,9 +182,45 @@ pub(crate) struct Worker<'a> {
     pub(crate) judge: &'a Judge,
     pub(crate) runner: Runner,
     alone: bool,
+    deadline: Option<Instant>,
 }
 
 impl Worker<'_> {
+    /// From now on, runs end with [`Error::OutOfTime`] after this much time. Returns the deadline
+    /// that held before.
+    pub(crate) fn allow(&mut self, time: Duration) -> Option<Instant> {
+        let before = self.deadline;
+        self.restore(Instant::now().checked_add(time));
+        before
+    }
+
+    pub(crate) fn restore(&mut self, deadline: Option<Instant>) {
+        self.deadline = deadline;
+        self.runner.set_deadline(deadline);
+    }
+
+    pub(crate) fn time_left(&self) -> Duration {
+        const A_YEAR: Duration = Duration::from_secs(365 * 86_400);
+        self.deadline.map_or(A_YEAR, |deadline| {
+            deadline.saturating_duration_since(Instant::now())
+        })
+    }
+
+    /// Does `work`, or returns `None` if it takes longer than this. The worker's own deadline still holds.
+    pub(crate) fn within<T>(
+        &mut self,
+        time: Duration,
+        work: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
+        let is_shorter = time < self.time_left();
+        let outer = self.allow(time.min(self.time_left()));
+        let result = work(self);
+        self.restore(outer);
+        match result {
+            Err(Error::OutOfTime) if is_shorter => Ok(None),
+            other => other.map(Some),
+        }
+    }
     /// Does `work` while no other worker of this process runs or builds anything.
     pub(crate) fn alone<T>(
         &mut self,

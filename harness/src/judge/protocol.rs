@@ -10,7 +10,6 @@ use self::partial::Partial;
 use super::trusted::{TRUSTED_LIMITS, last_line, with_stderr};
 use super::verdict::Ran;
 use super::{Case, Judgement, Trusted, Worker};
-use crate::report::Excerpt;
 use crate::{Error, Protocol};
 
 const INPUT: &str = "input.txt";
@@ -217,7 +216,7 @@ impl Worker<'_> {
         program: &Program,
         case: &Case,
         judgement: &Judgement,
-    ) -> Option<Excerpt> {
+    ) -> Option<Vec<u8>> {
         let verdict = judgement.verdict;
         if self.judge.interactor.is_none()
             || !matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
@@ -233,7 +232,7 @@ impl Worker<'_> {
                     && again.output == judgement.output
             }
         };
-        dialogue.filter(|_| is_same).map(|text| Excerpt::end(&text))
+        dialogue.filter(|_| is_same)
     }
 
     /// Runs the program against the interactor. The output is what the interactor left for a

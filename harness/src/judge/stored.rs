@@ -5,7 +5,7 @@ use std::fs;
 use hackwood_checker::{Limits, Program, Start, tidy};
 
 use super::{Answer, Case, Judgement, Trusted, Worker};
-use crate::{Error, Input, Role, Test, files};
+use crate::{Error, Input, Judge, Role, Test, files};
 
 /// A test's bytes.
 pub(crate) struct Loaded {
@@ -23,6 +23,17 @@ impl Loaded {
             limits,
             start: Start::Fresh,
         }
+    }
+}
+
+impl Judge {
+    /// The input without stray blanks, if it has any. Where a validator vouches for the tests,
+    /// every byte is meant.
+    pub(crate) fn tidied(&self, input: &[u8]) -> Option<Vec<u8>> {
+        self.validators
+            .is_empty()
+            .then(|| tidy(input.to_vec()))
+            .filter(|clean| clean != input)
     }
 }
 
@@ -92,7 +103,8 @@ impl Worker<'_> {
     pub(crate) fn load(&mut self, test: &Test) -> Result<Loaded, Error> {
         let input = self.load_input(test)?;
         // The reference sees what `judge_test` shows to solutions first.
-        let answer = self.load_answer(test, self.tidied(&input).as_ref().unwrap_or(&input))?;
+        let answer =
+            self.load_answer(test, self.judge.tidied(&input).as_ref().unwrap_or(&input))?;
         Ok(Loaded { input, answer })
     }
 
@@ -135,7 +147,7 @@ impl Worker<'_> {
         limits: Limits,
     ) -> Result<Judgement, Error> {
         let as_saved = loaded.case(test, limits);
-        let Some(input) = self.tidied(&loaded.input) else {
+        let Some(input) = self.judge.tidied(&loaded.input) else {
             return self.settle(solution, &as_saved);
         };
         let clean = self.settle(
@@ -157,16 +169,6 @@ impl Worker<'_> {
         Ok(clean)
     }
 
-    /// The input without stray blanks, if it has any. Where a validator vouches for the tests,
-    /// every byte is meant.
-    fn tidied(&self, input: &[u8]) -> Option<Vec<u8>> {
-        self.judge
-            .validators
-            .is_empty()
-            .then(|| tidy(input.to_vec()))
-            .filter(|clean| clean != input)
-    }
-
     fn cached(
         &mut self,
         key: &str,
@@ -177,7 +179,8 @@ impl Worker<'_> {
             return Ok(bytes);
         }
         let bytes = make(self)?;
-        files::write_whole(&path, &bytes)?;
+        // A cache that cannot be written only costs time.
+        let _ = files::write_whole(&path, &bytes);
         Ok(bytes)
     }
 }

@@ -18,10 +18,33 @@ pub(super) const TRUSTED_LIMITS: Limits = Limits {
 
 const SIGABRT: i32 = 6;
 
+/// What runtimes print when a thread or a child process dies. The program may still exit with 0.
+const THREAD_DEATHS: [&str; 4] = [
+    "Exception in thread ",
+    "Exception ignored in thread started by",
+    ":\nTraceback (most recent call last)",
+    " panicked at ",
+];
+
+/// What a run used.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Cost {
+    pub(crate) cpu: Duration,
+    pub(crate) memory: ByteSize,
+}
+
+impl Cost {
+    pub(crate) fn of(execution: &Execution) -> Cost {
+        Cost {
+            cpu: execution.cpu,
+            memory: execution.memory,
+        }
+    }
+}
+
 /// What came of asking the reference.
 pub(crate) enum Answer {
-    /// The answer, and the CPU time that it took.
-    Given(Vec<u8>, Duration),
+    Given(Vec<u8>, Cost),
     /// The input is too large for the reference's time or memory.
     Outgrown(Error),
     /// The problem has no reference.
@@ -38,23 +61,24 @@ impl Worker<'_> {
         suspect: impl Fn(&Execution) -> bool,
     ) -> Result<Execution, Error> {
         let program = trusted.program(&self.judge.machine)?;
-        let first = self.with_runner(|runner| runner.run(program, run))?;
-        if !first.forked || !suspect(&first) {
-            return Ok(first);
+        let suspect = |execution: &Execution| suspect(execution) || lost_a_thread(execution);
+        let mut execution = self.with_runner(|runner| runner.run(program, run))?;
+        if execution.forked && suspect(&execution) {
+            let fresh = Run {
+                start: Start::Fresh,
+                ..run.clone()
+            };
+            execution = self.with_runner(|runner| runner.run(program, &fresh))?;
+            if !suspect(&execution) {
+                program.distrust_forks();
+            }
         }
-        let fresh = self.with_runner(|runner| {
-            runner.run(
-                program,
-                &Run {
-                    start: Start::Fresh,
-                    ..run.clone()
-                },
-            )
-        })?;
-        if !suspect(&fresh) {
-            program.distrust_forks();
+        if lost_a_thread(&execution) {
+            let input = run.files.first().map_or(run.stdin, |(_, input)| input);
+            let cause = with_stderr("failed in a thread, although it exited with 0:", &execution);
+            return Err(trusted.blame(cause, Some(input).filter(|input| !input.is_empty())));
         }
-        Ok(fresh)
+        Ok(execution)
     }
 
     /// What the generator prints for these arguments.
@@ -89,27 +113,15 @@ impl Worker<'_> {
         }
     }
 
-    /// Why the spec or a validator finds the input illegal, if one does.
-    pub(crate) fn validate(
-        &mut self,
-        input: &[u8],
-        args: &[String],
-    ) -> Result<Option<String>, Error> {
-        match self.judge.check_spec(input) {
-            None => self.ask_validators(input, args, Start::Fresh),
-            fault => Ok(fault),
-        }
-    }
-
     /// Why a validator program finds the input illegal, if one does.
     pub(crate) fn ask_validators(
         &mut self,
         input: &[u8],
-        args: &[String],
+        rules: &TestRules,
         start: Start,
     ) -> Result<Option<String>, Error> {
         for validator in &self.judge.validators {
-            let args = [&validator.tool.args, args].concat();
+            let args = rules.arguments_of_validator(&validator.tool);
             let run = Run {
                 args: &args,
                 stdin: input,
@@ -171,7 +183,7 @@ impl Worker<'_> {
                 return Ok(Answer::Unknown);
             };
             return solve(input)
-                .map(|answer| Answer::Given(answer, Duration::ZERO))
+                .map(|answer| Answer::Given(answer, Cost::default()))
                 .map_err(|cause| Error::Blamed {
                     role: crate::Role::Reference,
                     program: format!("of {}", problem.name),
@@ -236,20 +248,29 @@ impl Worker<'_> {
             (execution, failure, output)
         };
         let Some((verdict, detail)) = failure else {
-            return Ok(Answer::Given(output, execution.cpu));
+            return Ok(Answer::Given(output, Cost::of(&execution)));
         };
-        let error = reference.blame(
-            format!(
-                "failed with {verdict}: {}",
-                with_stderr(&detail, &execution)
-            ),
-            Some(input),
+        let mut cause = format!(
+            "failed with {verdict}: {}",
+            with_stderr(&detail, &execution)
         );
+        if let (Verdict::WrongAnswer, Some(interactor)) = (verdict, &problem.interactor) {
+            cause += &format!(
+                "\nso the interactor {} or the reference is wrong",
+                interactor.source
+            );
+        }
+        let error = reference.blame(cause, Some(input));
         match verdict {
             Verdict::TimeLimit | Verdict::MemoryLimit => Ok(Answer::Outgrown(error)),
             _ => Err(error),
         }
     }
+}
+
+fn lost_a_thread(execution: &Execution) -> bool {
+    let stderr = String::from_utf8_lossy(&execution.stderr);
+    execution.exit == Exit::Code(0) && THREAD_DEATHS.iter().any(|sign| stderr.contains(sign))
 }
 
 /// The detail, followed by the end of what the program wrote to standard error.

@@ -3,6 +3,7 @@
 use hackwood_checker::{DiffLine, Execution, Limits, Program, Run, Runner, Start, Verdict, Wiring};
 
 use super::Worker;
+use super::trusted::last_line;
 use crate::{Error, TestRules};
 
 /// One input, and all that decides how a solution fares on it.
@@ -37,6 +38,20 @@ pub(crate) struct Judgement {
 impl Judgement {
     pub(crate) fn failed(&self) -> bool {
         self.verdict != Verdict::Accepted
+    }
+
+    /// What a sanitizer said, in a program that was built to go on after undefined behaviour.
+    pub(crate) fn sanitizer_report(&self) -> Option<String> {
+        let stderr = String::from_utf8_lossy(&self.execution.stderr);
+        // The sanitizer's line starts with `FILE:LINE:COLUMN`.
+        let is_report = |line: &&str| {
+            line.split_once(": runtime error: ")
+                .is_some_and(|(place, _)| place.ends_with(|c: char| c.is_ascii_digit()))
+        };
+        stderr
+            .lines()
+            .find(is_report)
+            .map(|line| last_line(line.as_bytes()))
     }
 }
 

@@ -17,7 +17,7 @@ use hackwood_checker::{Machine, Source};
 
 use self::folder::Folder;
 pub(crate) use self::folder::walk;
-pub(crate) use self::kattis::{PLAN, is_plain_name};
+pub(crate) use self::kattis::{PLAN, group_for_new_tests, is_plain_name};
 pub use self::plain::find_tests;
 use crate::report::{Check, Margins, Rule};
 use crate::{Error, Problem, Reference, Test, Tool};

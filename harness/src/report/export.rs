@@ -1,6 +1,10 @@
 //! The forms in which a report leaves as a file.
 
-use super::{Failure, SearchKind, SearchReport, TestReport, VerifyReport, counted, html, junit};
+use std::path::Path;
+
+use super::{
+    Failure, SearchKind, SearchReport, TestReport, Undefined, VerifyReport, counted, html, junit,
+};
 
 /// A report that can be shown in a browser and in a CI system. In both forms, whatever a program
 /// printed or a file is called stays text.
@@ -64,12 +68,23 @@ impl SearchKind {
     }
 }
 
+impl Undefined {
+    pub(super) fn remark(&self) -> String {
+        format!(
+            "Undefined behaviour on the input in {}: {}",
+            self.input.display(),
+            self.detail
+        )
+    }
+}
+
 impl Failure {
     /// What both forms say of a failure besides its evidence, a sentence each.
     pub(super) fn remarks(&self) -> Vec<String> {
         let [found, now] = [self.found_tokens, self.tokens].map(|count| counted(count, "token"));
         let remarks = [
-            Some(format!("The input is saved as {}.", self.input.display())),
+            (self.input != Path::new(""))
+                .then(|| format!("The input is saved as {}.", self.input.display())),
             (self.generator.as_ref()).map(|path| format!("{} prints it.", path.display())),
             (self.tokens < self.found_tokens)
                 .then(|| format!("It was shrunk from {found} to {now}.")),

@@ -20,11 +20,12 @@ pub(super) fn tests(report: &TestReport) -> String {
     }
     for test in &report.tests {
         let status = match test.outcome.verdict {
-            Verdict::Accepted => TestCaseStatus::success(),
+            Verdict::Accepted => passed(report.inconclusive),
             _ => failed_run(&test.outcome, test.evidence.iter().map(account).collect()),
         };
         suite.add(&test.name, status, test.outcome.cpu_ms);
     }
+    suite.warn(&report.warnings);
     document([suite], report.interrupted)
 }
 
@@ -35,7 +36,11 @@ pub(super) fn search(report: &SearchReport) -> String {
         let run = solution.failure.as_ref().map(|failure| &failure.outcome);
         let run = run.or(solution.slowest.as_ref().map(|slowest| &slowest.outcome));
         let cpu_ms = run.map_or(0, |outcome| outcome.cpu_ms);
-        suite.add(&solution.solution, searched(solution), cpu_ms);
+        suite.add(
+            &solution.solution,
+            searched(solution, report.inconclusive),
+            cpu_ms,
+        );
     }
     for disagreement in &report.disagreements {
         let mut text = section("input", &disagreement.text);
@@ -50,11 +55,22 @@ pub(super) fn search(report: &SearchReport) -> String {
         .add_property(("seed", &*report.seed.to_string()))
         .add_property(("runs", &*report.runs.to_string()))
         .set_system_out(text(&report.coverage));
-    suite.warn(&report.warnings);
-    document([suite], report.interrupted)
+    suite.warn(&Vec::from_iter(
+        report.warnings.iter().chain(&report.error).cloned(),
+    ));
+    document([suite], report.interrupted || report.error.is_some())
 }
 
-fn searched(solution: &SolutionReport) -> TestCaseStatus {
+/// A check that could not have failed counts as skipped.
+fn passed(inconclusive: bool) -> TestCaseStatus {
+    if inconclusive {
+        TestCaseStatus::skipped()
+    } else {
+        TestCaseStatus::success()
+    }
+}
+
+fn searched(solution: &SolutionReport, inconclusive: bool) -> TestCaseStatus {
     match (&solution.compile_log, &solution.failure) {
         (Some(log), _) => does_not_compile(log),
         (_, Some(found)) => {
@@ -62,7 +78,10 @@ fn searched(solution: &SolutionReport) -> TestCaseStatus {
             let text = format!("{remarks}\n{}", account(&found.evidence));
             failed_run(&found.outcome, text)
         }
-        (None, None) => TestCaseStatus::success(),
+        (None, None) => match &solution.undefined {
+            Some(found) => failure("UB", &found.detail, found.remark()),
+            None => passed(inconclusive),
+        },
     }
 }
 

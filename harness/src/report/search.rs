@@ -5,21 +5,8 @@ use std::path::PathBuf;
 use hackwood_checker::Verdict;
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, Excerpt, Outcome};
+use super::{Evidence, Excerpt, Outcome, SearchKind};
 use crate::Shard;
-
-/// Which command searched.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum SearchKind {
-    /// Small inputs, as many as possible.
-    Stress,
-    /// Inputs of any size.
-    Hack,
-    /// One given input, and smaller ones.
-    Shrink,
-}
 
 /// A search for inputs that break some solutions.
 #[derive(Clone, Serialize, Deserialize)]
@@ -53,12 +40,49 @@ pub struct SearchReport {
     pub coverage: String,
     /// What limits the meaning of the result.
     pub warnings: Vec<String>,
+    /// Whether one of the warnings is so serious that a solution's AC is no pass.
+    #[serde(default)]
+    pub inconclusive: bool,
+    /// What went wrong after a failure was seen. The command then exits with 2.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub error: Option<String>,
     /// Each solution, in the order given.
     pub solutions: Vec<SolutionReport>,
     /// Where solutions differ and no reference says who is right.
     pub disagreements: Vec<Disagreement>,
     /// Whether Ctrl-C ended the search.
     pub interrupted: bool,
+}
+
+impl SearchReport {
+    /// What to show in place of a solution's AC, if that is no pass: `UB` for undefined behaviour,
+    /// and `--` if the search was inconclusive.
+    pub fn doubt(&self, solution: &SolutionReport) -> Option<&'static str> {
+        match solution.verdict {
+            Verdict::Accepted if solution.undefined.is_some() => Some("UB"),
+            Verdict::Accepted if self.inconclusive => Some("--"),
+            _ => None,
+        }
+    }
+
+    /// Sets `verdict` and `input` from the solutions.
+    pub(crate) fn sum_up(&mut self) {
+        let first = self
+            .solutions
+            .iter()
+            .find_map(|solution| solution.failure.as_ref());
+        let compiles = self
+            .solutions
+            .iter()
+            .all(|solution| solution.compile_log.is_none());
+        let otherwise = if compiles {
+            Verdict::Accepted
+        } else {
+            Verdict::CompileError
+        };
+        self.verdict = first.map_or(otherwise, |failure| failure.outcome.verdict);
+        self.input = first.map(|failure| failure.input.clone());
+    }
 }
 
 /// How one solution fared.
@@ -73,6 +97,9 @@ pub struct SolutionReport {
     pub compile_log: Option<String>,
     /// What broke it.
     pub failure: Option<Failure>,
+    /// Undefined behaviour in a solution that was not broken.
+    #[serde(default)]
+    pub undefined: Option<Undefined>,
     /// For a solution that survived `hack`: the input that took longest.
     pub slowest: Option<Costly>,
     /// And the input that took most memory.
@@ -81,11 +108,40 @@ pub struct SolutionReport {
     pub growth: Option<Growth>,
 }
 
+impl SolutionReport {
+    pub(crate) fn new(solution: String, compile_log: Option<String>) -> SolutionReport {
+        SolutionReport {
+            solution,
+            verdict: if compile_log.is_some() {
+                Verdict::CompileError
+            } else {
+                Verdict::Accepted
+            },
+            compile_log,
+            failure: None,
+            undefined: None,
+            slowest: None,
+            hungriest: None,
+            growth: None,
+        }
+    }
+}
+
+/// A legal input on which a sanitizer saw a fault that the ordinary build survives.
+#[derive(Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Undefined {
+    /// Where the input is saved.
+    pub input: PathBuf,
+    /// What the sanitizer said, in a line.
+    pub detail: String,
+}
+
 /// A legal input on which a fresh process failed.
 #[derive(Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Failure {
-    /// Where the input is saved.
+    /// Where the input is saved. Empty if no folder could take it.
     pub input: PathBuf,
     /// Verdict and cost.
     #[serde(flatten)]
@@ -96,6 +152,9 @@ pub struct Failure {
     pub found_by: String,
     /// For `gen --recipe`: the input as it was found.
     pub recipe: Option<String>,
+    /// The digest of the input as it was found.
+    #[serde(skip)]
+    pub(crate) found_hash: String,
     /// The input's size in tokens.
     pub tokens: u64,
     /// Its size before shrinking.

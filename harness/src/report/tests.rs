@@ -26,6 +26,12 @@ pub struct TestReport {
     pub memory_limit_kib: u64,
     /// The tests that ran, in order.
     pub tests: Vec<TestResult>,
+    /// What limits the meaning of the result.
+    #[serde(default)]
+    pub warnings: Vec<String>,
+    /// Whether one of the warnings is so serious that an AC is no pass.
+    #[serde(default)]
+    pub inconclusive: bool,
     /// Whether Ctrl-C left tests out.
     pub interrupted: bool,
 }

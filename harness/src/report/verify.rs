@@ -164,6 +164,9 @@ pub struct TestFacts {
     pub input_hash: String,
     /// A hash of the answer, unless that is blank or absent.
     pub answer_hash: Option<String>,
+    /// Whether outputs are compared with a blank answer, with no checker or interactor.
+    #[serde(default)]
+    pub blank_answer: bool,
     /// The short line that the answer consists of, once or many times.
     pub sole_answer: Option<String>,
     /// Each end of each range of the spec, as `n = 1`, and whether the input reaches it.

@@ -1,42 +1,44 @@
-//! Looking for a legal input that breaks a solution, and making it small.
+//! Looking for a legal input that breaks a solution.
 //!
-//! The [`schedule`] hands out numbered jobs, and each worker of the [`hunt`] turns a job into an
-//! input and judges every unbroken solution on it. A failure counts once [`confirm`] has repeated it
-//! in fresh processes. The lowest-numbered one wins, so the number of workers does not matter.
-//! Then [`minimize`] shrinks it, and [`conclude`] saves it and writes the report.
+//! [`strategies`] propose inputs and observe the results. The [`engine`] shares out the time between
+//! them by a [`schedule`], and gives each proposal to an [`evaluator`], which runs the programs. The
+//! [`corpus`] keeps the inputs that are worth varying, and the [`tally`] counts what was tried.
 
-mod audit;
-mod candidate;
-mod conclude;
-mod confirm;
-mod coverage;
-mod disagree;
-mod earlier;
-mod emit;
-mod feedback;
-mod hunt;
-mod large;
-mod listing;
-mod minimize;
-mod pace;
-mod profile;
+mod corpus;
+mod engine;
+mod evaluator;
+#[cfg(test)]
+mod fake;
+mod processes;
+mod reach;
 mod schedule;
+mod strategies;
+mod tally;
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::time::Duration;
 
-use hackwood_checker::Start;
-use hackwood_generator::Recipe;
+use hackwood_generator::{Recipe, Size};
+use serde::{Deserialize, Serialize};
 
-use self::candidate::{Candidate, Origin};
-pub use self::conclude::save_input;
-use self::hunt::Hunt;
-use crate::judge::Answer;
-use crate::report::{SearchKind, SearchReport};
-use crate::{Error, Event, Judge, Listener, Role, Shard, Test, Tool, files};
+pub(crate) use self::corpus::{Corpus, Entry, Resource};
+pub(crate) use self::engine::{Engine, Searched};
+pub(crate) use self::processes::{Discoveries, ProcessEvaluator, Record, Setup, Target};
+use crate::space::InputSpace;
+use crate::{Error, FAILURES_DIR, Problem, Shard, Test};
 
-/// Where failing inputs go unless a search says otherwise.
-pub const FAILURES_DIR: &str = "hackwood-failures";
+/// Which command searched.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum SearchKind {
+    /// Small inputs, as many as possible, and a few of the largest.
+    Stress,
+    /// Inputs of any size.
+    Hack,
+    /// One given input, and smaller ones.
+    Shrink,
+}
 
 /// How to search.
 #[derive(Clone)]
@@ -68,7 +70,8 @@ pub struct Search {
     pub failures_dir: PathBuf,
     /// Takes the first broken solution's input, in place of a file in `failures_dir`.
     pub out: Option<PathBuf>,
-    /// Takes a C++ program that prints an input that breaks the first broken solution.
+    /// Takes a C++ program that prints an input that breaks the first broken solution. Each other
+    /// broken solution gets such a program beside its saved input.
     pub emit_generator: Option<PathBuf>,
     /// Whether to retry earlier failures first, and to keep this search's for the next.
     pub remember: bool,
@@ -109,110 +112,42 @@ impl Search {
     }
 
     /// Whether the user narrowed the inputs, so that listing all small ones would go against that.
-    fn narrowed(&self) -> bool {
+    fn is_narrowed(&self) -> bool {
         self.shape.is_some() || !self.set.is_empty() || self.max_value.is_some()
     }
 
-    /// What every sampled input has in common.
-    fn base_recipe(&self, judge: &Judge) -> Result<Recipe, Error> {
+    /// Whether every legal input is wanted, so that stored ones may be tried.
+    fn takes_any_input(&self) -> bool {
+        !self.is_narrowed() && self.max_size.is_none()
+    }
+
+    fn part(&self) -> Shard {
+        self.shard.unwrap_or(Shard::WHOLE)
+    }
+
+    /// The problem's inputs, as far as this search wants them.
+    pub(crate) fn space(&self, problem: &Problem) -> Result<InputSpace, Error> {
         let setup = |error: &dyn std::error::Error| Error::Setup(error.to_string());
         let mut base = Recipe::new(self.seed);
-        let (Some(spec), None) = (&judge.problem.spec, &judge.generator) else {
-            if self.narrowed() || self.max_size.is_some() {
-                return Err(Error::Setup("--shape, --set, --max-size and --max-value steer a spec's own generator: give --spec, and no --gen".into()));
+        if let (Some(spec), None) = (&problem.spec, &problem.generator) {
+            if let Some(shape) = &self.shape {
+                base = base.with("shape", shape).map_err(|error| setup(&error))?;
             }
-            return Ok(base);
-        };
-        if let Some(shape) = &self.shape {
-            base = base.with("shape", shape).map_err(|error| setup(&error))?;
+            for (name, value) in &self.set {
+                base = base.fix(name, *value);
+            }
+            if let Some(bound) = spec.exceeded(&base).map_err(|error| setup(&error))?.first() {
+                return Err(Error::Setup(format!(
+                    "--set asks for an illegal input: {bound}"
+                )));
+            }
+        } else if !self.takes_any_input() {
+            return Err(Error::Setup("--shape, --set, --max-size and --max-value steer a spec's own generator: give --spec, and no --gen".into()));
         }
-        for (name, value) in &self.set {
-            base = base.fix(name, *value);
+        if let Some(most) = self.max_value {
+            base = base.values_up_to(most);
         }
-        match spec.exceeded(&base).map_err(|error| setup(&error))?.first() {
-            Some(bound) => Err(Error::Setup(format!(
-                "--set asks for an illegal input: {bound}"
-            ))),
-            None => Ok(base),
-        }
-    }
-}
-
-impl Judge {
-    /// Searches for inputs that break the solutions, and shrinks and saves those found.
-    pub fn search(
-        &self,
-        search: &Search,
-        solutions: &[Tool],
-        listener: Listener,
-    ) -> Result<SearchReport, Error> {
-        if self.problem.spec.is_none() && self.generator.is_none() && search.tests.is_empty() {
-            return Err(Error::Setup(
-                "there is nothing to make inputs from: describe them with --spec, or give --gen PROGRAM or -p PROBLEM".into(),
-            ));
-        }
-        let base = search.base_recipe(self)?;
-        let roles = [
-            Role::Generator,
-            Role::Validator,
-            Role::Reference,
-            Role::Checker,
-            Role::Interactor,
-        ];
-        let hunt = Hunt::new(self, search, base, &roles, solutions, listener)?;
-        listener(Event::Stage("searching"));
-        hunt.run()?;
-        hunt.conclude()
-    }
-
-    /// Makes the input in `file` minimal. The report's verdict is AC if the solution passes it.
-    pub fn shrink(
-        &self,
-        search: &Search,
-        solution: &Tool,
-        file: &Path,
-        listener: Listener,
-    ) -> Result<SearchReport, Error> {
-        let illegal =
-            |why: String| Error::Setup(format!("{} is not a legal input: {why}", file.display()));
-        let origin = Origin::Stored(file.display().to_string());
-        let candidate =
-            Candidate::read(self.problem.spec.as_ref(), files::read_text(file)?, origin)
-                .map_err(illegal)?;
-        let roles = [
-            Role::Validator,
-            Role::Reference,
-            Role::Checker,
-            Role::Interactor,
-        ];
-        let hunt = Hunt::new(
-            self,
-            search,
-            Recipe::new(search.seed),
-            &roles,
-            std::slice::from_ref(solution),
-            listener,
-        )?;
-        let mut worker = self.worker()?;
-        if let Some(why) = candidate.rejection(&mut worker, Start::Fresh)? {
-            return Err(illegal(why));
-        }
-        listener(Event::Stage("judging"));
-        let patience = hunt.budget.map(|budget| hunt.patience().max(budget / 2));
-        let asked = candidate.answer(&mut worker, patience, Start::Fresh)?;
-        let outgrown = matches!(asked, Answer::Outgrown(_));
-        let answer = match asked {
-            Answer::Given(answer, _) => Some(answer),
-            Answer::Outgrown(_) | Answer::Unknown => None,
-        };
-        // A crash or a broken limit needs no answer.
-        hunt.try_once(&mut worker, candidate, answer)?;
-        if outgrown && hunt.state().catches[0].is_none() && hunt.targets[0].built.is_ok() {
-            return Err(Error::Setup(format!(
-                "the reference cannot finish {}, so a wrong answer there cannot be shrunk; raise --budget, or let `stress` find a small input",
-                file.display()
-            )));
-        }
-        hunt.conclude()
+        let largest = self.max_size.map_or(Size::Largest, Size::UpTo);
+        Ok(InputSpace::new(problem.spec.as_ref(), base, largest))
     }
 }

@@ -1,204 +1,214 @@
-//! Which input to try next: earlier failures and stored tests, then every small input, then growing
-//! random ones, and in a hack the large ones beside them.
+//! Whose turn it is to propose an input.
+//!
+//! A search opens with the strategies for small inputs. They take turns in a fixed order, so that a
+//! seed repeats them. After the opening, those for large inputs join, each with a share of the time.
 
-use std::collections::VecDeque;
-use std::num::NonZero;
-use std::path::PathBuf;
 use std::time::Duration;
 
-use hackwood_generator::{Recipe, Size, Value};
+use super::SearchKind;
+use super::corpus::Corpus;
+use super::evaluator::{Evaluation, Proposal};
+use super::reach::Reach;
+use super::strategies::{Context, STRATEGIES, Strategy, Turn};
+use super::tally::Tally;
+use crate::judge::Caveats;
 
-use super::Search;
-use super::large::{Lane, Large};
-use super::listing::Listing;
-use super::pace::{Pace, Scale};
-use crate::report::SearchKind;
-use crate::{Input, Judge, Shard};
-
-/// Listed inputs that go before any random one. The rest take turns with random ones, so that a
-/// slow program still meets both.
-const LISTED_FIRST: u64 = 300;
-/// The small inputs that a hack tries before any large one, unless they take a tenth of the budget.
+/// The opening is this many jobs. It ends sooner if `FEW_JOBS` of them take a tenth of the budget,
+/// or if fewer take a third of it.
 const OPENING: u64 = 700;
-/// `stress` leaves larger stored tests to `test`.
-const SMALL_FILE: u64 = 64 << 10;
-/// Generators read their seed with `atoi`.
-const SEEDS: u64 = i32::MAX as u64;
+/// The same where tests are packed, as those jobs take longer.
+const OPENING_IF_PACKED: u64 = 100;
+const FEW_JOBS: u64 = 20;
+/// Past this time, the strategies that follow the opening get a third as much as the small inputs.
+const FREE_TIME: Duration = Duration::from_millis(300);
+/// The share of the time that all small inputs have together after the opening.
+const SMALL_SHARE: u32 = 15;
 
-/// A description of an input, cheap to hand out under a lock.
-pub(super) enum Job {
-    Earlier(PathBuf),
-    /// By its place in [`Search::tests`].
-    Test(usize),
-    Listed(Value),
-    Small {
-        recipe: Recipe,
-        scale: Scale,
-        most_value: Option<u64>,
-    },
-    /// By its place among the hunt's generators.
-    Generate {
-        generator: usize,
-        seed: u64,
-    },
-    /// Not an input: find out how large inputs get, and how far the reference follows.
-    Scout,
-    Large {
-        recipe: Recipe,
-        lane: Lane,
-    },
+#[expect(clippy::large_enum_variant, reason = "the large one is the usual one")]
+pub(super) enum Task {
+    /// A proposal, with the place of its strategy.
+    Try(usize, Proposal),
+    MeasureReach,
+}
+
+struct Scheduled<'a> {
+    strategy: Box<dyn Strategy + 'a>,
+    noun: &'static str,
+    turn: Turn,
+    /// How many more of its proposals go before all others.
+    head_start: u64,
+    spent: Duration,
+    /// Its proposals that are being evaluated.
+    running: u32,
+    is_exhausted: bool,
 }
 
 pub(super) struct Schedule<'a> {
-    judge: &'a Judge,
-    search: &'a Search,
-    base: Recipe,
-    shard: Shard,
-    packs: bool,
-    generators: u64,
-    first: VecDeque<Job>,
-    pub(super) listing: Option<Listing>,
-    /// Counts those of other shards too.
-    pub(super) listed: u64,
-    steps: u64,
+    all: Vec<Scheduled<'a>>,
+    opening: u64,
     small_jobs: u64,
-    scouted: bool,
-    pub(super) pace: Pace,
-    pub(super) large: Option<Large>,
+    is_hack: bool,
+    must_measure_reach: bool,
+    /// The strategy that last took its turn among the small ones.
+    last_small: usize,
+    spent_on_small: Duration,
 }
 
 impl<'a> Schedule<'a> {
-    pub(super) fn new(
-        judge: &'a Judge,
-        search: &'a Search,
-        base: Recipe,
-        earlier: Vec<PathBuf>,
-        generators: usize,
-    ) -> Self {
-        let problem = &judge.problem;
-        let spec = problem.spec.as_ref().filter(|_| generators == 0);
-        let shard = search.shard.unwrap_or(Shard::WHOLE);
-        // A validator that filters would reject every pack for the sake of one test in it.
-        let packs = spec.is_some_and(|spec| spec.is_multi_test())
-            && problem.validators.is_empty()
-            && problem.interactor.is_none();
-        let worth_trying = |&index: &usize| match &search.tests[index].input {
-            _ if search.narrowed() || search.max_size.is_some() || !shard.owns(index as u64) => {
-                false
-            }
-            Input::File(path) => {
-                search.kind == SearchKind::Hack
-                    || path.metadata().is_ok_and(|file| file.len() <= SMALL_FILE)
-            }
-            Input::Generated(_) => spec.is_none(),
-            // The search draws from the same spec, and in a better order.
-            Input::Planned(_) => false,
-        };
-        let tests = (0..search.tests.len()).filter(worth_trying).map(Job::Test);
+    pub(super) fn new(context: &Context<'a>) -> Self {
+        let all = STRATEGIES.iter().filter_map(|&(noun, turn, make)| {
+            let strategy = make(context)?;
+            let head_start = strategy.head_start();
+            Some(Scheduled {
+                strategy,
+                noun,
+                turn,
+                head_start,
+                spent: Duration::ZERO,
+                running: 0,
+                is_exhausted: false,
+            })
+        });
         Schedule {
-            judge,
-            search,
-            base,
-            shard,
-            packs,
-            generators: generators as u64,
-            first: earlier.into_iter().map(Job::Earlier).chain(tests).collect(),
-            listing: spec
-                .filter(|_| !search.narrowed())
-                .map(|spec| Listing::new(spec, packs, search.max_size)),
-            listed: 0,
-            steps: 0,
+            all: all.collect(),
+            opening: if context.packs {
+                OPENING_IF_PACKED
+            } else {
+                OPENING
+            },
             small_jobs: 0,
-            scouted: spec.is_none() || search.kind != SearchKind::Hack,
-            pace: Pace::new(search.max_value),
-            large: None,
+            is_hack: context.search.kind == SearchKind::Hack,
+            must_measure_reach: context.search.kind == SearchKind::Hack
+                && context.sampled_spec().is_some(),
+            last_small: 0,
+            spent_on_small: Duration::ZERO,
         }
     }
 
-    /// The next job, when this fraction of the budget is `used`. `None` if there are no more.
-    pub(super) fn next(&mut self, used: f64) -> Option<Job> {
-        if let Some(job) = self.first.pop_front() {
-            return Some(job);
+    /// The next task, when this fraction of the budget is `used`. `None` if there are no more.
+    pub(super) fn next(&mut self, used: f64, reach: &Reach, corpus: &mut Corpus) -> Option<Task> {
+        loop {
+            let is_open = self.small_jobs >= self.opening
+                || used
+                    >= if self.small_jobs >= FEW_JOBS {
+                        0.1
+                    } else {
+                        0.33
+                    };
+            let place = match self.with_head_start(Turn::Stored) {
+                Some(place) => place,
+                None if is_open && self.must_measure_reach => {
+                    self.must_measure_reach = false;
+                    return Some(Task::MeasureReach);
+                }
+                None => is_open
+                    .then(|| self.next_large(reach))
+                    .flatten()
+                    .or_else(|| self.next_small())?,
+            };
+            let one = &mut self.all[place];
+            one.head_start = one.head_start.saturating_sub(1);
+            match one.strategy.propose(reach, corpus) {
+                Some(proposal) => {
+                    one.running += 1;
+                    self.small_jobs += u64::from(one.turn == Turn::Small);
+                    // The shares count from the moment at which large inputs can be tried.
+                    if self.is_hack && reach.largest.is_none() {
+                        self.spent_on_small = Duration::ZERO;
+                    }
+                    return Some(Task::Try(place, proposal));
+                }
+                None => one.is_exhausted = true,
+            }
         }
-        if let Some(generators) = NonZero::new(self.generators) {
-            let step = self.next_step();
-            let seed = (self.search.seed % SEEDS + step / generators) % SEEDS;
-            return Some(Job::Generate {
-                generator: (step % generators) as usize,
-                seed,
-            });
+    }
+
+    fn with_head_start(&self, turn: Turn) -> Option<usize> {
+        self.all
+            .iter()
+            .position(|one| one.turn == turn && one.head_start > 0 && !one.is_exhausted)
+    }
+
+    fn next_small(&mut self) -> Option<usize> {
+        let first = self.with_head_start(Turn::Small);
+        // During a long head start the others get every fourth turn, as the search may be short.
+        if first.is_some() && (self.small_jobs < FEW_JOBS || !self.small_jobs.is_multiple_of(4)) {
+            return first;
         }
-        let opening = if self.packs { OPENING / 10 } else { OPENING };
-        if !self.scouted && (self.small_jobs >= opening || used >= 0.1) {
-            self.scouted = true;
-            return Some(Job::Scout);
-        }
-        if let Some((lane, recipe)) = self
-            .large
-            .as_mut()
-            .and_then(|large| large.next(self.pace.most_value))
-        {
-            return Some(Job::Large { recipe, lane });
-        }
-        self.small_jobs += 1;
-        let listed_first = if self.packs {
-            LISTED_FIRST / 10
-        } else {
-            LISTED_FIRST
+        let mut places = (1..=self.all.len()).map(|step| (self.last_small + step) % self.all.len());
+        let waits = |&place: &usize| {
+            self.all[place].turn == Turn::Small
+                && !self.all[place].is_exhausted
+                && Some(place) != first
         };
-        let lists = self.small_jobs <= listed_first || self.small_jobs.is_multiple_of(2);
-        lists
-            .then(|| self.next_listed())
-            .flatten()
-            .or_else(|| self.next_random())
+        self.last_small = places.find(waits).or(first)?;
+        Some(self.last_small)
     }
 
-    /// Tells the lanes of a hack what a job cost; small jobs have no lane.
-    pub(super) fn charge(&mut self, lane: Option<Lane>, time: Duration) {
-        if let Some(large) = &mut self.large {
-            large.charge(lane, time);
+    /// The strategy that is furthest behind its share, unless the small inputs are.
+    fn next_large(&self, reach: &Reach) -> Option<usize> {
+        // Where runs are slow, large inputs must not take every thread, or most of the budget.
+        let may_go = |&place: &usize| {
+            let one = &self.all[place];
+            (one.running == 0 || self.small_jobs >= self.opening)
+                && one.spent <= FREE_TIME + self.spent_on_small / 3
+        };
+        self.with_head_start(Turn::AfterOpening)
+            .filter(may_go)
+            .or_else(|| {
+                reach.largest?;
+                let shared =
+                    self.all
+                        .iter()
+                        .enumerate()
+                        .filter_map(|(place, one)| match one.turn {
+                            Turn::Share(share) if !one.is_exhausted => {
+                                Some((one.spent / share, place))
+                            }
+                            _ => None,
+                        });
+                let (behind, place) = shared.min()?;
+                (behind <= self.spent_on_small / SMALL_SHARE).then_some(place)
+            })
+    }
+
+    pub(super) fn noun(&self, strategy: usize) -> &'static str {
+        self.all[strategy].noun
+    }
+
+    pub(super) fn observe(
+        &mut self,
+        strategy: usize,
+        proposal: &Proposal,
+        evaluation: &Evaluation,
+        took: Duration,
+        corpus: &mut Corpus,
+    ) {
+        let one = &mut self.all[strategy];
+        one.strategy.observe(proposal, evaluation, corpus);
+        one.running -= 1;
+        match one.turn {
+            Turn::Share(_) | Turn::AfterOpening => one.spent += took,
+            _ => self.spent_on_small += took,
         }
     }
 
-    fn next_step(&mut self) -> u64 {
-        self.steps += 1;
-        self.shard.item(self.steps - 1)
-    }
-
-    fn next_listed(&mut self) -> Option<Job> {
-        loop {
-            let value = self.listing.as_mut()?.next()?;
-            self.listed += 1;
-            if self.shard.owns(self.listed - 1) {
-                return Some(Job::Listed(value));
-            }
-        }
-    }
-
-    fn next_random(&mut self) -> Option<Job> {
-        let spec = self.judge.problem.spec.as_ref()?;
-        loop {
-            // Each shard climbs the whole ladder of sizes, with random streams of its own.
-            let wanted = Scale::of_step(self.steps, self.packs);
-            let index = self.next_step();
-            let size = wanted.size.min(self.search.max_size.unwrap_or(u64::MAX));
-            let Some(scale) = self.pace.admit(Scale { size, ..wanted }) else {
-                continue;
-            };
-            let most_value = self.pace.most_value;
-            let mut recipe = self.base.clone().sized(Size::UpTo(scale.size));
-            if let Some(most) = most_value {
-                recipe = recipe.values_up_to(most);
-            }
-            recipe = match scale.cases {
-                1 => recipe.swarm(spec, index),
-                cases => recipe.seeded(self.search.seed, index).packed(cases),
-            };
-            return Some(Job::Small {
-                recipe,
-                scale,
-                most_value,
-            });
+    /// What was tried, such as "every tree up to 9 vertices, then 41,000 random inputs up to n = 60".
+    pub(super) fn review(mut self, tally: &Tally, caveats: &mut Caveats) -> String {
+        self.all.dedup_by_key(|one| one.noun);
+        let describe = |one: &Scheduled| {
+            let tried = tally.of(one.noun)?;
+            Some(
+                one.strategy
+                    .review(tried, caveats)
+                    .unwrap_or_else(|| tried.describe(one.noun)),
+            )
+        };
+        let mut parts: Vec<String> = self.all.iter().filter_map(describe).collect();
+        match parts.pop() {
+            None => "nothing".into(),
+            Some(last) if parts.is_empty() => last,
+            Some(last) => format!("{}, then {last}", parts.join(", ")),
         }
     }
 }

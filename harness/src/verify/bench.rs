@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, PoisonError, Weak};
 use std::time::Instant;
 
-use hackwood_checker::{BuildError, Machine, Source};
+use hackwood_checker::{BuildError, Machine, Start};
 
 use super::memo::Memo;
 use crate::judge::{Loaded, Worker, build};
@@ -22,7 +22,7 @@ pub(super) struct Bench<'a> {
     pub(super) listener: Listener<'a>,
     /// When a generator program last made a test.
     pub(super) generated_at: Mutex<Option<Instant>>,
-    /// A judge for each validator that can run here, as each may have arguments of its own.
+    /// A judge for each validator that can run here.
     validators: Vec<Judge>,
     findings: Mutex<Vec<Finding>>,
 }
@@ -229,23 +229,8 @@ impl<'a> Bench<'a> {
         rules: &TestRules,
     ) -> Result<Option<String>, Error> {
         for judge in &self.validators {
-            let is_this = |name: &str| match &judge.problem.validators[0].source {
-                Source::File(path) | Source::Folder(path) => {
-                    [path.file_name(), path.file_stem()].contains(&Some(name.as_ref()))
-                }
-                _ => false,
-            };
-            let own = rules
-                .named_validator_args
-                .iter()
-                .filter(|(name, _)| is_this(name));
-            let args: Vec<_> = own
-                .flat_map(|(_, args)| args)
-                .chain(&rules.validator_args)
-                .cloned()
-                .collect();
             worker.judge = judge;
-            let fault = worker.validate(input, &args);
+            let fault = worker.ask_validators(input, rules, Start::Fresh);
             worker.judge = &self.judge;
             if let Some(fault) = fault? {
                 return Ok(Some(fault));

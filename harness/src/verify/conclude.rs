@@ -39,6 +39,12 @@ pub(crate) fn conclude(report: &mut ProblemReport) {
     report.findings.extend(window_warnings(report));
     if whole {
         report.findings.extend(coverage::warnings(report));
+        if report.cells().next().is_some() && report.tests.iter().all(|test| test.blank_answer) {
+            let text = "nothing was compared: every answer is empty, so a submission that prints nothing passes; fill in the answers, or add a checker";
+            report
+                .findings
+                .push(Finding::new(Level::Error, Check::Answers, text));
+        }
     }
     report.findings.retain(|finding| {
         finding.level != Level::Warning || !report.allowed.contains(&finding.check)

@@ -4,16 +4,14 @@ use std::path::PathBuf;
 use std::sync::PoisonError;
 use std::time::Duration;
 
-use hackwood_checker::{Source, Start};
+use hackwood_checker::Start;
 
 use super::bench::{Bench, Hand, Slot};
 use super::survey::Survey;
-use crate::judge::{Case, Trusted, build};
+use crate::judge::{Case, GARBAGE, Trusted};
 use crate::package::Trial;
 use crate::report::{Check, Finding, Level, counted};
-use crate::{Error, Input, Role, Tool, files, fingerprint};
-
-const GARBAGE: &str = "zqx ?! -99999999999999999999999 garbage";
+use crate::{Error, Input, Role, files, fingerprint};
 
 /// Makes each generated test again, and compares.
 pub(super) fn generators(bench: &Bench, surveys: &[Survey]) -> Result<(), Error> {
@@ -119,12 +117,8 @@ pub(super) fn answers(bench: &Bench, surveys: &[Survey]) -> Result<(), Error> {
     Ok(())
 }
 
-/// Shows wrong outputs to the checker or interactor, on the first test and the last.
+/// Shows wrong outputs to the checker, interactor or comparison, on the first test and the last.
 pub(super) fn checker(bench: &Bench, surveys: &[Survey]) -> Result<(), Error> {
-    let problem = &bench.package.problem;
-    if problem.checkers.is_empty() && problem.interactor.is_none() {
-        return Ok(());
-    }
     let judging = bench.judging_key()?;
     let is_end = |slot: &Slot| slot.index == 0 || slot.index + 1 == bench.package.tests.len();
     let ends = bench
@@ -153,6 +147,16 @@ fn probe(bench: &Bench, hand: &mut Hand, slot: &Slot) -> Result<Vec<Finding>, Er
         answer: Some(answer),
         ..loaded.case(slot.test, bench.package.problem.limits)
     };
+    if !bench.package.problem.has_judging_program() {
+        let is_too_wide = hand.worker.tolerance_accepts_wrong_numbers(&case, answer)? == Some(true);
+        let text = format!(
+            "the tolerance is so wide that plainly wrong numbers pass on {}",
+            slot.test.name
+        );
+        return Ok(Vec::from_iter(
+            is_too_wide.then(|| Finding::new(Level::Warning, Check::Checker, text)),
+        ));
+    }
     let interactive = bench.package.problem.interactor.is_some();
     // Where the answer is blank, nothing may well be the right output.
     let silence = if answer.trim_ascii().is_empty() && !interactive {
@@ -182,12 +186,8 @@ fn probe(bench: &Bench, hand: &mut Hand, slot: &Slot) -> Result<Vec<Finding>, Er
     );
     for (what, level, output) in outputs {
         let rejected = if interactive {
-            let command = ["printf", "%s", &String::from_utf8_lossy(&output)].map(String::from);
-            let speaker = build(bench.machine, &Tool::new(Source::Command(command.into())));
-            let speaker = speaker.map_err(|error| Error::Setup(error.to_string()))?;
             hand.worker
-                .judge(&speaker, &case)
-                .map(|judgement| judgement.failed())
+                .interactor_rejects(&case, &String::from_utf8_lossy(&output))
         } else {
             hand.worker
                 .check(&case, &output)

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use hackwood_checker::{Machine, Verdict};
 
-use crate::package::{PLAN, Submission};
+use crate::package::{PLAN, Submission, group_for_new_tests};
 use crate::report::{
     Addition, Check, Failure, Finding, Level, ProblemReport, SearchKind, SubmissionReport,
 };
@@ -40,9 +40,6 @@ pub(super) fn run(
         let scratch = tempfile::tempdir().map_err(Error::file(&std::env::temp_dir()))?;
         let mut problem = package.problem.clone();
         problem.limits.time = Duration::from_millis(before.time_limit_ms);
-        if let Some(neighbour) = group_for_new_tests(package) {
-            problem.rules = neighbour.rules.clone();
-        }
         let judge = Judge::new(machine, problem);
         let mut search = Search::new(SearchKind::Hack, seed);
         (search.jobs, search.remember, search.failures_dir) =
@@ -119,20 +116,6 @@ fn escapes(row: &SubmissionReport) -> bool {
     row.verdict == Some(Verdict::Accepted) && row.rules.iter().any(must_fail)
 }
 
-/// The format allows groups or tests in `secret`, but not both. With groups, new tests join the
-/// last one, which is commonly the one with no further bounds. This is a test of that group.
-fn group_for_new_tests(package: &Package) -> Option<&Test> {
-    let secret = || {
-        package
-            .tests
-            .iter()
-            .filter(|test| test.name.starts_with("secret/"))
-    };
-    secret()
-        .next_back()
-        .filter(|_| secret().all(|test| test.name.matches('/').count() > 1))
-}
-
 struct Strengthening {
     package: Package,
     /// The hashes of the package's inputs.
@@ -189,7 +172,16 @@ impl Strengthening {
         failure: &Failure,
     ) -> Result<(), Error> {
         let input = files::read_bytes(&failure.input)?;
-        let hash = files::digest(&[&input]);
+        let recipe = failure
+            .recipe
+            .as_ref()
+            .filter(|_| input.len() > LARGEST_STORED);
+        let planned =
+            recipe.and_then(|recipe| Some((recipe, order_of(judge, recipe, &failure.found_hash)?)));
+        let hash = match planned {
+            Some(_) => failure.found_hash.clone(),
+            None => files::digest(&[&input]),
+        };
         if self.known.contains(&hash) {
             return Ok(());
         }
@@ -202,45 +194,36 @@ impl Strengthening {
             .filter(|letter| letter.is_ascii_alphanumeric() || *letter == '_')
             .take(40)
             .collect();
-        let group = group_for_new_tests(&self.package).and_then(|test| test.name.rsplit_once('/'));
-        let name = format!(
-            "{}/hack-{stem}-{}",
-            group.map_or("secret", |(group, _)| group),
-            &hash[..6]
-        );
+        let group = group_for_new_tests(&self.package.tests);
+        let name = format!("{group}/hack-{stem}-{}", &hash[..6]);
         let mut test = Test::new(name.clone(), Input::File(failure.input.clone()));
         test.rules = judge.problem.rules.clone();
 
         let root = &self.package.root;
-        let planned = failure
-            .recipe
-            .as_ref()
-            .filter(|_| input.len() > LARGEST_STORED);
-        let written = match planned
-            .and_then(|recipe| plan_line(judge, &name, recipe, failure.found_tokens))
-        {
-            Some((line, order)) => {
-                append_line(&root.join(PLAN), &line)?;
-                test.input = Input::Planned(order);
-                vec![PLAN.to_owned()]
-            }
-            None => {
-                let answer = judge
-                    .worker()?
-                    .load_answer(&test, &input)?
-                    .unwrap_or_default();
-                let [input_file, answer_file] =
-                    ["in", "ans"].map(|ending| format!("data/{name}.{ending}"));
-                // The input declares the test, so it comes last.
-                files::write_new(&root.join(&answer_file), &answer)?;
-                files::write_new(&root.join(&input_file), &input)?;
-                (test.input, test.answer) = (
-                    Input::File(root.join(&input_file)),
-                    Some(root.join(&answer_file)),
-                );
-                vec![input_file, answer_file]
-            }
-        };
+        let written =
+            match planned.and_then(|(recipe, order)| Some((plan_line(&name, recipe)?, order))) {
+                Some((line, order)) => {
+                    append_line(&root.join(PLAN), &line)?;
+                    test.input = Input::Planned(order);
+                    vec![PLAN.to_owned()]
+                }
+                None => {
+                    let answer = judge
+                        .worker()?
+                        .load_answer(&test, &input)?
+                        .unwrap_or_default();
+                    let [input_file, answer_file] =
+                        ["in", "ans"].map(|ending| format!("data/{name}.{ending}"));
+                    // The input declares the test, so it comes last.
+                    files::write_new(&root.join(&answer_file), &answer)?;
+                    files::write_new(&root.join(&input_file), &input)?;
+                    (test.input, test.answer) = (
+                        Input::File(root.join(&input_file)),
+                        Some(root.join(&answer_file)),
+                    );
+                    vec![input_file, answer_file]
+                }
+            };
         let place = self
             .package
             .tests
@@ -257,14 +240,19 @@ impl Strengthening {
     }
 }
 
-/// A line of the plan that gives the input as it was found, with so many tokens, before any shrinking.
-fn plan_line(judge: &Judge, name: &str, recipe: &str, tokens: u64) -> Option<(String, Order)> {
-    let words = [name.strip_prefix("secret/")?, "--recipe", recipe].map(String::from);
-    let order = Order::parse(&words[1..]).ok()?;
-    let spec = judge.problem.spec.as_ref()?;
-    let same = spec.tokens(&spec.sample(&order.to_recipe(0).ok()?).ok()?) == tokens;
-    let line = shlex::try_join(words.iter().map(String::as_str)).ok()?;
-    (same && words[0].split('/').all(crate::package::is_plain_name)).then_some((line, order))
+/// The order for a recipe, if a plan makes the very bytes with this hash from it.
+fn order_of(judge: &Judge, recipe: &str, hash: &str) -> Option<Order> {
+    let order = Order::parse(&["--recipe", recipe].map(String::from)).ok()?;
+    let bytes = order.to_test(judge.problem.spec.as_ref()?).ok()?;
+    (files::digest(&[&bytes]) == hash).then_some(order)
+}
+
+fn plan_line(name: &str, recipe: &str) -> Option<String> {
+    let name = name.strip_prefix("secret/")?;
+    let line = shlex::try_join([name, "--recipe", recipe]).ok()?;
+    name.split('/')
+        .all(crate::package::is_plain_name)
+        .then_some(line)
 }
 
 /// Keeps every byte that the file has, and follows its line ends and encoding.

@@ -48,6 +48,8 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Survey>, Error> {
             Ok(Survey { origin, ..survey })
         });
         let mut survey = bench.survive(&test.name, survey)?.unwrap_or_default();
+        let is_compared = survey.content.is_some() && !bench.package.problem.has_judging_program();
+        survey.facts.blank_answer = is_compared && survey.facts.answer_hash.is_none();
         (survey.facts.index, survey.facts.name) = (slot.index, printable(test.name.as_bytes()));
         Ok(survey)
     })?;

@@ -100,7 +100,8 @@ pub(super) fn read(
     }
     tests.extend(reader.planned(&tests)?);
     tests.sort_by(|a, b| Path::new(&a.name).cmp(Path::new(&b.name)));
-    package.problem.rules = reader.rules("secret/")?;
+    let group = group_for_new_tests(&tests);
+    package.problem.rules = reader.rules(&format!("{group}/"))?;
     package.tests = tests;
     share_common_rules(package);
     Ok(())
@@ -262,6 +263,21 @@ impl Reader<'_> {
             self.groups.insert(file.to_owned(), group);
         }
         Ok(self.groups[file].clone())
+    }
+}
+
+/// The group whose rules hold for an input that is not one of the tests.
+///
+/// The format allows groups or tests in `secret`, but not both. With groups it is the last one,
+/// which is commonly the one with no further bounds.
+pub(crate) fn group_for_new_tests(tests: &[Test]) -> &str {
+    let secret = tests.iter().filter(|test| test.name.starts_with("secret/"));
+    let mut groups = secret.filter_map(|test| Some(test.name.rsplit_once('/')?.0));
+    let last = groups.next_back().unwrap_or("secret");
+    if groups.any(|group| group == "secret") {
+        "secret"
+    } else {
+        last
     }
 }
 

@@ -11,7 +11,7 @@ use std::path::Path;
 
 use hackwood_checker::Machine;
 
-pub(crate) use self::data::{is_plain_name, legacy_group_settings};
+pub(crate) use self::data::{group_for_new_tests, is_plain_name, legacy_group_settings};
 use self::programs::Programs;
 use self::settings::Settings;
 use super::folder::Folder;

@@ -8,7 +8,7 @@ use super::{
     plain,
 };
 use crate::report::{
-    Disagreement, Failure, Growth, SearchReport, SolutionReport, counted, grouped,
+    Disagreement, Failure, Growth, SearchReport, SolutionReport, Undefined, counted, grouped,
 };
 
 pub(in crate::report) fn page(report: &SearchReport) -> String {
@@ -28,10 +28,11 @@ pub(in crate::report) fn page(report: &SearchReport) -> String {
         (facts(&figures))
         @if !report.coverage.is_empty() { p.detail { "Tried: " (plain(&report.coverage)) } }
         (notes(Tone::Doubtful, report.interrupted.then_some("Interrupted: the search ended early.")))
+        (notes(Tone::Bad, &report.error))
         (notes(Tone::Doubtful, &report.warnings))
         @if report.solutions.len() > 1 { (overview(report, allowance)) }
         @for (index, solution) in report.solutions.iter().enumerate() {
-            (card(index, solution, allowance))
+            (card(report, index, solution, allowance))
         }
         @for disagreement in &report.disagreements { (camps(disagreement)) }
     };
@@ -45,6 +46,10 @@ fn heading(report: &SearchReport) -> Heading<'static> {
     let (tone, result) = match (&report.solutions[..], failed.count()) {
         (_, 0) if !report.disagreements.is_empty() => (Tone::Bad, "The solutions disagree".into()),
         (_, 0) if report.interrupted => (Tone::Doubtful, format!("Interrupted after {runs}")),
+        (all, 0) if all.iter().any(|solution| solution.undefined.is_some()) => {
+            (Tone::Bad, "Undefined behaviour".into())
+        }
+        (_, 0) if report.inconclusive => (Tone::Doubtful, format!("Inconclusive after {runs}")),
         (_, 0) => (Tone::Good, format!("No failure in {runs}")),
         ([only], _) => match &only.failure {
             Some(failure) => {
@@ -74,7 +79,7 @@ fn overview(report: &SearchReport, allowance: Allowance) -> Markup {
                 @let failed = solution.failure.as_ref().map(|failure| &failure.outcome);
                 tr {
                     th { a href={ "#solution-" (index + 1) } { (plain(&solution.solution)) } }
-                    td { (badge(solution.verdict)) }
+                    td { (standing(report, solution)) }
                     @if let Some(outcome) = failed.or(solution.slowest.as_ref().map(|run| &run.outcome)) {
                         (allowance.cells(outcome))
                         td.detail { (plain(&outcome.detail)) }
@@ -87,7 +92,19 @@ fn overview(report: &SearchReport, allowance: Allowance) -> Markup {
     }
 }
 
-fn card(index: usize, solution: &SolutionReport, allowance: Allowance) -> Markup {
+fn standing(report: &SearchReport, solution: &SolutionReport) -> Markup {
+    match report.doubt(solution) {
+        Some(label) => html! { span.badge.doubtful { (label) } },
+        None => badge(solution.verdict),
+    }
+}
+
+fn card(
+    report: &SearchReport,
+    index: usize,
+    solution: &SolutionReport,
+    allowance: Allowance,
+) -> Markup {
     let costly = [
         ("Slowest", &solution.slowest),
         ("Most memory", &solution.hungriest),
@@ -102,13 +119,14 @@ fn card(index: usize, solution: &SolutionReport, allowance: Allowance) -> Markup
     html! {
         section.card id={ "solution-" (index + 1) } {
             h2 {
-                (badge(solution.verdict)) b { (plain(&solution.solution)) }
+                (standing(report, solution)) b { (plain(&solution.solution)) }
                 @if let Some(failure) = &solution.failure {
                     span.detail { (plain(&failure.outcome.detail)) }
                 }
             }
             @if let Some(log) = &solution.compile_log { (compile_log(log)) }
             @if let Some(failure) = &solution.failure { (broken(failure)) }
+            (notes(Tone::Bad, solution.undefined.as_ref().map(Undefined::remark)))
             @if !runs.is_empty() {
                 div.scroll { table.list {
                     thead { tr { th { "Input" } th { "Time" } th { "Memory" } th { "Found by" } } }

@@ -29,6 +29,7 @@ pub(in crate::report) fn page(report: &TestReport) -> String {
     let body = html! {
         (facts(&figures))
         (notes(Tone::Doubtful, report.interrupted.then_some("Interrupted: some tests did not run.")))
+        (notes(Tone::Doubtful, &report.warnings))
         @if let Some(log) = &report.compile_log { (compile_log(log)) }
         @if !report.tests.is_empty() {
             div.scroll { table.list {
@@ -69,6 +70,7 @@ fn heading(report: &TestReport) -> Heading<'static> {
     let (tone, result) = match (report.verdict, failed.count() as u64) {
         (Verdict::CompileError, _) => (Tone::Bad, "CE: does not compile".to_owned()),
         (_, 0) if report.interrupted => (Tone::Doubtful, format!("Interrupted after {tests}")),
+        (_, 0) if report.inconclusive => (Tone::Doubtful, format!("Inconclusive after {tests}")),
         (_, 0) => (Tone::Good, format!("AC: passed {tests}")),
         (verdict, failed) => (
             Tone::Bad,

@@ -1,5 +1,6 @@
 //! An input on its way to being tried, and where it came from.
 
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::time::Duration;
 
 use hackwood_checker::{Start, tidy};
@@ -10,9 +11,9 @@ use crate::{Error, Judge, TestRules};
 
 /// Where an input came from.
 #[derive(Clone)]
-pub(super) enum Origin {
+pub(crate) enum Origin {
     Earlier,
-    /// A test or a file, by name.
+    /// A test, a file or another source, in words.
     Stored(String),
     Listed,
     Sampled(Recipe),
@@ -21,7 +22,7 @@ pub(super) enum Origin {
 }
 
 impl Origin {
-    pub(super) fn describe(&self, spec: Option<&Spec>) -> String {
+    pub(crate) fn describe(&self, spec: Option<&Spec>) -> String {
         match (self, spec) {
             (Origin::Earlier, _) => "an earlier failure".into(),
             (Origin::Stored(name) | Origin::Generated(name), _) => name.clone(),
@@ -31,7 +32,7 @@ impl Origin {
         }
     }
 
-    pub(super) fn recipe(&self) -> Option<&Recipe> {
+    pub(crate) fn recipe(&self) -> Option<&Recipe> {
         match self {
             Origin::Sampled(recipe) => Some(recipe),
             _ => None,
@@ -41,16 +42,16 @@ impl Origin {
 
 /// An input that the spec accepts, if there is a spec. Validators have yet to see it.
 #[derive(Clone)]
-pub(super) struct Candidate {
-    pub(super) bytes: Vec<u8>,
-    pub(super) value: Option<Value>,
-    pub(super) origin: Origin,
+pub(crate) struct Candidate {
+    pub(crate) bytes: Vec<u8>,
+    pub(crate) value: Option<Value>,
+    pub(crate) origin: Origin,
     /// A stored test's, in place of the problem's.
-    pub(super) own_rules: Option<TestRules>,
+    pub(crate) own_rules: Option<TestRules>,
 }
 
 impl Candidate {
-    pub(super) fn of(spec: &Spec, value: Value, origin: Origin) -> Candidate {
+    pub(crate) fn of(spec: &Spec, value: Value, origin: Origin) -> Candidate {
         Candidate {
             bytes: spec.to_bytes(&value),
             value: Some(value),
@@ -60,7 +61,7 @@ impl Candidate {
     }
 
     /// Text from outside, written anew in the spec's strict form. The error says why it is illegal.
-    pub(super) fn read(
+    pub(crate) fn read(
         spec: Option<&Spec>,
         text: Vec<u8>,
         origin: Origin,
@@ -86,7 +87,7 @@ impl Candidate {
     }
 
     /// Another input with the same origin and rules.
-    pub(super) fn with(&self, bytes: Vec<u8>, value: Option<Value>) -> Candidate {
+    pub(crate) fn with(&self, bytes: Vec<u8>, value: Option<Value>) -> Candidate {
         Candidate {
             bytes,
             value,
@@ -95,11 +96,11 @@ impl Candidate {
         }
     }
 
-    pub(super) fn rules<'a>(&'a self, judge: &'a Judge) -> &'a TestRules {
+    pub(crate) fn rules<'a>(&'a self, judge: &'a Judge) -> &'a TestRules {
         self.own_rules.as_ref().unwrap_or(&judge.problem.rules)
     }
 
-    pub(super) fn case<'a>(
+    pub(crate) fn case<'a>(
         &'a self,
         judge: &'a Judge,
         answer: Option<&'a [u8]>,
@@ -115,15 +116,15 @@ impl Candidate {
     }
 
     /// Why a validator finds it illegal, if one does.
-    pub(super) fn rejection(
+    pub(crate) fn rejection(
         &self,
         worker: &mut Worker,
         start: Start,
     ) -> Result<Option<String>, Error> {
-        worker.ask_validators(&self.bytes, &self.rules(worker.judge).validator_args, start)
+        worker.ask_validators(&self.bytes, self.rules(worker.judge), start)
     }
 
-    pub(super) fn answer(
+    pub(crate) fn answer(
         &self,
         worker: &mut Worker,
         time: Option<Duration>,
@@ -132,24 +133,11 @@ impl Candidate {
         worker.answer(&self.bytes, self.rules(worker.judge), time, start)
     }
 
-    pub(super) fn tokens(&self) -> u64 {
-        self.bytes
-            .split(u8::is_ascii_whitespace)
-            .filter(|token| !token.is_empty())
-            .count() as u64
+    pub(crate) fn hash(&self) -> u64 {
+        BuildHasherDefault::<DefaultHasher>::default().hash_one(&self.bytes)
     }
 
-    pub(super) fn cases(&self, spec: Option<&Spec>) -> u64 {
-        spec.zip(self.value.as_ref())
-            .map_or(1, |(spec, value)| spec.cases(value) as u64)
-    }
-
-    /// The name and value of the largest length.
-    pub(super) fn length(&self, spec: Option<&Spec>) -> Option<(String, u64)> {
-        spec?.largest_length(self.value.as_ref()?)
-    }
-
-    pub(super) fn size(&self, spec: Option<&Spec>) -> u64 {
-        self.length(spec).map_or(0, |(_, size)| size)
+    pub(crate) fn tokens(&self) -> u64 {
+        crate::text::tokens(&self.bytes).count() as u64
     }
 }

@@ -12,12 +12,12 @@ const KEPT: usize = 20;
 const LARGEST: usize = 16 << 20;
 
 /// The failures of one solution on one problem.
-pub(super) struct Earlier(PathBuf);
+pub(crate) struct History(PathBuf);
 
-impl Earlier {
+impl History {
     /// People reuse `a.cpp` from one problem to the next, and an old problem's input would be a
     /// false failure. So the key holds whatever defines the inputs.
-    pub(super) fn of(judge: &Judge, solution: &Tool) -> Result<Earlier, Error> {
+    pub(crate) fn of(judge: &Judge, solution: &Tool) -> Result<History, Error> {
         let place = match &solution.source {
             Source::File(file) | Source::Folder(file) => path::absolute(file),
             _ => path::absolute(solution.source.to_string()),
@@ -32,13 +32,13 @@ impl Earlier {
             place.unwrap_or_default().as_os_str().as_encoded_bytes(),
             inputs.as_bytes(),
         ]);
-        Ok(Earlier(
+        Ok(History(
             judge.machine.cache_dir().join("failures").join(key),
         ))
     }
 
     /// Newest first.
-    pub(super) fn list(&self) -> Vec<PathBuf> {
+    pub(crate) fn list(&self) -> Vec<PathBuf> {
         let entries = fs::read_dir(&self.0).into_iter().flatten().flatten();
         let mut dated: Vec<_> = entries
             .filter_map(|entry| Some((entry.metadata().ok()?.modified().ok()?, entry.path())))
@@ -48,7 +48,7 @@ impl Earlier {
         dated.into_iter().rev().map(|(_, path)| path).collect()
     }
 
-    pub(super) fn keep(&self, input: &[u8]) -> Result<(), Error> {
+    pub(crate) fn keep(&self, input: &[u8]) -> Result<(), Error> {
         if input.len() > LARGEST {
             return Ok(());
         }

@@ -1,0 +1,7 @@
+//! What a [`Judge`](crate::Judge) does for each command, from its arguments to its report.
+
+mod conclude;
+mod finish;
+mod profile;
+mod search;
+mod test;

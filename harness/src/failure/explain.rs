@@ -1,0 +1,153 @@
+//! Experiments that point to the cause of a failure.
+
+use std::time::Duration;
+
+use hackwood_checker::Verdict;
+use hackwood_generator::{Recipe, Trial};
+
+use super::audit::MOST_TESTS;
+use super::trials::Trials;
+use super::{Finding, Inquiry};
+
+/// A failing run that takes no longer than this can be repeated many times.
+const QUICK: Duration = Duration::from_millis(50);
+/// Leaving a choice out changes the random numbers too, so a quick run gets several streams.
+const STREAMS: u64 = 8;
+
+impl Inquiry<'_, '_> {
+    /// Whether the input holds several tests that each pass alone.
+    pub(crate) fn state_leaks(&mut self, found: &Finding) -> bool {
+        let space = self.space;
+        let Some((spec, value)) = space
+            .sized_spec
+            .as_ref()
+            .zip(found.candidate.value.as_ref())
+        else {
+            return false;
+        };
+        if found.flaky
+            || !matches!(
+                found.judgement.verdict,
+                Verdict::WrongAnswer | Verdict::RuntimeError
+            )
+            || !(2..=MOST_TESTS).contains(&(spec.cases(value) as u64))
+        {
+            return false;
+        }
+        let tests = spec.split_cases(value);
+        let mut trials = Trials::new(self, found, Duration::from_secs(5));
+        !tests.is_empty()
+            && tests
+                .iter()
+                .all(|test| matches!(trials.trial_value(test), Trial::Passes))
+            && !trials.doubted
+    }
+
+    /// Where the input came from, in words. Of a recipe's choices it names those that matter: each
+    /// of the others was left out, and the solution still failed.
+    pub(crate) fn found_by(&mut self, found: &Finding) -> String {
+        let (space, origin) = (self.space, &found.candidate.origin);
+        let (Some(spec), Some(recipe)) = (&space.spec, origin.recipe()) else {
+            return origin.describe(space.spec.as_ref());
+        };
+        let limit = self.worker.judge.problem.limits.time;
+        let is_quick =
+            found.judgement.execution.wall <= QUICK && found.candidate.bytes.len() < 1 << 16;
+        let (effort, streams) = match is_quick {
+            true => (Duration::from_millis(500), STREAMS),
+            false => (Duration::from_secs(2) + limit, 1),
+        };
+        let mut trials = Trials::new(self, found, effort);
+        if found.margin.is_some() {
+            // The run then stops just past the real limit.
+            trials.limits.time = limit * 2 / 3;
+        }
+        let mut fails = |recipe: &Recipe| {
+            let streams = (1..streams).map(|index| recipe.clone().seeded(0, index));
+            for recipe in [recipe.clone()].into_iter().chain(streams) {
+                let Some(Ok(input)) = space.sample(recipe) else {
+                    continue;
+                };
+                if input.bytes == found.candidate.bytes {
+                    return Some(true);
+                }
+                match trials.trial(input) {
+                    Trial::Stop => return None,
+                    Trial::Fails if found.margin.is_none() => return Some(true),
+                    Trial::Fails
+                        if trials
+                            .best
+                            .as_ref()
+                            .is_some_and(|run| run.judgement.execution.cpu > limit) =>
+                    {
+                        return Some(true);
+                    }
+                    _ => {}
+                }
+            }
+            Some(false)
+        };
+        let choices = recipe.choices_beyond(&space.base, spec);
+        let without = |dropped: &[&str]| {
+            dropped
+                .iter()
+                .fold(recipe.clone(), |recipe, choice| recipe.without(choice))
+        };
+        let dropped = needless(&choices, !is_quick, &mut |dropped| fails(&without(dropped)));
+        without(&dropped).describe(spec)
+    }
+}
+
+/// The choices that can all be left out. `fails` says whether the failure stays without the given
+/// ones, or `None` once time is up.
+///
+/// If a failing trial is `costly`, this first tries to keep just none, one or two of the choices.
+/// That takes many passing trials, which are cheap, and only one that fails.
+fn needless<'a>(
+    choices: &[&'a str],
+    costly: bool,
+    fails: &mut dyn FnMut(&[&'a str]) -> Option<bool>,
+) -> Vec<&'a str> {
+    let count = if costly { choices.len() } else { 0 };
+    let singles = (0..count).map(|one| [one, one]);
+    let pairs = (0..count).flat_map(|one| (0..one).map(move |other| [one, other]));
+    for kept in [[usize::MAX; 2]].into_iter().chain(singles).chain(pairs) {
+        let rest = (0..choices.len()).filter(|place| !kept.contains(place));
+        let dropped: Vec<_> = rest.map(|place| choices[place]).collect();
+        match fails(&dropped) {
+            Some(true) => return dropped,
+            Some(false) => {}
+            None => return Vec::new(),
+        }
+    }
+    let mut dropped = Vec::new();
+    for &choice in choices {
+        dropped.push(choice);
+        if fails(&dropped) != Some(true) {
+            dropped.pop();
+        }
+    }
+    dropped
+}
+
+#[cfg(test)]
+mod tests {
+    use super::needless;
+
+    #[test]
+    fn only_the_choices_that_the_failure_needs_are_kept() {
+        let all = ["a", "b", "c", "d", "e"];
+        for needed in [&[][..], &["c"], &["b", "e"], &["a", "c", "d"]] {
+            for costly in [false, true] {
+                let mut fails =
+                    |dropped: &[&str]| Some(needed.iter().all(|one| !dropped.contains(one)));
+                let dropped = needless(&all, costly, &mut fails);
+                let kept: Vec<_> = all
+                    .into_iter()
+                    .filter(|one| !dropped.contains(one))
+                    .collect();
+                assert_eq!(kept, needed);
+            }
+        }
+    }
+}

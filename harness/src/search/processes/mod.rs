@@ -1,0 +1,385 @@
+//! The evaluator that runs real programs: it makes the input, gets its answer and runs the solutions.
+
+mod answer;
+mod findings;
+mod setup;
+
+use std::sync::Mutex;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::time::Duration;
+
+use hackwood_checker::{Program, Start, Verdict};
+
+pub(crate) use self::findings::{Findings, Record};
+pub(crate) use self::setup::{Setup, Target};
+use super::evaluator::{Draft, Evaluation, Evaluator, IfSlow, Job, Observation, SolutionRun};
+use super::reach::Reach;
+use crate::Error;
+use crate::candidate::Candidate;
+use crate::failure::{Divergences, Finding, confirm};
+use crate::judge::{Case, Controls, Cost, Judgement, Worker};
+use crate::pool::locked;
+
+/// In one job of so many, every program starts fresh, in case forking hides a failure.
+const ALL_FRESH_EVERY: u64 = 1_000;
+/// Until the sanitizers find something, they see one small input of so many.
+const SANITIZED_EVERY: u64 = 8;
+
+pub(crate) struct ProcessEvaluator<'a> {
+    setup: &'a Setup<'a>,
+    found: Discoveries,
+    fresh: Vec<Mutex<FreshShare>>,
+    has_run: AtomicBool,
+}
+
+/// What the evaluator has learned.
+pub(crate) struct Discoveries {
+    pub(crate) findings: Findings,
+    pub(crate) controls: Controls,
+    pub(crate) divergences: Divergences,
+    pub(crate) reach: Mutex<Reach>,
+    /// A failure of the reference on a large input. The search went on below that size.
+    pub(crate) reference_fault: Mutex<Option<Error>>,
+}
+
+/// An input with what is known of its answer.
+struct Question {
+    input: Candidate,
+    answer: Option<Vec<u8>>,
+    from_reference: bool,
+    reference_was_slow: bool,
+}
+
+impl Question {
+    fn suspicion(&self, judgement: Judgement) -> Finding {
+        Finding {
+            candidate: self.input.clone(),
+            answer: self.answer.clone(),
+            from_reference: self.from_reference && self.answer.is_some(),
+            judgement,
+            flaky: false,
+            margin: None,
+        }
+    }
+}
+
+/// How much of a solution's time went to fresh processes. Forks of one process share their
+/// addresses, so a failure that depends on addresses is met only in fresh ones.
+#[derive(Default)]
+struct FreshShare {
+    runs: u64,
+    fresh_runs: u64,
+    time: Duration,
+    fresh_time: Duration,
+}
+
+impl FreshShare {
+    /// Every other run is fresh until there are so many, or until they have taken so long.
+    const FIRST_RUNS: u64 = 256;
+    const FIRST_TIME: Duration = Duration::from_millis(250);
+    /// After that, one part in so many of the time.
+    const PARTS: u32 = 25;
+
+    fn next_start(&self) -> Start {
+        let is_early = self.fresh_runs < Self::FIRST_RUNS && self.fresh_time < Self::FIRST_TIME;
+        let is_due = if is_early {
+            self.fresh_runs * 2 <= self.runs
+        } else {
+            self.fresh_time * Self::PARTS < self.time
+        };
+        if is_due { Start::Fresh } else { Start::Forked }
+    }
+
+    fn add(&mut self, judgement: &Judgement) {
+        let (cpu, is_fresh) = (judgement.execution.cpu, !judgement.execution.forked);
+        self.runs += 1;
+        self.time += cpu;
+        self.fresh_runs += u64::from(is_fresh);
+        self.fresh_time += cpu * is_fresh.into();
+    }
+}
+
+impl<'a> ProcessEvaluator<'a> {
+    pub(crate) fn new(setup: &'a Setup<'a>) -> Self {
+        let found = Discoveries {
+            findings: Findings::new(setup),
+            controls: Controls::default(),
+            divergences: Divergences::default(),
+            reach: Mutex::new(Reach::new(setup.search.max_value)),
+            reference_fault: Mutex::default(),
+        };
+        let fresh = setup.targets.iter().map(|_| Mutex::default()).collect();
+        ProcessEvaluator {
+            setup,
+            found,
+            fresh,
+            has_run: AtomicBool::new(false),
+        }
+    }
+
+    pub(crate) fn into_discoveries(self) -> Discoveries {
+        self.found
+    }
+
+    /// Judges one given input, in place of a search.
+    pub(crate) fn evaluate_given(
+        &self,
+        worker: &mut Worker,
+        input: Candidate,
+        answer: Option<Vec<u8>>,
+    ) -> Result<Evaluation, Error> {
+        let proposal = super::evaluator::Proposal::new(Draft::Test(0), IfSlow::Wait, Start::Fresh);
+        let job = Job {
+            number: 0,
+            proposal,
+            solutions: self.standing(),
+        };
+        let question = Question {
+            input,
+            answer,
+            from_reference: true,
+            reference_was_slow: false,
+        };
+        self.run_solutions(worker, &job, question, Start::Fresh)
+    }
+
+    /// The time for making an input and its answer. The first input gets longer, so that something runs.
+    fn time_to_prepare(&self) -> Duration {
+        let budget = &self.setup.budget;
+        match self.has_run.load(Ordering::Relaxed) {
+            true => budget.left_to_search(),
+            false => budget.left_to_search().max(budget.left() / 2),
+        }
+    }
+
+    fn attempt(&self, worker: &mut Worker, job: &Job) -> Result<Evaluation, Error> {
+        let start = if job.number % ALL_FRESH_EVERY == 1 {
+            Start::Fresh
+        } else {
+            job.proposal.start
+        };
+        worker.allow(self.time_to_prepare());
+        let (input, stored) = match self.setup.make(worker, &job.proposal.draft, start)? {
+            Ok(made) => made,
+            Err(skipped) => return Ok(skipped),
+        };
+        let mut question = Question {
+            input,
+            from_reference: stored.is_none(),
+            answer: stored,
+            reference_was_slow: false,
+        };
+        if question.from_reference
+            && let Some(skipped) =
+                self.ask_reference(worker, &mut question, job.proposal.if_slow, start)?
+        {
+            // A crash or a broken limit needs no answer. A pass without one is not counted.
+            if matches!(skipped, Evaluation::Unanswered)
+                && let Evaluation::Ran(seen) = self.run_solutions(worker, job, question, start)?
+                && seen.runs.iter().any(|run| run.failed)
+            {
+                return Ok(Evaluation::Ran(Observation {
+                    complete: false,
+                    ..seen
+                }));
+            }
+            return Ok(skipped);
+        }
+        self.run_solutions(worker, job, question, start)
+    }
+
+    fn run_solutions(
+        &self,
+        worker: &mut Worker,
+        job: &Job,
+        question: Question,
+        start: Start,
+    ) -> Result<Evaluation, Error> {
+        let Setup {
+            judge,
+            budget,
+            space,
+            targets,
+            ..
+        } = self.setup;
+        let (mut runs, mut outputs) = (Vec::new(), Vec::new());
+        for &solution in &job.solutions {
+            let Ok(program) = &targets[solution].built else {
+                continue;
+            };
+            if self.has_run.swap(true, Ordering::Relaxed) && budget.used() >= 1.0 {
+                break;
+            }
+            // A run that has begun may end, and its failure be confirmed, after the budget.
+            worker.allow(budget.left());
+            let start = if start == Start::Fresh {
+                start
+            } else {
+                locked(&self.fresh[solution]).next_start()
+            };
+            let case = question
+                .input
+                .case(judge, question.answer.as_deref(), start);
+            let judgement = match worker.judge(program, &case) {
+                Err(Error::OutOfTime) => break,
+                other => other?,
+            };
+            if !job.proposal.is_large() {
+                locked(&self.fresh[solution]).add(&judgement);
+            }
+            let execution = &judgement.execution;
+            let mut run = SolutionRun {
+                solution,
+                cost: Cost::of(execution),
+                wall: execution.wall,
+                failed: judgement.failed(),
+                undefined: false,
+            };
+            if run.failed {
+                self.found.findings.pursue(
+                    self.setup,
+                    worker,
+                    job,
+                    solution,
+                    question.suspicion(judgement),
+                )?;
+            } else {
+                worker.allow(
+                    self.time_to_prepare()
+                        .max(budget.left() / 4)
+                        .min(budget.left()),
+                );
+                match self.examine_pass(worker, job, solution, &question, &case, &judgement) {
+                    Err(Error::OutOfTime) => {}
+                    other => run.undefined = other?,
+                }
+                outputs.push((solution, judgement.output));
+            }
+            runs.push(run);
+        }
+        if runs.is_empty() {
+            return Ok(Evaluation::Dropped);
+        }
+        let Question {
+            input,
+            answer,
+            reference_was_slow,
+            ..
+        } = question;
+        if answer.is_none() && outputs.len() > 1 {
+            match self.found.divergences.compare(worker, &input, &outputs) {
+                Err(Error::OutOfTime) => {}
+                other => other?,
+            }
+        }
+        Ok(Evaluation::Ran(Observation {
+            hash: input.hash(),
+            length: space.length(&input),
+            tests: space.count_tests(&input),
+            unanswered: answer.is_none() && judge.problem.reference.is_some(),
+            answer: answer
+                .or(outputs.pop().map(|(_, output)| output))
+                .unwrap_or_default(),
+            reference_was_slow,
+            complete: runs.len() == job.solutions.len(),
+            runs,
+            input,
+        }))
+    }
+
+    /// Checks that the pass means something. True if a sanitizer saw undefined behaviour.
+    fn examine_pass(
+        &self,
+        worker: &mut Worker,
+        job: &Job,
+        solution: usize,
+        question: &Question,
+        case: &Case,
+        passed: &Judgement,
+    ) -> Result<bool, Error> {
+        let findings = &self.found.findings;
+        self.found.controls.observe(worker, case, passed)?;
+        if let Some(detail) = passed.sanitizer_report() {
+            findings.note_undefined(solution, || {
+                question.suspicion(Judgement {
+                    detail,
+                    ..passed.clone()
+                })
+            });
+            return Ok(true);
+        }
+        let Some(sanitized) = &self.setup.targets[solution].sanitized else {
+            return Ok(false);
+        };
+        let is_known = findings.has_undefined(solution);
+        let is_due = match job.proposal.if_slow {
+            // Inputs of all sizes give leads, even after the first finding.
+            IfSlow::RunUnanswered { values_in_reach } => values_in_reach || !is_known,
+            _ => !is_known && job.number % SANITIZED_EVERY == 1,
+        };
+        Ok(is_due && self.run_sanitized(worker, sanitized, solution, question, is_known)?)
+    }
+
+    fn run_sanitized(
+        &self,
+        worker: &mut Worker,
+        sanitized: &Program,
+        solution: usize,
+        question: &Question,
+        is_known: bool,
+    ) -> Result<bool, Error> {
+        let judgement = worker.judge(
+            sanitized,
+            &question.input.case(self.setup.judge, None, Start::Fresh),
+        )?;
+        if judgement.verdict != Verdict::RuntimeError {
+            return Ok(false);
+        }
+        let suspicion = Finding {
+            answer: None,
+            from_reference: false,
+            ..question.suspicion(judgement)
+        };
+        if !is_known && let Some(finding) = confirm(worker, sanitized, suspicion)? {
+            self.found.findings.note_undefined(solution, || finding);
+        }
+        Ok(true)
+    }
+}
+
+impl<'a> Evaluator for ProcessEvaluator<'a> {
+    type Worker = Worker<'a>;
+
+    fn start_worker(&self, index: usize) -> Result<Worker<'a>, Error> {
+        let worker = self.setup.judge.worker()?;
+        worker.runner.share_cores(index, self.setup.search.jobs);
+        Ok(worker)
+    }
+
+    fn standing(&self) -> Vec<usize> {
+        self.found.findings.standing()
+    }
+
+    fn all_broken_at(&self) -> Option<u64> {
+        self.found.findings.all_broken_at()
+    }
+
+    fn reach(&self) -> Reach {
+        *locked(&self.found.reach)
+    }
+
+    fn measure_reach(&self, worker: &mut Worker) -> Result<(), Error> {
+        worker.allow(self.setup.budget.left_to_search());
+        match self.climb_sizes(worker) {
+            Err(Error::OutOfTime) => Ok(()),
+            other => other,
+        }
+    }
+
+    fn evaluate(&self, worker: &mut Worker, job: &Job) -> Result<Evaluation, Error> {
+        match self.attempt(worker, job) {
+            Err(Error::OutOfTime) => Ok(Evaluation::Dropped),
+            other => other,
+        }
+    }
+}

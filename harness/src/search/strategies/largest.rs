@@ -1,0 +1,49 @@
+//! A few inputs of the largest size in `stress`, for arrays that are too short and for slow code.
+
+use std::time::Duration;
+use std::vec;
+
+use hackwood_checker::Start;
+use hackwood_generator::Recipe;
+
+use super::draws::{Draws, large};
+use super::{Context, Corpus, Evaluation, Made, Proposal, Reach, Strategy};
+use crate::search::SearchKind;
+
+const INPUTS: usize = 4;
+/// After this much time in the solution, the rest is left to `hack`.
+const MOST_TIME: Duration = Duration::from_secs(1);
+
+struct Largest {
+    recipes: vec::IntoIter<Recipe>,
+    spent: Duration,
+}
+
+pub(super) fn make<'a>(context: &Context<'a>) -> Made<'a> {
+    let mut recipes = Draws::new(context, SearchKind::Stress, 0)?.families();
+    recipes.truncate(INPUTS);
+    Some(Box::new(Largest {
+        recipes: recipes.into_iter(),
+        spent: Duration::ZERO,
+    }))
+}
+
+impl Strategy for Largest {
+    fn propose(&mut self, _: &Reach, _: &mut Corpus) -> Option<Proposal> {
+        let recipe = self.recipes.next().filter(|_| self.spent < MOST_TIME)?;
+        Some(large(recipe, Start::Fresh))
+    }
+
+    fn observe(&mut self, _: &Proposal, evaluation: &Evaluation, _: &mut Corpus) {
+        let Evaluation::Ran(seen) = evaluation else {
+            return;
+        };
+        for run in &seen.runs {
+            self.spent += if run.failed { MOST_TIME } else { run.wall };
+        }
+    }
+
+    fn head_start(&self) -> u64 {
+        u64::MAX
+    }
+}

@@ -1,0 +1,46 @@
+//! Many recipes at one medium size, where their costs can be compared cheaply.
+
+use std::vec;
+
+use hackwood_checker::Start;
+use hackwood_generator::{Recipe, Size};
+
+use super::draws::{Draws, large};
+use super::{Context, Corpus, Evaluation, Made, Proposal, Reach, Strategy};
+use crate::search::SearchKind;
+use crate::search::corpus::Class;
+
+struct Probe<'a> {
+    draws: Draws<'a>,
+    families: vec::IntoIter<Recipe>,
+}
+
+pub(super) fn make<'a>(context: &Context<'a>) -> Made<'a> {
+    let draws = Draws::new(context, SearchKind::Hack, 2)?;
+    Some(Box::new(Probe {
+        families: draws.families().into_iter(),
+        draws,
+    }))
+}
+
+impl Strategy for Probe<'_> {
+    fn propose(&mut self, reach: &Reach, corpus: &mut Corpus) -> Option<Proposal> {
+        let (pick, largest) = (self.draws.advance(), reach.largest?);
+        // Large enough for quadratic work to stand out from reading the input.
+        let size = Size::UpTo((largest / 32).max(largest.isqrt() * 4).min(largest).max(1));
+        let parent = corpus
+            .costly(Class::Medium, pick / 3)
+            .filter(|_| !pick.is_multiple_of(3));
+        let recipe = match self.families.next() {
+            Some(family) => family.sized(size),
+            None => self.draws.vary(parent, &self.draws.base(size)),
+        };
+        Some(large(recipe, Start::Forked))
+    }
+
+    fn observe(&mut self, _: &Proposal, evaluation: &Evaluation, corpus: &mut Corpus) {
+        if let Evaluation::Ran(seen) = evaluation {
+            corpus.offer(seen, Some(Class::Medium));
+        }
+    }
+}

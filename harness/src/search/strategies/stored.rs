@@ -1,0 +1,56 @@
+//! The problem's own tests.
+
+use std::vec;
+
+use hackwood_checker::Start;
+
+use super::{Context, Corpus, Evaluation, Made, Proposal, Reach, Strategy};
+use crate::Input;
+use crate::search::SearchKind;
+use crate::search::corpus::Class;
+use crate::search::evaluator::{Draft, IfSlow};
+
+/// `stress` leaves larger stored tests to `test`.
+const SMALL_FILE: u64 = 64 << 10;
+
+struct Stored {
+    places: vec::IntoIter<usize>,
+    ranks_costs: bool,
+}
+
+pub(super) fn make<'a>(context: &Context<'a>) -> Made<'a> {
+    let search = context.search;
+    let is_hack = search.kind == SearchKind::Hack;
+    let is_worth_trying = |&place: &usize| match &search.tests[place].input {
+        _ if !search.takes_any_input() || !search.part().owns(place as u64) => false,
+        Input::File(path) => is_hack || path.metadata().is_ok_and(|file| file.len() <= SMALL_FILE),
+        Input::Generated(_) => context.sampled_spec().is_none(),
+        // The search draws from the same spec, and in a better order.
+        Input::Planned(_) => false,
+    };
+    let places: Vec<_> = (0..search.tests.len()).filter(is_worth_trying).collect();
+    Some(Box::new(Stored {
+        places: places.into_iter(),
+        ranks_costs: is_hack,
+    }))
+}
+
+impl Strategy for Stored {
+    fn propose(&mut self, _: &Reach, _: &mut Corpus) -> Option<Proposal> {
+        Some(Proposal::new(
+            Draft::Test(self.places.next()?),
+            IfSlow::Wait,
+            Start::Fresh,
+        ))
+    }
+
+    fn observe(&mut self, _: &Proposal, evaluation: &Evaluation, corpus: &mut Corpus) {
+        if let (Evaluation::Ran(seen), true) = (evaluation, self.ranks_costs) {
+            corpus.offer(seen, Some(Class::Stored));
+        }
+    }
+
+    fn head_start(&self) -> u64 {
+        u64::MAX
+    }
+}
