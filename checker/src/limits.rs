@@ -12,7 +12,7 @@ const UNITS: [(&str, u64); 4] = [
 ];
 
 /// A number of bytes. Parses from `256M`, `1.5G`, `256MiB` or `256` (MiB); every unit is binary.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Hash, serde::Serialize)]
 pub struct ByteSize(pub u64);
 
 impl ByteSize {
@@ -62,7 +62,7 @@ impl fmt::Display for ByteSize {
 }
 
 /// The limits of one run.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct Limits {
     /// User plus system CPU time, of all threads and children. The wall-clock backstop derives from it.
     pub time: Duration,

@@ -121,7 +121,10 @@ impl Candidate {
         worker: &mut Worker,
         start: Start,
     ) -> Result<Option<String>, Error> {
-        worker.ask_validators(&self.bytes, self.rules(worker.judge), start)
+        let judge = worker.judge;
+        judge
+            .validators
+            .rejection(worker, &self.bytes, self.rules(judge), start)
     }
 
     pub(crate) fn answer(

@@ -3,7 +3,8 @@
 use std::path::{Path, PathBuf};
 use std::{fmt, io};
 
-use hackwood_checker::RunError;
+use hackwood_checker::{BuildError, RunError};
+use hackwood_generator::{RecipeError, SampleError, SpecError};
 
 /// A fault of the set-up, of a trusted program or of the machine.
 #[derive(Debug, thiserror::Error)]
@@ -12,9 +13,66 @@ pub enum Error {
     /// Ctrl-C.
     #[error("interrupted")]
     Interrupted,
-    /// A mistake in the arguments or in a problem's files; the text says where, and what to do.
+    /// Arguments that do not go together, or that lack something; the text says what to do.
     #[error("{0}")]
     Setup(String),
+    /// A mistake in the content of a file.
+    #[error("{}: {cause}", path.display())]
+    #[non_exhaustive]
+    Malformed {
+        /// The file.
+        path: PathBuf,
+        /// The mistake, with its line if that is known.
+        cause: String,
+    },
+    /// A file or folder that cannot serve its purpose.
+    #[error("{} {cause}", path.display())]
+    #[non_exhaustive]
+    Unusable {
+        /// The file or folder.
+        path: PathBuf,
+        /// Why, as the rest of a sentence.
+        cause: String,
+    },
+    /// A mistake in a spec.
+    #[error("{message}")]
+    #[non_exhaustive]
+    Spec {
+        /// The mistake under its source line.
+        message: String,
+        /// The same as data.
+        cause: SpecError,
+    },
+    /// A recipe that names a choice or a value that does not exist.
+    #[error(transparent)]
+    Recipe(#[from] RecipeError),
+    /// A recipe for which the spec has no input.
+    #[error(transparent)]
+    Sample(#[from] SampleError),
+    /// A test whose input breaks the spec.
+    #[error("{test} is illegal: {cause}")]
+    #[non_exhaustive]
+    IllegalTest {
+        /// Its name.
+        test: String,
+        /// Where the input departs from the spec.
+        cause: String,
+    },
+    /// A test with no stored answer, and no reference to give one.
+    #[error("{test} has no answer: {advice}")]
+    #[non_exhaustive]
+    NoAnswer {
+        /// Its name or file.
+        test: String,
+        /// How to give it one.
+        advice: &'static str,
+    },
+    /// A solution that cannot be built, for a reason other than a compile error.
+    #[error(transparent)]
+    Build(BuildError),
+    /// A search in which no input reached the solution, and why.
+    #[error("the solution was never run: {0}")]
+    NeverRun(String),
     /// A file that could not be read or written.
     #[error("{}: {cause}", path.display())]
     File {
@@ -47,6 +105,19 @@ pub enum Error {
 }
 
 impl Error {
+    pub(crate) fn malformed(path: &Path, cause: impl fmt::Display) -> Error {
+        Error::Malformed {
+            path: path.to_owned(),
+            cause: cause.to_string(),
+        }
+    }
+
+    pub(crate) fn unusable(path: &Path, cause: impl fmt::Display) -> Error {
+        Error::Unusable {
+            path: path.to_owned(),
+            cause: cause.to_string(),
+        }
+    }
     /// For `map_err` on an operation on `path`.
     pub fn file(path: &Path) -> impl FnOnce(io::Error) -> Error + '_ {
         move |cause| Error::File {

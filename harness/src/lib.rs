@@ -11,10 +11,8 @@ mod error;
 mod event;
 mod failure;
 pub mod files;
-mod fingerprint;
+mod formats;
 mod judge;
-mod merge;
-mod package;
 mod plan;
 mod pool;
 mod problem;
@@ -22,19 +20,21 @@ pub mod report;
 mod search;
 mod shard;
 mod space;
-mod test;
+mod strength;
 mod text;
 mod verify;
 
+pub use commands::{Merged, merge};
 pub use error::{Error, Role};
 pub use event::{Event, Listener};
 pub use failure::{FAILURES_DIR, save_input};
+pub use formats::find_tests;
 pub use judge::Judge;
-pub use merge::{Merged, merge};
-pub use package::{Package, Submission, find_tests};
 pub use plan::{Order, parse_count, parse_setting};
-pub use problem::{Problem, Protocol, Reference, Solver, Tool, load_spec, parse_spec};
+pub use problem::{
+    Input, Package, Problem, Protocol, Reference, Solver, Submission, Test, TestRules, Tool,
+    load_spec, parse_spec,
+};
 pub use search::Search;
 pub use shard::Shard;
-pub use test::{Input, Test, TestRules};
 pub use verify::Verify;

@@ -8,7 +8,7 @@ use hackwood_generator::{Recipe, Size, Spec, Value};
 use crate::Error;
 
 /// An order for an input.
-#[derive(Args, Clone, Debug, Default, PartialEq)]
+#[derive(Args, Clone, Debug, Default, PartialEq, serde::Serialize)]
 #[command(about = None, long_about = None)]
 #[non_exhaustive]
 pub struct Order {
@@ -67,9 +67,7 @@ impl Order {
             recipe = recipe.seeded(self.seed.unwrap_or(0), index);
         }
         for (choice, value) in &self.choices.0 {
-            recipe = recipe
-                .with(choice, value)
-                .map_err(|error| Error::Setup(error.to_string()))?;
+            recipe = recipe.with(choice, value)?;
         }
         for (name, value) in &self.set {
             recipe = recipe.fix(name, *value);
@@ -100,10 +98,8 @@ impl Order {
 
     /// Fails on a choice or a name that does not exist.
     pub(crate) fn check(&self, spec: &Spec) -> Result<(), Error> {
-        let exceeded = spec.exceeded(&self.to_recipe(0)?);
-        exceeded
-            .map(drop)
-            .map_err(|error| Error::Setup(error.to_string()))
+        spec.exceeded(&self.to_recipe(0)?)?;
+        Ok(())
     }
 
     /// The order as one test. `--all` packs its inputs into one, and fails where they do not fit.
@@ -111,9 +107,7 @@ impl Order {
         /// More than any count of tests in a statement.
         const MOST_PACKED: usize = 1_000_000;
         if !self.all {
-            let value = spec
-                .sample(&self.to_recipe(0)?)
-                .map_err(|error| Error::Setup(error.to_string()))?;
+            let value = spec.sample(&self.to_recipe(0)?)?;
             return Ok(spec.to_bytes(&value));
         }
         let most = if spec.is_multi_test() { MOST_PACKED } else { 1 };
@@ -136,7 +130,7 @@ impl Order {
 }
 
 /// A flag for each choice that a recipe can make, so that a new choice needs no line here.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 struct Choices(Vec<(String, String)>);
 
 impl Args for Choices {

@@ -25,7 +25,7 @@ use scan::{Piece, Scanned};
 /// When an output counts as the expected answer.
 ///
 /// A byte-order mark, UTF-16, CRLF and a missing final newline never matter, on either side.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Comparison {
     /// How much the whitespace matters.
     pub mode: Mode,
@@ -38,7 +38,7 @@ pub struct Comparison {
 }
 
 /// How much whitespace matters.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, serde::Serialize)]
 pub enum Mode {
     /// Whitespace only separates tokens.
     #[default]

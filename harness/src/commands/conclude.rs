@@ -58,12 +58,15 @@ pub(super) fn conclude(
         })
         .collect();
     // Failures come first, as they are what the time is needed for most.
-    let broken = records
-        .iter()
-        .enumerate()
-        .filter_map(|(place, record)| Some((place, record.failure.as_ref()?)));
-    for (order, (place, finding)) in broken.enumerate() {
-        let failure = work.finish(&mut worker, &targets[place], finding, order == 0)?;
+    let broken = records.iter().enumerate().filter_map(|(place, record)| {
+        Some((
+            place,
+            targets[place].built.as_ref().ok()?,
+            record.failure.as_ref()?,
+        ))
+    });
+    for (order, (place, program, finding)) in broken.enumerate() {
+        let failure = work.finish(&mut worker, &targets[place], program, finding, order == 0)?;
         solutions[place].verdict = failure.outcome.verdict;
         solutions[place].failure = Some(failure);
     }
@@ -124,7 +127,7 @@ pub(super) fn conclude(
         }
     }
 
-    let tools: Vec<_> = targets.iter().map(|target| target.tool.clone()).collect();
+    let tools = targets.iter().map(|target| &target.tool);
     let limits = judge.problem.limits;
     let mut report = SearchReport {
         format: FORMAT,
@@ -138,7 +141,7 @@ pub(super) fn conclude(
         shard: search.shard,
         fingerprint: search
             .shard
-            .map(|_| judge.problem.fingerprint(&tools))
+            .map(|_| judge.problem.fingerprint(tools))
             .transpose()?,
         time_limit_ms: limits.time.as_millis() as u64,
         memory_limit_kib: limits.memory.0 / 1024,

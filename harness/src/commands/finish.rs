@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use hackwood_checker::{Start, interrupted};
+use hackwood_checker::{Program, Start, interrupted};
 use hackwood_generator::Recipe;
 
 use super::conclude::Conclusion;
@@ -22,6 +22,7 @@ impl Conclusion<'_> {
         &mut self,
         worker: &mut Worker,
         target: &Target,
+        program: &Program,
         original: &Finding,
         first: bool,
     ) -> Result<Failure, Error> {
@@ -32,10 +33,6 @@ impl Conclusion<'_> {
             space,
             ..
         } = setup;
-        let program = target
-            .built
-            .as_ref()
-            .map_err(|log| Error::Setup(log.clone()))?;
         let mut inquiry = setup.inquiry(worker, program, self.pending.max(1));
         self.pending -= 1;
         let effort = self.effort();

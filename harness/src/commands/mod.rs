@@ -2,6 +2,9 @@
 
 mod conclude;
 mod finish;
+mod merge;
 mod profile;
 mod search;
 mod test;
+
+pub use self::merge::{Merged, merge};

@@ -40,7 +40,7 @@ impl Judge {
         listener: Listener,
     ) -> Result<SearchReport, Error> {
         let name = file.display();
-        let illegal = |why: String| Error::Setup(format!("{name} is not a legal input: {why}"));
+        let illegal = |why: String| Error::unusable(file, format!("is not a legal input: {why}"));
         let origin = Origin::Stored(name.to_string());
         let mut input =
             Candidate::read(self.problem.spec.as_ref(), files::read_text(file)?, origin)

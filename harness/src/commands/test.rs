@@ -211,9 +211,10 @@ impl Judge {
             Input::File(path) => path.display().to_string(),
             _ => test.name.clone(),
         };
-        Err(Error::Setup(format!(
-            "{name} has no answer: save one beside it as .ans, .out or .a, or name a trusted solution with --ref"
-        )))
+        Err(Error::NoAnswer {
+            test: name,
+            advice: "save one beside it as .ans, .out or .a, or name a trusted solution with --ref",
+        })
     }
 
     /// Why the spec or a validator finds the input illegal, if one does.
@@ -225,7 +226,8 @@ impl Judge {
     pub fn validate_with(&self, input: &[u8], rules: &TestRules) -> Result<Option<String>, Error> {
         match self.check_spec(input) {
             None if !self.problem.validators.is_empty() => {
-                self.worker()?.ask_validators(input, rules, Start::Fresh)
+                self.validators
+                    .rejection(&mut self.worker()?, input, rules, Start::Fresh)
             }
             fault => Ok(fault),
         }

@@ -4,6 +4,7 @@ mod control;
 mod protocol;
 mod stored;
 mod trusted;
+mod validators;
 mod verdict;
 
 use std::sync::{OnceLock, PoisonError, RwLock};
@@ -16,7 +17,9 @@ use hackwood_generator::Strictness;
 pub(crate) use self::control::{Caveats, Controls, GARBAGE, file_flags};
 pub(crate) use self::stored::Loaded;
 pub(crate) use self::trusted::{Answer, Cost};
+pub(crate) use self::validators::Validators;
 pub(crate) use self::verdict::{Case, Judgement};
+use crate::problem::fingerprint;
 use crate::{Error, Problem, Reference, Role, Tool};
 
 /// Held for reading by every run and build, and for writing by a run that must be alone.
@@ -28,7 +31,7 @@ pub struct Judge {
     pub(crate) problem: Problem,
     pub(crate) generator: Option<Trusted>,
     pub(crate) reference: Option<Trusted>,
-    validators: Vec<Trusted>,
+    pub(crate) validators: Validators,
     checkers: Vec<Trusted>,
     interactor: Option<Trusted>,
     pub(crate) draws_large_trees: bool,
@@ -52,7 +55,7 @@ impl Judge {
                 Some(Reference::Program(tool)) => Some(Trusted::new(Role::Reference, tool)),
                 _ => None,
             },
-            validators: all(Role::Validator, &problem.validators),
+            validators: Validators(all(Role::Validator, &problem.validators)),
             checkers: all(Role::Checker, &problem.checkers),
             interactor: problem
                 .interactor
@@ -89,7 +92,7 @@ impl Judge {
             .reference
             .iter()
             .chain(&self.generator)
-            .chain(&self.validators);
+            .chain(&self.validators.0);
         all.chain(&self.checkers)
             .chain(&self.interactor)
             .filter(|trusted| roles.contains(&trusted.role))
@@ -111,7 +114,7 @@ impl Judge {
                     Ok(program) => Ok(Ok(program)),
                     Err(BuildError::Compile { log }) => Ok(Err(log)),
                     Err(BuildError::Interrupted) => Err(Error::Interrupted),
-                    Err(other) => Err(Error::Setup(other.to_string())),
+                    Err(other) => Err(Error::Build(other)),
                 },
             );
             builds.into_iter().try_for_each(crate::pool::join)?;
@@ -175,6 +178,21 @@ impl Trusted {
             input: input.map(<[u8]>::to_vec),
         }
     }
+}
+
+/// A hash of these programs as they are built here, and of how they are called.
+pub(crate) fn fingerprints<'a>(
+    machine: &Machine,
+    programs: impl IntoIterator<Item = &'a Trusted>,
+) -> Result<String, Error> {
+    let each = programs.into_iter().map(|one| {
+        Ok((
+            one.program(machine)?.fingerprint(),
+            &one.tool.args,
+            one.tool.protocol,
+        ))
+    });
+    Ok(fingerprint::of(&each.collect::<Result<Vec<_>, Error>>()?))
 }
 
 /// One thread's means of running a judge's programs.

@@ -4,7 +4,8 @@ use std::fs;
 
 use hackwood_checker::{Limits, Program, Start, tidy};
 
-use super::{Answer, Case, Judgement, Trusted, Worker};
+use super::{Answer, Case, Judgement, Trusted, Worker, fingerprints};
+use crate::problem::fingerprint;
 use crate::{Error, Input, Judge, Role, Test, files};
 
 /// A test's bytes.
@@ -30,7 +31,8 @@ impl Judge {
     /// The input without stray blanks, if it has any. Where a validator vouches for the tests,
     /// every byte is meant.
     pub(crate) fn tidied(&self, input: &[u8]) -> Option<Vec<u8>> {
-        self.validators
+        self.problem
+            .validators
             .is_empty()
             .then(|| tidy(input.to_vec()))
             .filter(|clean| clean != input)
@@ -55,12 +57,8 @@ impl Worker<'_> {
             }
             Input::Generated(tool) => {
                 let generator = Trusted::new(Role::Generator, tool);
-                let fingerprint = generator.program(&self.judge.machine)?.fingerprint();
-                let key = files::digest(&[
-                    b"input",
-                    fingerprint.as_bytes(),
-                    tool.args.join("\0").as_bytes(),
-                ]);
+                let key =
+                    fingerprint::of(&("input", fingerprints(&self.judge.machine, [&generator])?));
                 self.cached(&key, |worker| {
                     worker.generate(&generator, &tool.args, Start::Fresh)
                 })
@@ -89,13 +87,14 @@ impl Worker<'_> {
             return ask(self).map(Some);
         }
         let problem = &self.judge.problem;
-        let mut setting = format!(
-            "{:?} {:?} {:?}",
-            test.rules, problem.input_file, problem.output_file
-        );
-        for trusted in self.judge.trusted(&[Role::Reference, Role::Interactor]) {
-            setting += trusted.program(&self.judge.machine)?.fingerprint();
-        }
+        let programs = self.judge.trusted(&[Role::Reference, Role::Interactor]);
+        let programs = fingerprints(&self.judge.machine, programs)?;
+        let setting = fingerprint::of(&(
+            &test.rules,
+            &problem.input_file,
+            &problem.output_file,
+            programs,
+        ));
         self.cached(&files::digest(&[b"answer", setting.as_bytes(), input]), ask)
             .map(Some)
     }

@@ -7,7 +7,7 @@ use hackwood_checker::{
 };
 
 use super::{Case, Trusted, Worker};
-use crate::{Error, Protocol, Reference, TestRules};
+use crate::{Error, Reference, TestRules};
 
 /// The limits of every trusted program: far above honest work, and still a stop for a runaway.
 pub(super) const TRUSTED_LIMITS: Limits = Limits {
@@ -15,8 +15,6 @@ pub(super) const TRUSTED_LIMITS: Limits = Limits {
     memory: ByteSize(2 << 30),
     output: ByteSize(512 << 20),
 };
-
-const SIGABRT: i32 = 6;
 
 /// What runtimes print when a thread or a child process dies. The program may still exit with 0.
 const THREAD_DEATHS: [&str; 4] = [
@@ -111,62 +109,6 @@ impl Worker<'_> {
                 ))
             }
         }
-    }
-
-    /// Why a validator program finds the input illegal, if one does.
-    pub(crate) fn ask_validators(
-        &mut self,
-        input: &[u8],
-        rules: &TestRules,
-        start: Start,
-    ) -> Result<Option<String>, Error> {
-        for validator in &self.judge.validators {
-            let args = rules.arguments_of_validator(&validator.tool);
-            let run = Run {
-                args: &args,
-                stdin: input,
-                limits: TRUSTED_LIMITS,
-                start,
-                ..Run::default()
-            };
-            // Validators reject with any exit code or a failed assertion; all else is a crash.
-            let crash = |done: &Execution| {
-                let failure = done.failure(&TRUSTED_LIMITS)?;
-                let rejection = matches!(done.exit, Exit::Code(_) | Exit::Signal(SIGABRT));
-                (failure.0 != Verdict::RuntimeError || !rejection).then_some(failure.1)
-            };
-            let execution = self.run_trusted(validator, &run, |done| crash(done).is_some())?;
-            if let Some(detail) = crash(&execution) {
-                return Err(validator.blame(
-                    format!("failed: {}", with_stderr(&detail, &execution)),
-                    Some(input),
-                ));
-            }
-            let accepts = if validator.tool.protocol == Protocol::Kattis {
-                42
-            } else {
-                0
-            };
-            if execution.exit != Exit::Code(accepts) {
-                let said = if execution.stderr.trim_ascii().is_empty() {
-                    &execution.stdout
-                } else {
-                    &execution.stderr
-                };
-                let said = match (last_line(said), execution.exit) {
-                    (said, Exit::Code(42)) if said.is_empty() => {
-                        "exit code 42; add --protocol kattis if that means valid".into()
-                    }
-                    (said, Exit::Code(code)) if said.is_empty() => format!("exit code {code}"),
-                    (said, _) => said,
-                };
-                return Ok(Some(format!(
-                    "rejected by {}: {said}",
-                    validator.tool.source
-                )));
-            }
-        }
-        Ok(None)
     }
 
     /// The reference's answer, if it comes within `time` (by default, a trusted program's limit).

@@ -15,9 +15,10 @@ pub use self::search::{
 };
 pub use self::tests::{TestReport, TestResult};
 pub use self::verify::{
-    Addition, Cell, Change, Check, Finding, Level, Margins, Overtime, Pace, ProblemReport, Rule,
-    SubmissionReport, TestFacts, TreeFacts, VerifyReport, Window,
+    Addition, Cell, Change, Finding, Level, Overtime, ProblemReport, SubmissionReport, TestFacts,
+    TreeFacts, VerifyReport, Window,
 };
+pub use crate::problem::{Check, Margins, Pace, Rule};
 pub use crate::search::SearchKind;
 pub use crate::text::{counted, grouped, seconds};
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use hackwood_checker::{Verdict, printable};
 use serde::{Deserialize, Serialize};
 
-use super::{Outcome, TestResult};
+use super::{Check, Margins, Outcome, Rule, TestResult};
 use crate::Shard;
 
 /// A set of problems, verified.
@@ -115,25 +115,6 @@ impl ProblemReport {
     }
 }
 
-/// The factors between the time limit and the submissions' times.
-#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Margins {
-    /// The limit is at least this times the slowest run that must be in time.
-    pub fast: f64,
-    /// A submission that must be too slow takes at least this times the limit.
-    pub slow: f64,
-}
-
-impl Default for Margins {
-    fn default() -> Margins {
-        Margins {
-            fast: 2.0,
-            slow: 1.5,
-        }
-    }
-}
-
 /// The time limits that keep both margins. There are none if `most_ms` is below `least_ms`.
 #[derive(Clone, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -234,33 +215,6 @@ pub struct Overtime {
     pub finished: bool,
 }
 
-/// What a package expects of a submission on some tests.
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[non_exhaustive]
-pub struct Rule {
-    /// A pattern for the names of the tests; absent for all.
-    pub tests: Option<String>,
-    /// Every test gets one of these; empty if any verdict will do.
-    pub permitted: Vec<Verdict>,
-    /// Some test gets one of these; empty if none need.
-    pub required: Vec<Verdict>,
-    /// The checker says this on some test.
-    pub message: Option<String>,
-    /// Which end of the window these runs set.
-    pub pace: Option<Pace>,
-}
-
-/// How a submission's time bears on the time limit.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-#[non_exhaustive]
-pub enum Pace {
-    /// It must be well within the limit.
-    Fast,
-    /// It must be well over the limit.
-    Slow,
-}
-
 /// Something that the setter should know.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
@@ -293,37 +247,6 @@ pub enum Level {
     Warning,
     /// Something was not checked.
     Unchecked,
-}
-
-/// The checks that `verify` makes.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Check {
-    /// The package's files and programs can be used.
-    Package,
-    /// Inputs are legal, and inputs meant to be illegal are not.
-    Input,
-    /// Generators repeat themselves.
-    Generator,
-    /// The checker rejects what it should.
-    Checker,
-    /// The search of `--strengthen`.
-    Strengthen,
-    /// Submissions get their expected verdicts.
-    Verdicts,
-    /// The time limit keeps its margins.
-    TimeLimit,
-    /// Some test reaches each bound.
-    Bounds,
-    /// Some tree is deep, and some has a high degree.
-    Shapes,
-    /// No two tests are the same.
-    Duplicates,
-    /// The answers vary.
-    Answers,
-    /// More than one test stops each wrong submission.
-    LoneTest,
 }
 
 /// A verdict that the last run gave differently.

@@ -99,10 +99,7 @@ impl<'a, E: Evaluator> Engine<'a, E> {
                 return Err(error);
             }
             if tally.runs() == 0 && last_job == u64::MAX {
-                return Err(Error::Setup(format!(
-                    "the solution was never run: {}",
-                    tally.why_nothing_ran()
-                )));
+                return Err(Error::NeverRun(tally.why_nothing_ran().into()));
             }
         }
         let mut caveats = Caveats::default();

@@ -127,16 +127,15 @@ impl Search {
 
     /// The problem's inputs, as far as this search wants them.
     pub(crate) fn space(&self, problem: &Problem) -> Result<InputSpace, Error> {
-        let setup = |error: &dyn std::error::Error| Error::Setup(error.to_string());
         let mut base = Recipe::new(self.seed);
         if let (Some(spec), None) = (&problem.spec, &problem.generator) {
             if let Some(shape) = &self.shape {
-                base = base.with("shape", shape).map_err(|error| setup(&error))?;
+                base = base.with("shape", shape)?;
             }
             for (name, value) in &self.set {
                 base = base.fix(name, *value);
             }
-            if let Some(bound) = spec.exceeded(&base).map_err(|error| setup(&error))?.first() {
+            if let Some(bound) = spec.exceeded(&base)?.first() {
                 return Err(Error::Setup(format!(
                     "--set asks for an illegal input: {bound}"
                 )));

@@ -1,28 +1,29 @@
 //! `verify`: whether a package is what it says it is.
 //!
-//! The facts are gathered first: [`survey`] looks at each test, [`probe`] at the generators and
-//! the checker, and [`matrix`] runs the submissions. [`conclude`] and [`coverage`] then work on
+//! The facts are gathered first: [`survey`] looks at each test, [`programs`] at the generators and
+//! the checker, and [`matrix`] runs the submissions. [`conclude`] and [`weakness`] then work on
 //! the report alone, which is what lets the parts of a split run be merged.
 
-mod bench;
+mod cache;
 mod conclude;
-mod coverage;
 mod history;
 mod matrix;
-mod memo;
-mod probe;
-mod strengthen;
+mod programs;
 mod survey;
+mod verification;
+mod weakness;
+mod window;
 
 use std::time::Duration;
 
 use hackwood_checker::Machine;
 
-use self::bench::Bench;
+use self::cache::ResultCache;
 pub(crate) use self::conclude::conclude;
-use self::memo::Memo;
+use self::verification::Verification;
 use crate::report::{Check, Finding, Level, ProblemReport, SubmissionReport};
-use crate::{Error, Input, Listener, Package, Shard, files, fingerprint};
+use crate::strength::strengthen;
+use crate::{Error, Listener, Package, Shard, files};
 
 /// How to verify.
 #[derive(Clone, Debug)]
@@ -71,16 +72,14 @@ impl Verify {
             self.shard.to_string().as_bytes(),
         ]);
         let store = machine.cache_dir().join("results");
-        let memo = Memo::open(store.join(format!("verify-{key}")), self.fresh);
-        let once = |package: &Package| self.once(machine, package, position, &memo, listener);
+        let cache = ResultCache::open(store.join(format!("verify-{key}")), self.fresh);
+        let once = |package: &Package| self.once(machine, package, position, &cache, listener);
 
         let report = once(package).and_then(|report| match self.strengthen {
-            Some(search) => {
-                strengthen::run(machine, package, report, search, self.jobs, listener, once)
-            }
+            Some(search) => strengthen(machine, package, report, search, self.jobs, listener, once),
             None => Ok(report),
         });
-        memo.save(report.is_ok())?;
+        cache.save(report.is_ok())?;
         let mut report = report?;
         report.changes = history::update(&store.join(format!("verdicts-{key}")), &report)?;
         Ok(report)
@@ -91,7 +90,7 @@ impl Verify {
         machine: &Machine,
         package: &Package,
         position: usize,
-        memo: &Memo,
+        cache: &ResultCache,
         listener: Listener,
     ) -> Result<ProblemReport, Error> {
         let mut report = blank_report(package)?;
@@ -104,19 +103,19 @@ impl Verify {
             .filter(|&index| owns(index))
             .collect();
         if !owned.is_empty() {
-            let bench = Bench::new(machine, package, &owned, memo, self.jobs, listener)?;
-            let surveys = survey::run(&bench)?;
-            if bench.can_judge()? {
-                matrix::run(&bench, &surveys, self.evidence, &mut report)?;
-                probe::answers(&bench, &surveys)?;
-                probe::checker(&bench, &surveys)?;
+            let work = Verification::new(machine, package, &owned, cache, self.jobs, listener)?;
+            let surveys = survey::run(&work)?;
+            if work.can_judge()? {
+                matrix::run(&work, &surveys, self.evidence, &mut report)?;
+                programs::answers(&work, &surveys)?;
+                programs::checker(&work, &surveys)?;
             }
             if owns(0) {
-                probe::trials(&bench)?;
+                programs::self_tests(&work)?;
             }
-            probe::generators(&bench, &surveys)?;
+            programs::generators(&work, &surveys)?;
             report.tests = surveys.into_iter().map(|survey| survey.facts).collect();
-            report.findings.extend(bench.into_findings());
+            report.findings.extend(work.into_findings());
         }
         conclude(&mut report);
         Ok(report)
@@ -136,7 +135,7 @@ fn blank_report(package: &Package) -> Result<ProblemReport, Error> {
     if package.tests.is_empty() {
         note(Level::Fault, "the package has no tests");
     }
-    if package.format == crate::package::Format::Plain {
+    if !package.holds_submissions {
         note(
             Level::Unchecked,
             "a plain folder of tests has no submissions to run",
@@ -170,7 +169,7 @@ fn blank_report(package: &Package) -> Result<ProblemReport, Error> {
         });
     Ok(ProblemReport {
         name: hackwood_checker::printable(package.problem.name.as_bytes()),
-        fingerprint: package_fingerprint(package)?,
+        fingerprint: package.fingerprint()?,
         time_limit_ms: package.problem.limits.time.as_millis() as u64,
         memory_limit_kib: package.problem.limits.memory.0 / 1024,
         margins: package.margins,
@@ -180,31 +179,4 @@ fn blank_report(package: &Package) -> Result<ProblemReport, Error> {
         findings,
         ..ProblemReport::default()
     })
-}
-
-fn package_fingerprint(package: &Package) -> Result<String, Error> {
-    let tools: Vec<_> = package
-        .submissions
-        .iter()
-        .map(|submission| submission.tool.clone())
-        .collect();
-    let mut text = package.problem.fingerprint(&tools)?;
-    text += &format!("{:?}", (package.time_limit_stated, package.margins));
-    for submission in &package.submissions {
-        text += &format!("{:?}", (&submission.name, &submission.rules));
-    }
-    for test in &package.tests {
-        let input = match &test.input {
-            Input::File(path) => fingerprint::of_file(path)?,
-            Input::Planned(order) => format!("{order:?}"),
-            Input::Generated(tool) => tool.fingerprint()?,
-        };
-        let answer = test
-            .answer
-            .as_deref()
-            .map(fingerprint::of_file)
-            .transpose()?;
-        text += &format!("{:?}", (&test.name, input, answer, &test.rules));
-    }
-    Ok(files::digest(&[text.as_bytes()]))
 }

@@ -1,17 +1,17 @@
 //! Each test by itself: that it can be made, that it is legal, and what it covers.
 
-use std::sync::PoisonError;
 use std::time::Instant;
 
-use hackwood_checker::{printable, tidy};
+use hackwood_checker::{Start, printable, tidy};
 use hackwood_generator::{Spec, Strictness, TreeView};
 use serde::{Deserialize, Serialize};
 
-use super::bench::{Bench, Hand, Slot};
-use super::memo;
-use crate::judge::Trusted;
+use super::verification::{TestEntry, TestRunner, Verification};
+use crate::judge::{Trusted, fingerprints};
+use crate::pool::locked;
+use crate::problem::fingerprint;
 use crate::report::{Check, Finding, Level, TestFacts, TreeFacts};
-use crate::{Error, Input, Role, files, fingerprint};
+use crate::{Error, Input, Role, files};
 
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Survey {
@@ -23,37 +23,37 @@ pub(super) struct Survey {
     findings: Vec<Finding>,
 }
 
-pub(super) fn run(bench: &Bench) -> Result<Vec<Survey>, Error> {
-    let validating = bench.validating_key()?;
-    let needs_reference = bench.package.unjudgeable.is_none()
-        && bench.slots.iter().any(|slot| slot.test.answer.is_none());
+pub(super) fn run(work: &Verification) -> Result<Vec<Survey>, Error> {
+    let validating = work.validating_key()?;
+    let needs_reference = work.package.unjudgeable.is_none()
+        && work.tests.iter().any(|entry| entry.test.answer.is_none());
     let answering = match needs_reference {
-        true => bench.survive("", bench.answering_key())?,
+        true => work.survive("", work.answering_key())?,
         false => None,
     };
-    let mut surveys = bench.each("building tests", &bench.slots, |hand, slot| {
-        let test = slot.test;
-        let survey = origin(bench, slot).and_then(|origin| {
+    let mut surveys = work.each("building tests", &work.tests, |runner, entry| {
+        let test = entry.test;
+        let survey = origin(work, entry).and_then(|origin| {
             let answer = test
                 .answer
                 .as_deref()
                 .map(fingerprint::of_file)
                 .transpose()?
                 .or(answering.clone());
-            let settings = format!("{:?}", (&test.name, &test.rules, &answer));
-            let look = || look(bench, hand, slot, answer.is_some());
-            let survey = bench
-                .memo
-                .recall(&["survey", &origin, &settings, &validating], look)?;
+            let settings = (&test.name, &test.rules, &answer);
+            let look = || look(work, runner, entry, answer.is_some());
+            let survey = work
+                .cache
+                .recall(("survey", &origin, settings, &validating), look)?;
             Ok(Survey { origin, ..survey })
         });
-        let mut survey = bench.survive(&test.name, survey)?.unwrap_or_default();
-        let is_compared = survey.content.is_some() && !bench.package.problem.has_judging_program();
+        let mut survey = work.survive(&test.name, survey)?.unwrap_or_default();
+        let is_compared = survey.content.is_some() && !work.package.problem.has_judging_program();
         survey.facts.blank_answer = is_compared && survey.facts.answer_hash.is_none();
-        (survey.facts.index, survey.facts.name) = (slot.index, printable(test.name.as_bytes()));
+        (survey.facts.index, survey.facts.name) = (entry.index, printable(test.name.as_bytes()));
         Ok(survey)
     })?;
-    bench.add(
+    work.add(
         surveys
             .iter_mut()
             .flat_map(|survey| survey.findings.drain(..)),
@@ -61,36 +61,29 @@ pub(super) fn run(bench: &Bench) -> Result<Vec<Survey>, Error> {
     Ok(surveys)
 }
 
-fn origin(bench: &Bench, slot: &Slot) -> Result<String, Error> {
-    match &slot.test.input {
+fn origin(work: &Verification, entry: &TestEntry) -> Result<String, Error> {
+    match &entry.test.input {
         Input::File(path) => fingerprint::of_file(path),
-        Input::Planned(order) => Ok(format!(
-            "{:?}",
-            (order, bench.package.problem.spec.as_ref().map(Spec::source))
-        )),
+        Input::Planned(order) => Ok(fingerprint::of(&(
+            order,
+            work.package.problem.spec.as_ref().map(Spec::source),
+        ))),
         Input::Generated(tool) => {
-            let generator = Trusted::new(Role::Generator, tool);
-            Ok(format!(
-                "{:?}",
-                (generator.program(bench.machine)?.fingerprint(), &tool.args)
-            ))
+            fingerprints(work.machine, [&Trusted::new(Role::Generator, tool)])
         }
     }
 }
 
 fn look<'a>(
-    bench: &'a Bench,
-    hand: &mut Hand<'a>,
-    slot: &Slot,
+    work: &'a Verification,
+    runner: &mut TestRunner<'a>,
+    entry: &TestEntry,
     answerable: bool,
 ) -> Result<Survey, Error> {
-    let test = slot.test;
-    let input = hand.worker.load_input(test)?;
+    let test = entry.test;
+    let input = runner.worker.load_input(test)?;
     if matches!(test.input, Input::Generated(_)) {
-        *bench
-            .generated_at
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner) = Some(Instant::now());
+        *locked(&work.generated_at) = Some(Instant::now());
     }
     let mut survey = Survey::default();
     (survey.facts.bytes, survey.facts.input_hash) = (input.len() as u64, files::digest(&[&input]));
@@ -103,11 +96,11 @@ fn look<'a>(
     };
 
     let mut as_saved = match &test.input {
-        Input::File(path) if bench.package.format.is_kattis() => files::read_bytes(path)? == input,
+        Input::File(path) if work.package.keeps_bytes => files::read_bytes(path)? == input,
         _ => true,
     };
     let mut fault = None;
-    if let Some(spec) = &bench.package.problem.spec {
+    if let Some(spec) = &work.package.problem.spec {
         let value = spec.read(&input, Strictness::Strict).or_else(|strict| {
             let value = spec
                 .read(&tidy(input.clone()), Strictness::Strict)
@@ -135,7 +128,9 @@ fn look<'a>(
         }
     }
     if fault.is_none() {
-        fault = bench.ask_validators(&mut hand.worker, &input, &test.rules)?;
+        fault = work
+            .validators
+            .rejection(&mut runner.worker, &input, &test.rules, Start::Fresh)?;
     }
     if let Some(fault) = &fault {
         note(Level::Fault, &format!("is illegal: {fault}"));
@@ -153,7 +148,7 @@ fn look<'a>(
         return Ok(survey);
     }
 
-    let answer = hand.worker.load_answer(test, &input)?;
+    let answer = runner.worker.load_answer(test, &input)?;
     if answer.is_none() {
         note(
             Level::Fault,
@@ -163,12 +158,12 @@ fn look<'a>(
     }
     let answer = answer.unwrap_or_default();
     let answer_hash = files::digest(&[&answer]);
-    survey.content = Some(memo::key(&[
+    survey.content = Some(fingerprint::of(&(
         &survey.facts.input_hash,
         &answer_hash,
-        &format!("{:?}", test.rules),
-    ]));
-    if !answer.trim_ascii().is_empty() && bench.package.problem.interactor.is_none() {
+        &test.rules,
+    )));
+    if !answer.trim_ascii().is_empty() && work.package.problem.interactor.is_none() {
         (survey.facts.answer_hash, survey.facts.sole_answer) =
             (Some(answer_hash), sole_line(&answer));
     }

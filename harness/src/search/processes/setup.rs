@@ -169,8 +169,10 @@ impl<'a> Setup<'a> {
             Draft::Test(place) => {
                 let test = &self.search.tests[*place];
                 let origin = Origin::Stored(format!("test {}", test.name));
-                let misfit =
-                    |why| Error::Setup(format!("test {} does not fit the spec: {why}", test.name));
+                let misfit = |why| Error::IllegalTest {
+                    test: format!("test {}", test.name),
+                    cause: why,
+                };
                 let input =
                     Candidate::read(spec, worker.load_input(test)?, origin).map_err(misfit)?;
                 answer = test.answer.as_deref().map(files::read_text).transpose()?;

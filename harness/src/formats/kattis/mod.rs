@@ -3,25 +3,26 @@
 
 mod constants;
 mod data;
+mod export;
 mod programs;
 mod settings;
+mod starter;
 mod submissions;
 
 use std::path::Path;
 
 use hackwood_checker::Machine;
 
-pub(crate) use self::data::{group_for_new_tests, is_plain_name, legacy_group_settings};
+pub(crate) use self::data::is_plain_name;
 use self::programs::Programs;
 use self::settings::Settings;
 use super::folder::Folder;
-use super::{Format, Package};
-use crate::{Error, parse_spec};
+use crate::{Error, Package, parse_spec};
 
 pub(crate) const SPEC: &str = "generators/input.spec";
 pub(crate) const PLAN: &str = "generators/plan.txt";
 /// The validator that `export` writes. It says no more than the spec beside it.
-pub(super) const SPEC_VALIDATOR: &str = "input_validators/from_spec.py";
+const SPEC_VALIDATOR: &str = "input_validators/from_spec.py";
 
 /// What a package may hold that has no effect here, and what follows from that.
 const UNSUPPORTED: &[(&str, &str)] = &[
@@ -70,9 +71,20 @@ fn note_misspellings(folder: &Folder, package: &mut Package) -> Result<(), Error
     Ok(())
 }
 
+impl Package {
+    /// Whether it is in this format, the only one that can be changed or exported.
+    pub(crate) fn is_native(&self) -> bool {
+        self.root.join(settings::FILE).exists()
+    }
+}
+
 pub(super) fn read(machine: &Machine, folder: &Folder) -> Result<Package, Error> {
     let settings = Settings::read(folder)?;
-    let mut package = Package::default();
+    let mut package = Package {
+        holds_submissions: true,
+        keeps_bytes: true,
+        ..Package::default()
+    };
     settings.apply(folder, &mut package)?;
     for (name, consequence) in UNSUPPORTED.iter().filter(|(name, _)| folder.has(name)) {
         package.unchecked.push(format!("{name} {consequence}"));
@@ -93,7 +105,7 @@ pub(super) fn read(machine: &Machine, folder: &Folder) -> Result<Package, Error>
         constants: &settings.constants,
     };
     programs.read_validators(&mut package)?;
-    let mut checkers = programs.output_validators(&settings, &mut package)?;
+    let mut checkers = programs.output_validators(&settings)?;
     if settings.is("interactive") {
         if checkers.len() != 1 {
             return Err(folder.mistake(
@@ -105,12 +117,6 @@ pub(super) fn read(machine: &Machine, folder: &Folder) -> Result<Package, Error>
     }
     package.problem.checkers = checkers;
     data::read(folder, &settings, &mut package)?;
-    submissions::read(&programs, &mut package)?;
+    submissions::read(&programs, settings.is_legacy(), &mut package)?;
     Ok(package)
-}
-
-impl Format {
-    pub(crate) fn is_kattis(self) -> bool {
-        matches!(self, Format::Kattis | Format::KattisLegacy)
-    }
 }

@@ -9,9 +9,8 @@ use serde_json::Value;
 
 use super::settings::{OtherKeys, Settings, Words, note_unknown, read_yaml};
 use super::{PLAN, SPEC};
-use crate::package::folder::Folder;
-use crate::package::{Package, Trial};
-use crate::report::Check;
+use crate::formats::folder::Folder;
+use crate::problem::{Check, Package, SelfTest};
 use crate::{Error, Input, Order, Test, TestRules, Tool};
 
 /// Keys that have no bearing on a test's verdict.
@@ -91,7 +90,7 @@ pub(super) fn read(
             let output = has_output
                 .then(|| folder.resolve(format!("data/{}.out", test.name)))
                 .transpose()?;
-            reader.package.trials.push(Trial {
+            reader.package.self_tests.push(SelfTest {
                 test,
                 output,
                 must_pass,
@@ -100,9 +99,9 @@ pub(super) fn read(
     }
     tests.extend(reader.planned(&tests)?);
     tests.sort_by(|a, b| Path::new(&a.name).cmp(Path::new(&b.name)));
-    let group = group_for_new_tests(&tests);
-    package.problem.rules = reader.rules(&format!("{group}/"))?;
-    package.tests = tests;
+    reader.package.tests = tests;
+    let group = format!("{}/", reader.package.group_for_new_tests());
+    package.problem.rules = reader.rules(&group)?;
     share_common_rules(package);
     Ok(())
 }
@@ -266,21 +265,6 @@ impl Reader<'_> {
     }
 }
 
-/// The group whose rules hold for an input that is not one of the tests.
-///
-/// The format allows groups or tests in `secret`, but not both. With groups it is the last one,
-/// which is commonly the one with no further bounds.
-pub(crate) fn group_for_new_tests(tests: &[Test]) -> &str {
-    let secret = tests.iter().filter(|test| test.name.starts_with("secret/"));
-    let mut groups = secret.filter_map(|test| Some(test.name.rsplit_once('/')?.0));
-    let last = groups.next_back().unwrap_or("secret");
-    if groups.any(|group| group == "secret") {
-        "secret"
-    } else {
-        last
-    }
-}
-
 /// Whether every judge system takes this as a file's name.
 pub(crate) fn is_plain_name(name: &str) -> bool {
     let plain = |letter: char| letter.is_ascii_alphanumeric() || letter == '_';
@@ -316,7 +300,7 @@ fn share_common_rules(package: &mut Package) {
     let tests = package
         .tests
         .iter_mut()
-        .chain(package.trials.iter_mut().map(|trial| &mut trial.test));
+        .chain(package.self_tests.iter_mut().map(|case| &mut case.test));
     let mut all: Vec<_> = tests
         .map(|test| &mut test.rules)
         .chain([&mut problem.rules])

@@ -1,4 +1,11 @@
-//! What it takes to judge a solution, wherever that came from: flags, a package or the catalogue.
+//! The model of a problem: what it takes to judge a solution, whether that came from flags or from a
+//! package.
+
+pub(crate) mod expectation;
+pub(crate) mod fingerprint;
+mod glob;
+mod package;
+mod test;
 
 use std::path::Path;
 use std::sync::Arc;
@@ -6,7 +13,12 @@ use std::sync::Arc;
 use hackwood_checker::{BuildOptions, Comparison, Limits, Source};
 use hackwood_generator::Spec;
 
-use crate::{Error, TestRules, files};
+pub use self::expectation::{Margins, Pace, Rule};
+pub(crate) use self::glob::Glob;
+pub(crate) use self::package::SelfTest;
+pub use self::package::{Check, Package, Submission};
+pub use self::test::{Input, Test, TestRules};
+use crate::{Error, files};
 
 /// A problem. Every part is optional; a command says so when it lacks one that it needs.
 #[derive(Clone, Default)]
@@ -72,7 +84,7 @@ impl Tool {
 }
 
 /// The arguments and exit codes of validators, checkers and interactors.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
 #[non_exhaustive]
 pub enum Protocol {
     /// Exit 0 accepts; a checker gets `input output answer`
@@ -97,7 +109,10 @@ pub enum Reference {
 
 /// Parses a spec; a mistake is shown under its source line, which `origin` names.
 pub fn parse_spec(origin: &str, source: &str) -> Result<Spec, Error> {
-    Spec::parse(source).map_err(|error| Error::Setup(error.render(origin, source)))
+    Spec::parse(source).map_err(|error| Error::Spec {
+        message: error.render(origin, source),
+        cause: error,
+    })
 }
 
 /// Reads and parses a spec file.

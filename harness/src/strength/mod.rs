@@ -5,7 +5,8 @@ use std::time::Duration;
 
 use hackwood_checker::{Machine, Verdict};
 
-use crate::package::{PLAN, Submission, group_for_new_tests};
+use crate::Submission;
+use crate::formats::kattis::{PLAN, is_plain_name};
 use crate::report::{
     Addition, Check, Failure, Finding, Level, ProblemReport, SearchKind, SubmissionReport,
 };
@@ -15,7 +16,7 @@ use crate::{Error, Input, Judge, Listener, Order, Package, Search, Test, files};
 const LARGEST_STORED: usize = 64 << 10;
 
 /// Adds tests, and returns what `verify` then says of the package.
-pub(super) fn run(
+pub(crate) fn strengthen(
     machine: &Machine,
     package: &Package,
     before: ProblemReport,
@@ -81,7 +82,7 @@ fn obstacle(machine: &Machine, package: &Package, report: &ProblemReport) -> Opt
             "a built-in problem or an archive cannot be changed",
         ),
         (
-            !package.format.is_kattis(),
+            !package.is_native(),
             "tests are added only to a package with a problem.yaml; try `hackwood hack`",
         ),
         (
@@ -194,7 +195,7 @@ impl Strengthening {
             .filter(|letter| letter.is_ascii_alphanumeric() || *letter == '_')
             .take(40)
             .collect();
-        let group = group_for_new_tests(&self.package.tests);
+        let group = self.package.group_for_new_tests();
         let name = format!("{group}/hack-{stem}-{}", &hash[..6]);
         let mut test = Test::new(name.clone(), Input::File(failure.input.clone()));
         test.rules = judge.problem.rules.clone();
@@ -250,9 +251,7 @@ fn order_of(judge: &Judge, recipe: &str, hash: &str) -> Option<Order> {
 fn plan_line(name: &str, recipe: &str) -> Option<String> {
     let name = name.strip_prefix("secret/")?;
     let line = shlex::try_join([name, "--recipe", recipe]).ok()?;
-    name.split('/')
-        .all(crate::package::is_plain_name)
-        .then_some(line)
+    name.split('/').all(is_plain_name).then_some(line)
 }
 
 /// Keeps every byte that the file has, and follows its line ends and encoding.

@@ -9,8 +9,9 @@ use std::path::{Path, PathBuf};
 use hackwood_checker::{ByteSize, Machine, interrupted};
 use zip::ZipArchive;
 
-use super::folder::{self, MOST_ENTRIES};
+use super::folder;
 use crate::Error;
+use crate::files::{MOST_ENTRIES, children};
 
 /// The most that an archive may unpack to.
 const LARGEST: ByteSize = ByteSize(4 << 30);
@@ -28,7 +29,7 @@ pub(super) fn unpack(machine: &Machine, path: &Path) -> Result<PathBuf, Error> {
     let top = folder::cached(machine, &key, |draft| {
         extract(&mut archive, path, draft, LARGEST)
     })?;
-    Ok(match folder::children(&top)?.as_slice() {
+    Ok(match children(&top)?.as_slice() {
         [only] if super::is_marked(only) => only.clone(),
         _ => top,
     })
@@ -54,10 +55,10 @@ pub(super) fn holds_a_package(path: &Path) -> bool {
 fn open(path: &Path) -> Result<Archive, Error> {
     let file = File::open(path).map_err(Error::file(path))?;
     ZipArchive::new(BufReader::new(file)).map_err(|cause| {
-        Error::Setup(format!(
-            "{}: a package is a folder or a zip archive ({cause})",
-            path.display()
-        ))
+        Error::malformed(
+            path,
+            format!("a package is a folder or a zip archive ({cause})"),
+        )
     })
 }
 
@@ -67,7 +68,7 @@ fn extract(
     into: &Path,
     largest: ByteSize,
 ) -> Result<(), Error> {
-    let refuse = |cause: &dyn Display| Error::Setup(format!("{}: {cause}", path.display()));
+    let refuse = |cause: &dyn Display| Error::malformed(path, cause);
     let too_large = || refuse(&format!("it unpacks to more than the limit of {largest}"));
     if archive.len() > MOST_ENTRIES {
         return Err(refuse(&format!("it holds more than {MOST_ENTRIES} files")));

@@ -11,10 +11,8 @@ use serde_json::Value;
 
 use super::programs::Programs;
 use super::settings::read_yaml;
-use crate::package::glob::Glob;
-use crate::package::rule::{AC, RTE, TLE, WA};
-use crate::package::{Format, Package, Submission};
-use crate::report::{Pace, Rule};
+use crate::problem::expectation::{AC, RTE, TLE, WA};
+use crate::problem::{Glob, Pace, Package, Rule, Submission};
 use crate::{Error, files};
 
 const FILE: &str = "submissions/submissions.yaml";
@@ -46,14 +44,18 @@ enum Class {
     Rte,
 }
 
-pub(super) fn read(programs: &Programs, package: &mut Package) -> Result<(), Error> {
+pub(super) fn read(
+    programs: &Programs,
+    is_legacy: bool,
+    package: &mut Package,
+) -> Result<(), Error> {
     let folder = programs.folder;
     let entries: BTreeMap<String, Entry> = read_yaml(folder, Path::new(FILE), &Default::default())?;
     let mut patterns = Vec::new();
     for (pattern, entry) in &entries {
         let mistake = |cause| folder.mistake(FILE, format!("`{pattern}`: {cause}"));
         let rules = entry
-            .rules(folder_rule(package.format, pattern))
+            .rules(folder_rule(is_legacy, pattern))
             .map_err(mistake)?;
         patterns.push((Glob::new(pattern).map_err(mistake)?, entry, rules));
         if entry.score.is_some() {
@@ -87,9 +89,9 @@ pub(super) fn read(programs: &Programs, package: &mut Package) -> Result<(), Err
                 }
             };
             // An entry with the folder's very name takes the place of the folder's rule.
-            let by_folder = folder_rule(package.format, &group_name)
-                .filter(|_| !entries.contains_key(&*group_name));
-            let mut rules = Vec::from_iter(comment_rule(package.format, &path)?.or(by_folder));
+            let by_folder =
+                folder_rule(is_legacy, &group_name).filter(|_| !entries.contains_key(&*group_name));
+            let mut rules = Vec::from_iter(comment_rule(is_legacy, &path)?.or(by_folder));
             for (_, entry, own) in patterns.iter().filter(|(glob, ..)| glob.matches(&name)) {
                 rules.extend(own.iter().cloned());
                 tool.options.language = entry.language.clone().or(tool.options.language);
@@ -114,14 +116,14 @@ pub(super) fn read(programs: &Programs, package: &mut Package) -> Result<(), Err
     Ok(())
 }
 
-fn folder_rule(format: Format, name: &str) -> Option<Rule> {
-    Some(match (format, name) {
+fn folder_rule(is_legacy: bool, name: &str) -> Option<Rule> {
+    Some(match (is_legacy, name) {
         (_, "accepted") => Rule::new(&[AC], &[]),
         (_, "rejected") => Rule::new(&[], &[WA, TLE, RTE]),
         (_, "brute_force") => Rule::new(&[AC, TLE, RTE], &[TLE, RTE]),
-        (Format::KattisLegacy, "wrong_answer") => Rule::new(&[AC, WA], &[WA]).untimed(),
-        (Format::KattisLegacy, "time_limit_exceeded") => Rule::new(&[AC, WA, TLE], &[TLE]),
-        (Format::KattisLegacy, "run_time_error") => Rule::new(&[], &[RTE]),
+        (true, "wrong_answer") => Rule::new(&[AC, WA], &[WA]).untimed(),
+        (true, "time_limit_exceeded") => Rule::new(&[AC, WA, TLE], &[TLE]),
+        (true, "run_time_error") => Rule::new(&[], &[RTE]),
         (_, "wrong_answer") => Rule::new(&[AC, WA], &[WA]),
         (_, "time_limit_exceeded") => Rule::new(&[AC, TLE], &[TLE]),
         (_, "run_time_error") => Rule::new(&[AC, RTE], &[RTE]),
@@ -130,8 +132,8 @@ fn folder_rule(format: Format, name: &str) -> Option<Rule> {
 }
 
 /// DOMjudge's `@EXPECTED_RESULTS@: A, B` in a source of a legacy package: the verdict is one of these.
-fn comment_rule(format: Format, path: &Path) -> Result<Option<Rule>, Error> {
-    if format != Format::KattisLegacy || !path.is_file() {
+fn comment_rule(is_legacy: bool, path: &Path) -> Result<Option<Rule>, Error> {
+    if !is_legacy || !path.is_file() {
         return Ok(None);
     }
     let source = files::read_text(path)?;

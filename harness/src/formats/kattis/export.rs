@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 
 use hackwood_checker::{Machine, tidy};
 
-use super::folder::{self, Folder};
-use super::kattis::{PLAN, SPEC_VALIDATOR, is_plain_name, legacy_group_settings};
-use super::{Format, Package};
+use super::data::legacy_group_settings;
+use super::{PLAN, SPEC_VALIDATOR, Settings, is_plain_name};
+use crate::Package;
+use crate::formats::folder::{self, Folder};
 use crate::{Error, Event, FAILURES_DIR, Judge, Listener, Test, files, pool};
 
 /// 2025-09 under the name that it had as a draft, which is the only one that problemtools knows.
@@ -32,7 +33,7 @@ impl Package {
         jobs: usize,
         listener: Listener,
     ) -> Result<Vec<String>, Error> {
-        if !self.format.is_kattis() {
+        if !self.is_native() {
             return Err(Error::Setup(format!(
                 "{} has no problem.yaml: only Kattis packages are exported",
                 self.problem.name
@@ -40,6 +41,7 @@ impl Package {
         }
         folder::require_vacant(out)?;
         let source = Folder::open(&self.root)?;
+        let is_legacy = Settings::read(&source)?.is_legacy();
         let mut originals = source.files_below(source.path())?;
         originals.extend(
             source
@@ -67,7 +69,7 @@ impl Package {
             self.copy(&source, &originals, draft)?;
             files::write_whole(
                 &draft.join("problem.yaml"),
-                self.settings(&source)?.as_bytes(),
+                settings(&source, is_legacy)?.as_bytes(),
             )?;
             if let Some(spec) = &self.problem.spec {
                 files::write_whole(&draft.join(SPEC_VALIDATOR), spec.to_validator().as_bytes())?;
@@ -82,7 +84,7 @@ impl Package {
             )
             .map(drop)
         })?;
-        remarks.extend(self.objections(&source, &originals, out));
+        remarks.extend(self.objections(&source, &originals, out, is_legacy));
         Ok(remarks)
     }
 
@@ -115,27 +117,13 @@ impl Package {
         Ok(())
     }
 
-    /// problem.yaml as the setter wrote it, but for the version, and with a uuid.
-    fn settings(&self, source: &Folder) -> Result<String, Error> {
-        let original = source.text("problem.yaml")?.unwrap_or_default();
-        let has_key = |line: &str, key: &str| {
-            line.split_once(':')
-                .is_some_and(|(own, _)| own.trim_end() == key)
-        };
-        let renamed =
-            |line| self.format == Format::Kattis && has_key(line, "problem_format_version");
-        let mut lines: Vec<_> = original
-            .lines()
-            .map(|line| if renamed(line) { VERSION_LINE } else { line })
-            .collect();
-        let uuid = format!("uuid: {}", uuid::Uuid::new_v4());
-        if !original.contains("uuid") && !original.trim_start().starts_with('{') {
-            lines.push(&uuid);
-        }
-        Ok(lines.join("\n") + "\n")
-    }
-
-    fn objections(&self, source: &Folder, originals: &[PathBuf], out: &Path) -> Vec<String> {
+    fn objections(
+        &self,
+        source: &Folder,
+        originals: &[PathBuf],
+        out: &Path,
+        is_legacy: bool,
+    ) -> Vec<String> {
         let mut objections = Vec::new();
         let short_name = out.file_name().unwrap_or_default().as_encoded_bytes();
         if !short_name
@@ -147,7 +135,7 @@ impl Package {
                 out.display()
             ));
         }
-        let statements = if self.format == Format::Kattis {
+        let statements = if !is_legacy {
             "statement"
         } else {
             "problem_statement"
@@ -175,6 +163,25 @@ impl Package {
     }
 }
 
+/// problem.yaml as the setter wrote it, but for the version, and with a uuid.
+fn settings(source: &Folder, is_legacy: bool) -> Result<String, Error> {
+    let original = source.text("problem.yaml")?.unwrap_or_default();
+    let has_key = |line: &str, key: &str| {
+        line.split_once(':')
+            .is_some_and(|(own, _)| own.trim_end() == key)
+    };
+    let renamed = |line| !is_legacy && has_key(line, "problem_format_version");
+    let mut lines: Vec<_> = original
+        .lines()
+        .map(|line| if renamed(line) { VERSION_LINE } else { line })
+        .collect();
+    let uuid = format!("uuid: {}", uuid::Uuid::new_v4());
+    if !original.contains("uuid") && !original.trim_start().starts_with('{') {
+        lines.push(&uuid);
+    }
+    Ok(lines.join("\n") + "\n")
+}
+
 fn write_test(worker: &mut crate::judge::Worker, test: &Test, draft: &Path) -> Result<(), Error> {
     if hackwood_checker::interrupted() {
         return Err(Error::Interrupted);
@@ -183,14 +190,15 @@ fn write_test(worker: &mut crate::judge::Worker, test: &Test, draft: &Path) -> R
     if let Some(fault) = worker.judge.check_spec(&input) {
         input = tidy(input);
         if worker.judge.check_spec(&input).is_some() {
-            return Err(Error::Setup(format!("{} is illegal: {fault}", test.name)));
+            return Err(Error::IllegalTest {
+                test: test.name.clone(),
+                cause: fault,
+            });
         }
     }
-    let lacks = || {
-        Error::Setup(format!(
-            "{} has no answer, and there is no accepted submission to give one",
-            test.name
-        ))
+    let lacks = || Error::NoAnswer {
+        test: test.name.clone(),
+        advice: "there is no accepted submission to give one",
     };
     let answer = worker.load_answer(test, &input)?.ok_or_else(lacks)?;
     files::write_whole(&draft.join(format!("data/{}.in", test.name)), &input)?;

@@ -89,7 +89,7 @@ pub fn merge(paths: &[PathBuf]) -> Result<Merged, Error> {
 
 impl<'a> Part<'a> {
     fn read(path: &'a Path) -> Result<Part<'a>, Error> {
-        let refuse = |cause: String| Error::Setup(format!("{}: {cause}", path.display()));
+        let refuse = |cause: String| Error::malformed(path, cause);
         let foreign = |cause| {
             refuse(format!(
                 "this is not what verify, stress or hack print with --json ({cause})"
@@ -123,7 +123,7 @@ impl<'a> Part<'a> {
     }
 
     fn refuse(&self, cause: String) -> Error {
-        Error::Setup(format!("{}: {cause}", self.path.display()))
+        Error::malformed(self.path, cause)
     }
 
     fn report<T: Deserialize<'a>>(&'a self) -> Result<T, Error> {

@@ -7,9 +7,8 @@ use hackwood_checker::{ByteSize, Machine, Source};
 use roxmltree::{Document, Node};
 
 use super::folder::Folder;
-use super::rule::{AC, MLE, RTE, TLE, WA};
-use super::{Format, Package, Submission};
-use crate::report::Rule;
+use crate::problem::expectation::{AC, MLE, RTE, TLE, WA};
+use crate::problem::{Package, Rule, Submission};
 use crate::{Error, Input, Test, Tool};
 
 const FILE: &str = "problem.xml";
@@ -22,7 +21,7 @@ pub(super) fn read(_: &Machine, folder: &Folder) -> Result<Package, Error> {
         top: document.root_element(),
         headers: Vec::new(),
         package: Package {
-            format: Format::Polygon,
+            holds_submissions: true,
             time_limit_stated: true,
             ..Package::default()
         },

@@ -1,5 +1,7 @@
 //! Reading files as people save them, and writing files whole or not at all.
 
+mod walk;
+
 use std::fs::{self, File, Permissions};
 use std::io::{self, Read, Write};
 use std::os::unix::fs::PermissionsExt;
@@ -8,6 +10,7 @@ use std::path::Path;
 use hackwood_checker::{ByteSize, decode};
 use tempfile::NamedTempFile;
 
+pub(crate) use self::walk::{MOST_ENTRIES, children, walk};
 use crate::Error;
 
 /// The largest test, answer or spec that is read into memory.

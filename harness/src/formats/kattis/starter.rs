@@ -2,8 +2,8 @@
 
 use std::path::Path;
 
-use super::{Package, folder};
-use crate::{Error, files};
+use crate::formats::folder;
+use crate::{Error, Package, files};
 
 macro_rules! starter {
     ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("starter/", $name)))),*] };

@@ -45,7 +45,7 @@ pub enum Input {
 }
 
 /// Settings that a package gives to one test or group.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 #[non_exhaustive]
 pub struct TestRules {
     /// Added to each validator's arguments.

@@ -2,13 +2,16 @@
 
 use std::collections::HashMap;
 use std::path::PathBuf;
-use std::sync::{Mutex, MutexGuard, PoisonError};
+use std::sync::{Mutex, MutexGuard};
+use std::time::UNIX_EPOCH;
 use std::{env, fs};
 
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
+use crate::pool::locked;
+use crate::problem::fingerprint;
 use crate::{Error, files};
 
 const MOST_KEPT: usize = 20_000;
@@ -23,21 +26,21 @@ struct Stored {
 }
 
 /// One package's results.
-pub(super) struct Memo {
+pub(super) struct ResultCache {
     path: PathBuf,
     earlier: Entries,
     /// What this run found or used.
     current: Mutex<Entries>,
 }
 
-impl Memo {
+impl ResultCache {
     /// A file that is missing or damaged only costs time.
-    pub(super) fn open(path: PathBuf, fresh: bool) -> Memo {
+    pub(super) fn open(path: PathBuf, fresh: bool) -> ResultCache {
         let stored = fs::read(&path)
             .ok()
             .and_then(|bytes| serde_json::from_slice::<Stored>(&bytes).ok());
         let stored = stored.filter(|stored| !fresh && stored.written_by == this_program());
-        Memo {
+        ResultCache {
             path,
             earlier: stored.unwrap_or_default().entries,
             current: Mutex::default(),
@@ -45,7 +48,7 @@ impl Memo {
     }
 
     fn current(&self) -> MutexGuard<'_, Entries> {
-        self.current.lock().unwrap_or_else(PoisonError::into_inner)
+        locked(&self.current)
     }
 
     /// The result, and whether it is from an earlier run.
@@ -67,10 +70,10 @@ impl Memo {
     /// The result for these parts, which `work` finds if it is not known.
     pub(super) fn recall<T: Serialize + DeserializeOwned>(
         &self,
-        parts: &[&str],
+        parts: impl Serialize,
         work: impl FnOnce() -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let key = key(parts);
+        let key = fingerprint::of(&parts);
         if let Some((known, _)) = self.get(&key) {
             return Ok(known);
         }
@@ -95,15 +98,15 @@ impl Memo {
     }
 }
 
-pub(super) fn key(parts: &[&str]) -> String {
-    files::digest(&parts.iter().map(|part| part.as_bytes()).collect::<Vec<_>>())
-}
-
 fn this_program() -> String {
     let file = env::current_exe().and_then(fs::metadata).ok();
-    format!(
-        "{} {:?}",
+    fingerprint::of(&(
         env!("CARGO_PKG_VERSION"),
-        file.map(|file| (file.len(), file.modified().ok()))
-    )
+        file.and_then(|file| {
+            Some((
+                file.len(),
+                file.modified().ok()?.duration_since(UNIX_EPOCH).ok()?,
+            ))
+        }),
+    ))
 }

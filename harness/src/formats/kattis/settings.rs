@@ -10,9 +10,9 @@ use serde::de::{DeserializeOwned, IgnoredAny};
 
 use super::constants::Constants;
 use crate::Error;
-use crate::package::folder::Folder;
-use crate::package::{Format, Package};
-use crate::report::Margins;
+use crate::Package;
+use crate::formats::folder::Folder;
+use crate::problem::Margins;
 
 pub(super) const FILE: &str = "problem.yaml";
 
@@ -153,6 +153,12 @@ impl Settings {
         read_yaml(folder, Path::new(FILE), &Constants::default())
     }
 
+    pub(super) fn is_legacy(&self) -> bool {
+        self.problem_format_version
+            .as_ref()
+            .is_none_or(|version| version.starts_with("legacy"))
+    }
+
     /// Whether `type` or `validation` has this word.
     pub(super) fn is(&self, word: &str) -> bool {
         self.words().any(|own| own == word)
@@ -167,16 +173,15 @@ impl Settings {
     }
 
     pub(super) fn apply(&self, folder: &Folder, package: &mut Package) -> Result<(), Error> {
-        package.format = match self.problem_format_version.as_deref() {
-            None | Some("legacy" | "legacy-icpc") => Format::KattisLegacy,
-            Some("2025-09" | "2023-07-draft" | "2023-07") => Format::Kattis,
+        match self.problem_format_version.as_deref() {
+            None | Some("legacy" | "legacy-icpc" | "2025-09" | "2023-07-draft" | "2023-07") => {}
             Some(other) => {
                 let cause = format!(
                     "problem_format_version `{other}` is unknown; legacy and 2025-09 are supported"
                 );
                 return Err(folder.mistake(FILE, cause));
             }
-        };
+        }
         for word in self.words() {
             match word {
                 "pass-fail" | "default" | "custom" | "interactive" | "scoring" | "score" => {}
@@ -200,12 +205,12 @@ impl Settings {
         self.limits
             .as_ref()
             .unwrap_or(&Limits::default())
-            .apply(folder, package)
+            .apply(folder, self.is_legacy(), package)
     }
 }
 
 impl Limits {
-    fn apply(&self, folder: &Folder, package: &mut Package) -> Result<(), Error> {
+    fn apply(&self, folder: &Folder, is_legacy: bool, package: &mut Package) -> Result<(), Error> {
         note_unknown(FILE, &self.other, DESCRIPTIVE, &mut package.unchecked);
         let within = |key: &str, value: f64, least: f64, most: f64| {
             let legal = (least..=most).contains(&value).then_some(value);
@@ -232,12 +237,12 @@ impl Limits {
         }
         package.time_step = seconds("time_resolution", self.time_resolution.unwrap_or(1.0))?;
 
-        let usual = match package.format {
-            Format::KattisLegacy => Margins {
+        let usual = match is_legacy {
+            true => Margins {
                 fast: 5.0,
                 slow: 2.0,
             },
-            _ => Margins::default(),
+            false => Margins::default(),
         };
         let fast = self
             .time_multipliers

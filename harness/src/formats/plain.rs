@@ -5,9 +5,8 @@ use std::fs::File;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::Package;
-use super::folder::{self, Folder};
-use crate::{Error, Input, Test};
+use super::folder::Folder;
+use crate::{Error, Input, Package, Test, files};
 
 /// In order of preference: in a Kattis package, `.out` beside `.ans` is only an illustration.
 const ANSWER_ENDINGS: [&str; 3] = ["ans", "a", "out"];
@@ -46,10 +45,10 @@ pub fn find_tests(paths: &[PathBuf]) -> Result<Vec<Test>, Error> {
         found.push((path, test_at(input, input.parent().unwrap_or(input))));
     }
     if let ([], [path, ..]) = (&found[..], paths) {
-        return Err(Error::Setup(format!(
-            "{} is a compiled program or library, not a test",
-            path.display()
-        )));
+        return Err(Error::unusable(
+            path,
+            "is a compiled program or library, not a test",
+        ));
     }
     let mut seen = HashSet::new();
     found.retain(|(_, test)| seen.insert(file_of(test).map(Path::to_owned)));
@@ -82,17 +81,17 @@ pub(super) fn read(folder: &Folder) -> Result<Package, Error> {
 }
 
 fn in_folder(folder: &Path) -> Result<Vec<Test>, Error> {
-    let mut inputs = folder::walk(folder, &|_| Ok(()))?;
+    let mut inputs = files::walk(folder, &|_| Ok(()))?;
     inputs.retain(|file| match file.extension() {
         _ if partner(file, PREFIXES).is_some() => is_data(file),
         Some(ending) => ending.eq_ignore_ascii_case("in"),
         None => is_data(&file.with_added_extension("a")) && is_data(file),
     });
     if inputs.is_empty() {
-        return Err(Error::Setup(format!(
-            "{} holds no tests: a test is NAME.in, with its answer in NAME.ans, NAME.out or NAME.a",
-            folder.display()
-        )));
+        return Err(Error::unusable(
+            folder,
+            "holds no tests: a test is NAME.in, with its answer in NAME.ans, NAME.out or NAME.a",
+        ));
     }
     let mut tests: Vec<_> = inputs.iter().map(|input| test_at(input, folder)).collect();
     tests.sort_by(|a, b| alphanumeric_sort::compare_str(&a.name, &b.name));

@@ -9,9 +9,8 @@ use hackwood_checker::{Machine, Source};
 use super::SPEC_VALIDATOR;
 use super::constants::Constants;
 use super::settings::{self, Settings};
-use crate::package::folder::{self, Folder};
-use crate::package::{Format, Package};
-use crate::{Error, Protocol, Tool, files};
+use crate::formats::folder::{self, Folder};
+use crate::{Error, Package, Protocol, Tool, files};
 
 pub(super) struct Programs<'a> {
     pub(super) machine: &'a Machine,
@@ -30,10 +29,7 @@ impl Programs<'_> {
                 .map_err(Error::file(path))?;
         }
         if start.starts_with(b"\x7fELF") || start.starts_with(b"MZ\x90") {
-            return Err(Error::Setup(format!(
-                "{} is a compiled file, not a source",
-                path.display()
-            )));
+            return Err(Error::unusable(path, "is a compiled file, not a source"));
         }
         let filled = self.with_constants(path, &sources)?;
         let mut tool = Tool::new(if path.is_dir() {
@@ -123,11 +119,7 @@ impl Programs<'_> {
     }
 
     /// The programs that replace the built-in comparison.
-    pub(super) fn output_validators(
-        &self,
-        settings: &Settings,
-        package: &mut Package,
-    ) -> Result<Vec<Tool>, Error> {
+    pub(super) fn output_validators(&self, settings: &Settings) -> Result<Vec<Tool>, Error> {
         let single = self.folder.list("output_validator")?;
         let mut paths = match single.as_slice() {
             [] => self.folder.list("output_validators")?,
@@ -139,7 +131,7 @@ impl Programs<'_> {
             path.extension()
                 .is_none_or(|ending| ending != "h" && ending != "hpp")
         });
-        if package.format == Format::KattisLegacy && settings.is("custom") == paths.is_empty() {
+        if settings.is_legacy() && settings.is("custom") == paths.is_empty() {
             let cause = if paths.is_empty() {
                 "`validation: custom` needs a program in output_validators/"
             } else {

@@ -4,12 +4,8 @@
 use std::fs;
 use std::path::{Component, Path, PathBuf};
 
-use walkdir::WalkDir;
-
-use crate::{Error, files};
-
-/// The most files and folders in a package, or in a folder of tests. Links can multiply them.
-pub(super) const MOST_ENTRIES: usize = 200_000;
+use crate::Error;
+use crate::files::{self, children, walk};
 
 /// The largest file that describes a package.
 const LARGEST_SETTINGS: u64 = 16 << 20;
@@ -54,10 +50,11 @@ impl Folder {
     pub(super) fn resolve(&self, name: impl AsRef<Path>) -> Result<PathBuf, Error> {
         let name = name.as_ref();
         if !is_downward(name) {
-            let (path, name) = (self.path.display(), name.display());
-            return Err(Error::Setup(format!(
-                "{path}: the path {name} leads outside the package"
-            )));
+            let name = name.display();
+            return Err(Error::malformed(
+                &self.path,
+                format!("the path {name} leads outside the package"),
+            ));
         }
         let path = self.path.join(name);
         self.admit(&path)?;
@@ -74,7 +71,7 @@ impl Folder {
         } else {
             return Ok(());
         };
-        Err(Error::Setup(format!("{} {fault}", path.display())))
+        Err(Error::unusable(path, fault))
     }
 
     /// What a folder of the package holds, by name; nothing if there is no such folder.
@@ -98,10 +95,7 @@ impl Folder {
         }
         let path = self.resolve(name)?;
         if fs::metadata(&path).map_err(Error::file(&path))?.len() > LARGEST_SETTINGS {
-            return Err(Error::Setup(format!(
-                "{} is larger than the limit of 16 MiB",
-                path.display()
-            )));
+            return Err(Error::unusable(&path, "is larger than the limit of 16 MiB"));
         }
         Ok(Some(
             String::from_utf8_lossy(&files::read_text(&path)?).replace('\r', "\n"),
@@ -110,7 +104,7 @@ impl Folder {
 
     /// A mistake in one of the package's files.
     pub(super) fn mistake(&self, name: impl AsRef<Path>, cause: impl std::fmt::Display) -> Error {
-        Error::Setup(format!("{}: {cause}", self.path.join(name).display()))
+        Error::malformed(&self.path.join(name), cause)
     }
 }
 
@@ -118,66 +112,6 @@ impl Folder {
 pub(super) fn is_downward(path: &Path) -> bool {
     path.components()
         .all(|part| matches!(part, Component::Normal(_) | Component::CurDir))
-}
-
-/// Hidden files, and the folder that macOS adds to archives.
-fn is_ignored(name: &std::ffi::OsStr) -> bool {
-    name.as_encoded_bytes().starts_with(b".") || name == "__MACOSX" || name == "__pycache__"
-}
-
-/// What a folder holds that is not hidden, by name.
-pub(super) fn children(folder: &Path) -> Result<Vec<PathBuf>, Error> {
-    let mut paths = Vec::new();
-    for entry in fs::read_dir(folder).map_err(Error::file(folder))? {
-        let entry = entry.map_err(Error::file(folder))?;
-        if !is_ignored(&entry.file_name()) {
-            paths.push(entry.path());
-        }
-    }
-    paths.sort();
-    Ok(paths)
-}
-
-/// Every file at or below `path` that is not hidden, by name. `admit` sees each entry before it
-/// is entered. A broken link counts as a file.
-pub(crate) fn walk(
-    path: &Path,
-    admit: &dyn Fn(&Path) -> Result<(), Error>,
-) -> Result<Vec<PathBuf>, Error> {
-    let entries = WalkDir::new(path)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter();
-    let shown = entries.filter_entry(|entry| entry.depth() == 0 || !is_ignored(entry.file_name()));
-    let mut found = Vec::new();
-    for (count, entry) in shown.enumerate() {
-        if count == MOST_ENTRIES {
-            let path = path.display();
-            return Err(Error::Setup(format!(
-                "{path} holds more than {MOST_ENTRIES} files and folders"
-            )));
-        }
-        let (entry, is_folder) = match entry {
-            Ok(entry) => (entry.path().to_owned(), entry.file_type().is_dir()),
-            // A link to a folder above holds nothing new.
-            Err(error) if error.loop_ancestor().is_some() => continue,
-            Err(error) => match error.path().unwrap_or(path).to_owned() {
-                link if link.file_name().is_some_and(is_ignored) && error.depth() > 0 => continue,
-                link if link.is_symlink() && !link.exists() => (link, false),
-                other => {
-                    let cause = error
-                        .into_io_error()
-                        .unwrap_or(std::io::ErrorKind::Other.into());
-                    return Err(Error::file(&other)(cause));
-                }
-            },
-        };
-        admit(&entry)?;
-        if !is_folder {
-            found.push(entry);
-        }
-    }
-    Ok(found)
 }
 
 /// Creates the folder `path` with what `fill` puts there, whole or not at all. It may exist
@@ -219,8 +153,8 @@ pub(super) fn require_vacant(path: &Path) -> Result<(), Error> {
     if is_empty || path.symlink_metadata().is_err() {
         return Ok(());
     }
-    Err(Error::Setup(format!(
-        "{} already exists, and nothing is overwritten: name a new folder",
-        path.display()
-    )))
+    Err(Error::unusable(
+        path,
+        "already exists, and nothing is overwritten: name a new folder",
+    ))
 }

@@ -1,25 +1,22 @@
 //! Every submission on every test.
 
-use std::cmp::Reverse;
+mod timing;
+
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use hackwood_checker::{BuildError, Limits, Program, Verdict, printable};
 use serde::{Deserialize, Serialize};
 
-use super::bench::{Bench, Hand};
-use super::conclude::waits;
-use super::memo;
 use super::survey::Survey;
+use super::verification::{TestRunner, Verification};
 use crate::judge::build;
-use crate::report::{Cell, Check, Level, Outcome, Overtime, Pace, ProblemReport, Rule, TestResult};
+use crate::problem::fingerprint;
+use crate::report::{Cell, Check, Level, Outcome, ProblemReport, Rule, TestResult};
 use crate::{Error, Event, pool};
 
-/// The time that submissions get while the limit is still to be inferred from them.
-const UNKNOWN_LIMIT: Duration = Duration::from_secs(30);
-
 struct Matrix<'a> {
-    bench: &'a Bench<'a>,
+    work: &'a Verification<'a>,
     surveys: &'a [Survey],
     /// For each submission, unless it did not build.
     programs: Vec<Option<Program>>,
@@ -54,19 +51,19 @@ impl Measured {
 
 /// Fills in the report's rows, and its time limit if that has to be inferred.
 pub(super) fn run<'a>(
-    bench: &'a Bench<'a>,
+    work: &'a Verification<'a>,
     surveys: &'a [Survey],
     evidence: bool,
     report: &mut ProblemReport,
 ) -> Result<(), Error> {
     let matrix = Matrix {
-        bench,
+        work,
         surveys,
-        programs: build_all(bench, report)?,
-        judging: bench.judging_key()?,
+        programs: build_all(work, report)?,
+        judging: work.judging_key()?,
     };
-    let mut limit = bench.package.problem.limits.time;
-    if !bench.package.time_limit_stated
+    let mut limit = work.package.problem.limits.time;
+    if !work.package.time_limit_stated
         && let Some(inferred) = matrix.infer_limit()?
     {
         limit = inferred;
@@ -80,13 +77,13 @@ pub(super) fn run<'a>(
         .map(|_| AtomicBool::new(false))
         .collect();
     let places = matrix.places();
-    let cells = bench.each("running submissions", &places, |hand, &place| {
+    let cells = work.each("running submissions", &places, |runner, &place| {
         if given_up[place.row].load(Ordering::Relaxed) {
             return Ok(None);
         }
-        let cell = bench.survive(
+        let cell = work.survive(
             &matrix.describe(place),
-            matrix.cell(hand, place, limit, "cell"),
+            matrix.cell(runner, place, limit, "cell"),
         )?;
         given_up[place.row].fetch_or(cell.is_none(), Ordering::Relaxed);
         Ok(cell)
@@ -103,14 +100,17 @@ pub(super) fn run<'a>(
     matrix.time_the_slow(limit, report)
 }
 
-fn build_all(bench: &Bench, report: &mut ProblemReport) -> Result<Vec<Option<Program>>, Error> {
-    (bench.listener)(Event::Stage("compiling"));
-    let submissions = &bench.package.submissions;
+fn build_all(
+    work: &Verification,
+    report: &mut ProblemReport,
+) -> Result<Vec<Option<Program>>, Error> {
+    (work.listener)(Event::Stage("compiling"));
+    let submissions = &work.package.submissions;
     let built = pool::map(
-        bench.jobs,
+        work.jobs,
         submissions,
         || Ok(()),
-        |(), submission| match build(bench.machine, &submission.tool) {
+        |(), submission| match build(work.machine, &submission.tool) {
             Err(BuildError::Interrupted) => Err(Error::Interrupted),
             other => Ok(other),
         },
@@ -124,12 +124,12 @@ fn build_all(bench: &Bench, report: &mut ProblemReport) -> Result<Vec<Option<Pro
                 Err(BuildError::Compile { log }) => {
                     row.compile_log = Some(printable(log.as_bytes()))
                 }
-                Err(BuildError::Unsupported(why)) => bench.note(
+                Err(BuildError::Unsupported(why)) => work.note(
                     Level::Unchecked,
                     Check::Package,
                     format!("{} is not run: {}", row.name, gist(&why)),
                 ),
-                Err(other) => bench.note(
+                Err(other) => work.note(
                     Level::Error,
                     Check::Package,
                     format!("{}: {other}", row.name),
@@ -162,14 +162,13 @@ impl<'a> Matrix<'a> {
     fn describe(&self, place: Place) -> String {
         format!(
             "{} on {}",
-            self.bench.package.submissions[place.row].name,
-            self.bench.slots[place.column].test.name
+            self.work.package.submissions[place.row].name, self.work.tests[place.column].test.name
         )
     }
 
     fn rules(&self, place: Place) -> impl Iterator<Item = &Rule> {
-        let name = &self.bench.slots[place.column].test.name;
-        self.bench.package.submissions[place.row]
+        let name = &self.work.tests[place.column].test.name;
+        self.work.package.submissions[place.row]
             .rules
             .iter()
             .filter(move |rule| rule.scope()(name))
@@ -178,7 +177,7 @@ impl<'a> Matrix<'a> {
     /// The result under this limit. Results are kept apart by `purpose`.
     fn cell(
         &self,
-        hand: &mut Hand,
+        runner: &mut TestRunner,
         place: Place,
         limit: Duration,
         purpose: &str,
@@ -189,8 +188,8 @@ impl<'a> Matrix<'a> {
         ) else {
             return Err(Error::Setup("there is nothing to run".into()));
         };
-        let key = memo::key(&[purpose, &self.judging, program.fingerprint(), content]);
-        if let Some((known, cached)) = self.bench.memo.get::<Measured>(&key) {
+        let key = fingerprint::of(&[purpose, &self.judging, program.fingerprint(), content]);
+        if let Some((known, cached)) = self.work.cache.get::<Measured>(&key) {
             // A TLE that is a fault may have been the doing of a busy machine.
             let doubted = known.outcome.verdict == Verdict::TimeLimit
                 && self
@@ -204,18 +203,18 @@ impl<'a> Matrix<'a> {
                 });
             }
         }
-        let slot = &self.bench.slots[place.column];
-        let loaded = hand.load(slot)?;
+        let entry = &self.work.tests[place.column];
+        let loaded = runner.load(entry)?;
         let limits = Limits {
             time: limit,
-            ..self.bench.package.problem.limits
+            ..self.work.package.problem.limits
         };
         let outcome = Outcome::of(
-            &hand
+            &runner
                 .worker
-                .judge_test(program, slot.test, &loaded, limits)?,
+                .judge_test(program, entry.test, &loaded, limits)?,
         );
-        self.bench.memo.put(
+        self.work.cache.put(
             &key,
             &Measured {
                 limit,
@@ -229,7 +228,7 @@ impl<'a> Matrix<'a> {
         })
     }
 
-    /// Runs each submission again on the smallest test where it breaks its rules, as the memo keeps
+    /// Runs each submission again on the smallest test where it breaks its rules, as the cache keeps
     /// no outputs.
     fn show_surprises(&self, limit: Duration, report: &mut ProblemReport) -> Result<(), Error> {
         let surprising = |row| {
@@ -250,132 +249,33 @@ impl<'a> Matrix<'a> {
                 .min_by_key(|place| self.surveys[place.column].facts.bytes)
         };
         let places: Vec<_> = (0..self.programs.len()).filter_map(surprising).collect();
-        let problem = &self.bench.package.problem;
+        let problem = &self.work.package.problem;
         let limits = Limits {
             time: limit,
             ..problem.limits
         };
         let runs = self
-            .bench
-            .each("collecting evidence", &places, |hand, place| {
+            .work
+            .each("collecting evidence", &places, |runner, place| {
                 let Some(program) = &self.programs[place.row] else {
                     return Ok(None);
                 };
-                let slot = &self.bench.slots[place.column];
-                let run = hand.load(slot).and_then(|loaded| {
-                    let judgement = hand
+                let entry = &self.work.tests[place.column];
+                let run = runner.load(entry).and_then(|loaded| {
+                    let judgement = runner
                         .worker
-                        .judge_test(program, slot.test, &loaded, limits)?;
+                        .judge_test(program, entry.test, &loaded, limits)?;
                     Ok(TestResult::of(
-                        slot.test,
+                        entry.test,
                         &loaded,
                         &judgement,
                         problem.spec.as_ref(),
                     ))
                 });
-                self.bench.survive(&self.describe(*place), run)
+                self.work.survive(&self.describe(*place), run)
             })?;
         for (place, run) in places.into_iter().zip(runs) {
             report.submissions[place.row].surprise = run.filter(|run| run.evidence.is_some());
-        }
-        Ok(())
-    }
-
-    /// The least multiple of the package's step that leaves the fast submissions their margin.
-    fn infer_limit(&self) -> Result<Option<Duration>, Error> {
-        let mut places = self.places();
-        places.retain(|&place| self.rules(place).any(|rule| rule.pace == Some(Pace::Fast)));
-        // A submission that never ends has no time to go by, and then fails under any limit.
-        let endless: Vec<_> = self
-            .programs
-            .iter()
-            .map(|_| AtomicBool::new(false))
-            .collect();
-        let times = self
-            .bench
-            .each("timing submissions", &places, |hand, &place| {
-                if endless[place.row].load(Ordering::Relaxed) {
-                    return Ok(None);
-                }
-                match self.cell(hand, place, UNKNOWN_LIMIT, "cell") {
-                    // An interactor may reject a solution that then never ends.
-                    Ok(Cell { outcome, .. })
-                        if outcome.verdict != Verdict::TimeLimit
-                            && Duration::from_millis(outcome.cpu_ms) < UNKNOWN_LIMIT =>
-                    {
-                        return Ok(Some(outcome.cpu_ms));
-                    }
-                    Err(Error::Interrupted) => return Err(Error::Interrupted),
-                    // Any other error comes again, and is reported, when the matrix is filled.
-                    _ => endless[place.row].store(true, Ordering::Relaxed),
-                }
-                Ok(None)
-            })?;
-        let package = self.bench.package;
-        Ok(times.into_iter().flatten().max().map(|slowest| {
-            let steps =
-                slowest as f64 * package.margins.fast / package.time_step.as_millis() as f64;
-            package.time_step * steps.ceil().max(1.0) as u32
-        }))
-    }
-
-    /// Gives each submission that must be too slow enough time to show a limit twice as long, on
-    /// its largest failed test, and on further ones until it has shown its margin.
-    fn time_the_slow(&self, limit: Duration, report: &mut ProblemReport) -> Result<(), Error> {
-        let enough = limit.mul_f64(self.bench.package.margins.slow);
-        let mut tasks = Vec::new();
-        for (row, submission) in report.submissions.iter().enumerate() {
-            for rule in submission
-                .rules
-                .iter()
-                .filter(|rule| rule.pace == Some(Pace::Slow))
-            {
-                if waits(rule, submission, report) {
-                    continue;
-                }
-                let applies = rule.scope();
-                let timed_out = |&column: &usize| {
-                    let cell = submission.results[column].as_ref();
-                    cell.is_some_and(|cell| cell.outcome.verdict == Verdict::TimeLimit)
-                        && applies(&self.surveys[column].facts.name)
-                };
-                let mut places: Vec<_> = (0..self.surveys.len())
-                    .filter(timed_out)
-                    .map(|column| Place { row, column })
-                    .collect();
-                places.sort_by_key(|place| Reverse(self.surveys[place.column].facts.bytes));
-                tasks.push(places);
-            }
-        }
-        let found = self
-            .bench
-            .each("timing slow submissions", &tasks, |hand, places| {
-                let mut found = Vec::new();
-                for &place in places {
-                    let cell = self.bench.survive(
-                        &self.describe(place),
-                        self.cell(hand, place, enough * 2, "overtime"),
-                    )?;
-                    let Some(Cell { outcome, .. }) = cell else {
-                        break;
-                    };
-                    let finished = outcome.verdict != Verdict::TimeLimit;
-                    let cpu_ms = if finished {
-                        outcome.cpu_ms
-                    } else {
-                        (enough * 2).as_millis() as u64
-                    };
-                    found.push((place, Overtime { cpu_ms, finished }));
-                    if Duration::from_millis(cpu_ms) >= enough {
-                        break;
-                    }
-                }
-                Ok(found)
-            })?;
-        for (place, overtime) in found.into_iter().flatten() {
-            if let Some(cell) = &mut report.submissions[place.row].results[place.column] {
-                cell.overtime = Some(overtime);
-            }
         }
         Ok(())
     }

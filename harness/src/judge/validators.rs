@@ -1,0 +1,75 @@
+//! The programs that say whether an input is legal.
+
+use hackwood_checker::{Execution, Exit, Run, Start, Verdict};
+
+use super::trusted::{TRUSTED_LIMITS, last_line, with_stderr};
+use super::{Trusted, Worker};
+use crate::{Error, Protocol, TestRules};
+
+/// The signal of a failed assertion.
+const SIGABRT: i32 = 6;
+
+/// An input is legal if all of them accept it.
+#[derive(Default)]
+pub(crate) struct Validators(pub(crate) Vec<Trusted>);
+
+impl Validators {
+    /// Why the input is illegal, if it is.
+    pub(crate) fn rejection(
+        &self,
+        worker: &mut Worker,
+        input: &[u8],
+        rules: &TestRules,
+        start: Start,
+    ) -> Result<Option<String>, Error> {
+        for validator in &self.0 {
+            let args = &rules.arguments_of_validator(&validator.tool);
+            let run = Run {
+                args,
+                stdin: input,
+                limits: TRUSTED_LIMITS,
+                start,
+                ..Run::default()
+            };
+            let execution = worker.run_trusted(validator, &run, |done| crash(done).is_some())?;
+            if let Some(detail) = crash(&execution) {
+                return Err(validator.blame(
+                    format!("failed: {}", with_stderr(&detail, &execution)),
+                    Some(input),
+                ));
+            }
+            let accepts = if validator.tool.protocol == Protocol::Kattis {
+                42
+            } else {
+                0
+            };
+            if execution.exit != Exit::Code(accepts) {
+                return Ok(Some(format!(
+                    "rejected by {}: {}",
+                    validator.tool.source,
+                    complaint(&execution)
+                )));
+            }
+        }
+        Ok(None)
+    }
+}
+
+/// Validators reject with any exit code or with a failed assertion. Any other failure is a crash.
+fn crash(execution: &Execution) -> Option<String> {
+    let (verdict, detail) = execution.failure(&TRUSTED_LIMITS)?;
+    let is_rejection = matches!(execution.exit, Exit::Code(_) | Exit::Signal(SIGABRT));
+    (verdict != Verdict::RuntimeError || !is_rejection).then_some(detail)
+}
+
+fn complaint(execution: &Execution) -> String {
+    let said = [&execution.stderr, &execution.stdout].map(|text| last_line(text));
+    match (
+        said.into_iter().find(|line| !line.is_empty()),
+        execution.exit,
+    ) {
+        (None, Exit::Code(42)) => "exit code 42; add --protocol kattis if that means valid".into(),
+        (None, Exit::Code(code)) => format!("exit code {code}"),
+        (line, _) => line.unwrap_or_default(),
+    }
+}

@@ -1,0 +1,106 @@
+//! What a package expects of its submissions: their verdicts, and their distance from the time limit.
+
+use hackwood_checker::Verdict;
+use serde::{Deserialize, Serialize};
+
+use super::glob::Glob;
+
+pub(crate) const AC: &[Verdict] = &[Verdict::Accepted];
+pub(crate) const WA: &[Verdict] = &[Verdict::WrongAnswer];
+pub(crate) const TLE: &[Verdict] = &[Verdict::TimeLimit];
+pub(crate) const MLE: &[Verdict] = &[Verdict::MemoryLimit];
+/// Kattis has no verdict of its own for too much memory or output.
+pub(crate) const RTE: &[Verdict] = &[
+    Verdict::RuntimeError,
+    Verdict::MemoryLimit,
+    Verdict::OutputLimit,
+];
+
+/// The factors between the time limit and the submissions' times.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Margins {
+    /// The limit is at least this times the slowest run that must be in time.
+    pub fast: f64,
+    /// A submission that must be too slow takes at least this times the limit.
+    pub slow: f64,
+}
+
+impl Default for Margins {
+    fn default() -> Margins {
+        Margins {
+            fast: 2.0,
+            slow: 1.5,
+        }
+    }
+}
+
+/// What a package expects of a submission on some tests.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct Rule {
+    /// A pattern for the names of the tests; absent for all.
+    pub tests: Option<String>,
+    /// Every test gets one of these; empty if any verdict will do.
+    pub permitted: Vec<Verdict>,
+    /// Some test gets one of these; empty if none need.
+    pub required: Vec<Verdict>,
+    /// The checker says this on some test.
+    pub message: Option<String>,
+    /// Which end of the window these runs set.
+    pub pace: Option<Pace>,
+}
+
+/// How a submission's time bears on the time limit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum Pace {
+    /// It must be well within the limit.
+    Fast,
+    /// It must be well over the limit.
+    Slow,
+}
+
+impl Rule {
+    /// A rule for all tests, with the pace that its verdicts imply.
+    pub(crate) fn new(permitted: &[&[Verdict]], required: &[&[Verdict]]) -> Rule {
+        let mut rule = Rule {
+            permitted: permitted.concat(),
+            required: required.concat(),
+            ..Rule::default()
+        };
+        rule.pace = rule.implied_pace();
+        rule
+    }
+
+    pub(crate) fn implied_pace(&self) -> Option<Pace> {
+        if self.required == TLE {
+            Some(Pace::Slow)
+        } else {
+            (!self.permits(Verdict::TimeLimit)).then_some(Pace::Fast)
+        }
+    }
+
+    /// The same verdicts, with no bearing on the time limit.
+    pub(crate) fn untimed(self) -> Rule {
+        Rule { pace: None, ..self }
+    }
+
+    pub(crate) fn permits(&self, verdict: Verdict) -> bool {
+        self.permitted.is_empty() || self.permitted.contains(&verdict)
+    }
+
+    pub(crate) fn is_all_accepted(&self) -> bool {
+        self.tests.is_none() && self.permitted == AC
+    }
+
+    /// Tells by a test's name whether the rule applies to it.
+    pub(crate) fn scope(&self) -> impl Fn(&str) -> bool + use<> {
+        let glob = self.tests.as_deref().map(Glob::new);
+        move |name| match &glob {
+            None => true,
+            Some(glob) => glob.as_ref().is_ok_and(|glob| glob.matches(name)),
+        }
+    }
+}

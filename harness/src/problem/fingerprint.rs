@@ -1,0 +1,102 @@
+//! Hashes of a problem's content. They are the same on every machine, so results from several
+//! machines can be told to belong together. Built programs differ between machines; sources do not.
+
+use std::path::Path;
+
+use hackwood_checker::Source;
+use serde::Serialize;
+
+use super::{Input, Package, Problem, Reference, Tool};
+use crate::{Error, files};
+
+/// A hash of any plain data.
+pub(crate) fn of(data: &impl Serialize) -> String {
+    files::digest(&[&serde_json::to_vec(data).expect("plain data has a JSON form")])
+}
+
+pub(crate) fn of_file(path: &Path) -> Result<String, Error> {
+    Ok(files::digest(&[&files::read_bytes(path)?]))
+}
+
+impl Tool {
+    fn fingerprint(&self) -> Result<String, Error> {
+        let content = match &self.source {
+            Source::File(path) | Source::Folder(path) => files::walk(path, &|_| Ok(()))?
+                .iter()
+                .map(|file| of_file(file))
+                .collect::<Result<_, _>>()?,
+            command => command.to_string(),
+        };
+        Ok(of(&(
+            content,
+            &self.args,
+            self.protocol,
+            &self.options.language,
+        )))
+    }
+}
+
+impl Problem {
+    /// A hash of all that decides the verdicts on these programs.
+    pub(crate) fn fingerprint<'a>(
+        &'a self,
+        programs: impl Iterator<Item = &'a Tool>,
+    ) -> Result<String, Error> {
+        let reference = match &self.reference {
+            Some(Reference::Program(tool)) => Some(tool),
+            _ => None,
+        };
+        let trusted = self
+            .validators
+            .iter()
+            .chain(&self.checkers)
+            .chain(&self.interactor);
+        let tools = trusted
+            .chain(&self.generator)
+            .chain(reference)
+            .chain(programs);
+        let tools: Vec<_> = tools.map(Tool::fingerprint).collect::<Result<_, _>>()?;
+        let spec = self.spec.as_ref().map(|spec| spec.source());
+        Ok(of(&(
+            spec,
+            &self.comparison,
+            self.limits,
+            &self.rules,
+            tools,
+        )))
+    }
+}
+
+impl Package {
+    pub(crate) fn fingerprint(&self) -> Result<String, Error> {
+        let problem = self
+            .problem
+            .fingerprint(self.submissions.iter().map(|one| &one.tool))?;
+        let submissions: Vec<_> = self
+            .submissions
+            .iter()
+            .map(|one| (&one.name, &one.rules))
+            .collect();
+        let mut tests = Vec::new();
+        for test in &self.tests {
+            let input = match &test.input {
+                Input::File(path) => of_file(path)?,
+                Input::Planned(order) => of(order),
+                Input::Generated(tool) => tool.fingerprint()?,
+            };
+            tests.push((
+                &test.name,
+                input,
+                test.answer.as_deref().map(of_file).transpose()?,
+                &test.rules,
+            ));
+        }
+        Ok(of(&(
+            problem,
+            self.time_limit_stated,
+            self.margins,
+            submissions,
+            tests,
+        )))
+    }
+}
