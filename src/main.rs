@@ -38,7 +38,7 @@ Examples:
 /// How a command ended.
 #[derive(Clone, Copy, PartialEq)]
 enum Status {
-    /// What the command asks is so: all accepted, all legal, a hack found.
+    /// The answer to the command's question is yes: all accepted, all legal, or a hack found.
     Yes = 0,
     No = 1,
     /// A mistake in usage or set-up, or a failure of a trusted program.

@@ -32,7 +32,7 @@ pub(crate) struct Watched {
     pub(crate) paths: Vec<PathBuf>,
     /// Folders, each with the extensions of the files that matter directly in it.
     pub(crate) kinds: Vec<(PathBuf, &'static [&'static str])>,
-    /// What the command itself writes, which must not set it off again.
+    /// The files that the command writes. A change in them starts no new round.
     pub(crate) outputs: Vec<PathBuf>,
 }
 
@@ -93,7 +93,7 @@ impl Watched {
         false
     }
 
-    /// The files once they keep still: a save may take several steps.
+    /// The files, once they have stopped changing. A save may take several steps.
     fn settled(&self) -> Snapshot {
         let mut last = self.snapshot();
         loop {
@@ -131,7 +131,7 @@ pub(crate) struct Round {
 }
 
 impl Round {
-    /// Fails, without a word, if a save has cut this round short: its result is not worth showing.
+    /// Fails with no message if a save has interrupted this round, since its result is out of date.
     pub(crate) fn require_current(&self) -> Result<(), Error> {
         if self.is_stale() {
             Err(Error::Interrupted)

@@ -17,7 +17,8 @@ use crate::context::Context;
 use crate::options::FormatArgs;
 use crate::terminal::{FAINT, paint, plain};
 
-/// What a file may be without a spec. No file reads as two of these with different trees.
+/// The formats that are tried if there is no spec. Two of them never read different trees from one
+/// file.
 const PLAIN_FORMATS: [&str; 4] = [
     "n: 1..1e7; tree(n)",
     "n: 1..1e7; tree(n, base: 0)",

@@ -113,7 +113,8 @@ impl Gen {
         result
     }
 
-    /// Files named 001.in and so on. The flag names the folder and not them, so none is replaced.
+    /// Files named 001.in and so on. The user named only the folder, so no existing file is
+    /// replaced.
     fn write_set(&self, spec: &Spec, folder: &Path) -> Result<Vec<PathBuf>> {
         if folder.is_file() {
             bail!(

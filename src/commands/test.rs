@@ -79,7 +79,7 @@ impl Test {
             bail!("the problem {} has no tests", problem.name);
         }
         if problem.reference.is_some() {
-            // A saved failure's answer is only what the reference said before it was last edited.
+            // The reference may have been edited since a failure was saved, so it is asked again.
             let is_saved = |answer: &mut PathBuf| {
                 answer
                     .parent()

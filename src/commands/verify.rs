@@ -56,7 +56,7 @@ pub(crate) struct Verify {
     presentation: Presentation,
 }
 
-/// What becomes of a verification's result, here and in `merge`.
+/// How the result of `verify` is shown and exported. `merge` uses it too.
 #[derive(Args)]
 pub(super) struct Presentation {
     /// Exit with 1 on a warning, or on anything unchecked, too

@@ -9,7 +9,7 @@ use hackwood_checker::ByteSize;
 const LARGEST_HEAD: usize = 16 << 10;
 const LARGEST_BODY: ByteSize = ByteSize(16 << 20);
 const MOST_HEADERS: usize = 64;
-/// For the whole request, so that a client that trickles cannot keep others waiting.
+/// The time for the whole request, so that a very slow client cannot block others.
 const LONGEST_REQUEST: Duration = Duration::from_secs(5);
 /// The longest single wait.
 const TICK: Duration = Duration::from_millis(100);

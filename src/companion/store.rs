@@ -1,4 +1,4 @@
-//! Puts a problem's samples and settings in a folder where they displace nothing.
+//! Saves a problem's samples and settings, without replacing any file.
 
 use std::fs;
 use std::io::ErrorKind;

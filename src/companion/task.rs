@@ -75,8 +75,8 @@ impl Task {
             let amount = amount.filter(|&amount| amount > 0.0)?;
             Some(Amount::Text(format!("{}{unit}", amount.ceil())))
         };
-        // Where the input is a download that a pattern finds, the output is an upload, and neither
-        // name is the judge's: such a solution uses the standard streams.
+        // If the input is a download that is found by a pattern, these are not file names on the
+        // judge. Such a solution uses the standard streams.
         let is_download = self
             .input
             .as_ref()

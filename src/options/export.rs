@@ -19,10 +19,10 @@ pub(crate) struct ExportArgs {
 }
 
 impl ExportArgs {
-    /// Call before the work. A path that cannot be written then fails at once, and however the
-    /// command ends, an earlier run's report cannot pass for this one's.
+    /// Call this before the work. A path that cannot be written then fails at once, and an earlier
+    /// run's report is gone even if this run fails.
     pub(crate) fn begin(&self) -> Result<()> {
-        // A pipe or a device keeps nothing, and must get one report only.
+        // A pipe or a device holds no earlier report, so it gets only the final one.
         self.write_where(&Unfinished, |path| path.is_file() || !path.exists())
     }
 

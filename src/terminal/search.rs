@@ -63,7 +63,7 @@ pub(crate) fn search_report(report: &SearchReport, flags: &[String]) -> String {
     text + &warnings(&report.warnings)
 }
 
-/// The solution's verdict, or the doubt that takes the place of its AC.
+/// The solution's verdict, or the label that replaces AC if the result is no pass.
 fn standing(report: &SearchReport, solution: &SolutionReport) -> String {
     report
         .doubt(solution)

@@ -15,6 +15,7 @@ mod generating;
 mod hacking;
 mod interacting;
 mod languages;
+mod layers;
 mod listening;
 mod local_code;
 mod manual;

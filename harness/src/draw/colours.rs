@@ -69,7 +69,7 @@ impl<'a> Colouring<'a> {
             let colour = |mark| Some(alphabet.iter().find(|letter| letter.0 == mark)?.1);
             counts.keys().map(|&mark| colour(mark)).collect()
         });
-        // Quantities, such as the values of a small tree, are no classes.
+        // Numbers, such as the values in a small tree, get no colours.
         let classes = counts.keys().all(|mark| mark.len() == 1);
         let colours: Vec<Colour> = named.or(classes.then(|| PALETTE.to_vec()))?;
         let values = (counts.into_iter().zip(colours))

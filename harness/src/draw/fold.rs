@@ -14,7 +14,8 @@ const ROWS: usize = 15;
 /// A vertex with more children than this shows only its `FAN_SHOWN` largest.
 const FAN_WHOLE: usize = 6;
 const FAN_SHOWN: usize = 4;
-/// A path runs on while what hangs beside a vertex is at most one part in this many of its subtree.
+/// A path goes on as long as the branches beside each vertex are at most one part in this many of
+/// its subtree.
 const SIDE_SHARE: usize = 10;
 /// A fold of fewer vertices would save no room.
 const SHORTEST_PATH: usize = 3;
@@ -91,7 +92,7 @@ pub(super) fn folded(tree: &Rooted) -> Vec<Node<u32>> {
         }
         let (shown, fan) = largest_children(tree, vertex);
         let wider = shown.len() + usize::from(fan.is_some()) - 1;
-        // Opening a vertex without forking it would only move its triangle down.
+        // A vertex with one child is not opened, as that would only move its triangle down.
         let full = columns + wider.max(usize::from(size > 2)) > COLUMNS;
         if size > 2 && (full || row >= ROWS) {
             let (total, depth) = (size - 1, tree.height(vertex));

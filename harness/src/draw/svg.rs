@@ -11,7 +11,7 @@ pub(crate) const STYLE: &str = include_str!("tree.css");
 
 const MARGIN: i32 = 16;
 const GAP: i32 = 10;
-/// The advance of a letter, rounded up, in the two sizes of monospace that tree.css sets.
+/// The width of a letter, rounded up, in the two font sizes that tree.css sets.
 const LETTER: i32 = 8;
 const SMALL_LETTER: i32 = 7;
 const LINE: i32 = 13;

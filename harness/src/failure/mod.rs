@@ -31,7 +31,7 @@ use crate::judge::Worker;
 use crate::space::InputSpace;
 use crate::{Error, Listener};
 
-/// The means to look into the failures of one program.
+/// All that is needed to examine the failures of one program.
 pub(crate) struct Inquiry<'a, 'w> {
     pub(crate) worker: &'a mut Worker<'w>,
     pub(crate) program: &'a Program,

@@ -35,8 +35,8 @@ pub(super) fn unpack(machine: &Machine, path: &Path) -> Result<PathBuf, Error> {
     })
 }
 
-/// Whether the file is an archive to be verified with its neighbours. One that cannot be read is,
-/// so that the fault is reported.
+/// Whether the file is an archive that holds a package. An unreadable archive counts too, so that
+/// its fault is reported.
 pub(super) fn holds_a_package(path: &Path) -> bool {
     let is_mark = |name: &str| {
         super::FORMATS

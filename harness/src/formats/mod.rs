@@ -78,7 +78,8 @@ fn is_marked(folder: &Path) -> bool {
     FORMATS.iter().any(|(mark, _)| folder.join(mark).exists())
 }
 
-/// Such a folder must not drop out of a contest, or pass as plain tests, for want of its mark.
+/// Whether the folder has the parts of a package. Without its `problem.yaml` it is an error, so
+/// that it is not skipped in silence.
 fn looks_like_one(folder: &Path) -> bool {
     folder.join("data").is_dir() && folder.join("submissions").is_dir()
 }

@@ -195,7 +195,7 @@ pub(crate) fn fingerprints<'a>(
     Ok(fingerprint::of(&each.collect::<Result<Vec<_>, Error>>()?))
 }
 
-/// One thread's means of running a judge's programs.
+/// Runs a judge's programs. Each thread has its own.
 pub(crate) struct Worker<'a> {
     pub(crate) judge: &'a Judge,
     pub(crate) runner: Runner,

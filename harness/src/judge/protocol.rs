@@ -158,12 +158,14 @@ impl Worker<'_> {
         output: &[u8],
     ) -> Result<Option<String>, Error> {
         for checker in &self.judge.checkers {
-            // With no answer the output stands in for it, which leaves the checker's other tests.
+            // With no answer, the output is passed as the answer too. The checker can then still
+            // check that it is valid.
             match self.ask_checker(checker, case, output, case.answer.unwrap_or(output))? {
                 Ruling::Right => {}
                 Ruling::Wrong(why) => return Ok(Some(why)),
                 Ruling::JuryAtFault(why) => {
-                    // A complaint that changes with the stand-in is about the output.
+                    // If the message changes with an empty answer, it was about the output that was
+                    // passed as the answer.
                     if case.answer.is_none()
                         && self.ask_checker(checker, case, output, b"")?
                             != Ruling::JuryAtFault(why.clone())
@@ -291,7 +293,7 @@ impl Worker<'_> {
                     .or(own_failure)
             }
             _ if talk.deadlocked => own_failure,
-            // An interactor need not survive a partner that crashed or was killed in mid-sentence.
+            // If the solution crashed or was killed first, that may have made the interactor fail.
             Ruling::JuryAtFault(_) if stopped && !talk.interactor_ended_first => own_failure,
             Ruling::Broken(_) if own_failure.is_some() && !talk.interactor_ended_first => {
                 own_failure

@@ -28,8 +28,8 @@ impl Loaded {
 }
 
 impl Judge {
-    /// The input without stray blanks, if it has any. Where a validator vouches for the tests,
-    /// every byte is meant.
+    /// The input without spaces at the ends of its lines, if it has any. In a problem with a
+    /// validator, inputs are never changed.
     pub(crate) fn tidied(&self, input: &[u8]) -> Option<Vec<u8>> {
         self.problem
             .validators
@@ -107,8 +107,8 @@ impl Worker<'_> {
         Ok(Loaded { input, answer })
     }
 
-    /// A file with no answer may be a hack far past the reference's reach. So the solution goes
-    /// first there, and a crash or a broken limit settles it.
+    /// A file with no answer may be too large for the reference. So the solution runs first, and
+    /// the reference is not asked if the solution crashes or breaks a limit.
     pub(crate) fn load_and_judge(
         &mut self,
         solution: &Program,
@@ -136,8 +136,8 @@ impl Worker<'_> {
 
     /// The settled verdict on a test.
     ///
-    /// Blanks at the end of an input's lines are nearly always an editor's, but a few problems
-    /// mean them. So the solution runs without them, and only if that fails, with them.
+    /// Spaces at the end of an input's lines usually come from an editor, but in a few problems
+    /// they are data. So the solution runs without them first. If that fails, it runs with them.
     pub(crate) fn judge_test(
         &mut self,
         solution: &Program,

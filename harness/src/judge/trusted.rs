@@ -9,7 +9,8 @@ use hackwood_checker::{
 use super::{Case, Trusted, Worker};
 use crate::{Error, Reference, TestRules};
 
-/// The limits of every trusted program: far above honest work, and still a stop for a runaway.
+/// The limits of every trusted program. They are far above normal needs, and still stop an endless
+/// loop.
 pub(super) const TRUSTED_LIMITS: Limits = Limits {
     time: Duration::from_secs(30),
     memory: ByteSize(2 << 30),
@@ -50,8 +51,8 @@ pub(crate) enum Answer {
 }
 
 impl Worker<'_> {
-    /// Runs a trusted program. What `suspect` rejects in a forked run is asked of a fresh process,
-    /// and if that does better, the program is never forked again.
+    /// Runs a trusted program. If `suspect` doubts the result of a forked run, the run is repeated
+    /// in a fresh process. If that one is fine, the program is never forked again.
     pub(super) fn run_trusted(
         &mut self,
         trusted: &Trusted,
@@ -166,7 +167,8 @@ impl Worker<'_> {
             )?;
             (ran.execution, ran.failure, ran.output)
         } else {
-            // A brute force often keeps to the standard streams where solutions must use files.
+            // The reference gets the input both ways, since a brute force often uses the standard
+            // streams even if solutions must use files.
             let files = Vec::from_iter(problem.input_file.as_deref().map(|name| (name, input)));
             let collect = Vec::from_iter(problem.output_file.as_deref());
             let run = Run {

@@ -51,7 +51,7 @@ pub struct Rule {
     pub pace: Option<Pace>,
 }
 
-/// How a submission's time bears on the time limit.
+/// How a submission's time must compare with the time limit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 #[non_exhaustive]
@@ -82,7 +82,7 @@ impl Rule {
         }
     }
 
-    /// The same verdicts, with no bearing on the time limit.
+    /// The same verdicts, but the runs do not affect the time limit.
     pub(crate) fn untimed(self) -> Rule {
         Rule { pace: None, ..self }
     }

@@ -38,7 +38,7 @@ pub struct Problem {
     pub checkers: Vec<Tool>,
     /// Makes the problem interactive.
     pub interactor: Option<Tool>,
-    /// How an output is held against the answer.
+    /// How an output is compared with the answer.
     pub comparison: Comparison,
     /// For every input that is not one of the problem's tests.
     pub rules: TestRules,

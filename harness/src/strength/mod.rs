@@ -58,7 +58,7 @@ pub(crate) fn strengthen(
                 .collect();
             search.budget = Some(budget * targets.len() as u32);
             match work.hack(&judge, &search, &targets, listener) {
-                // What was added stays, and has to be listed.
+                // The tests that were added so far stay, so the report must still list them.
                 Err(Error::Interrupted) => break,
                 Err(error) => work.note(Level::Error, error.to_string()),
                 Ok(()) => {}
@@ -215,7 +215,7 @@ impl Strengthening {
                         .unwrap_or_default();
                     let [input_file, answer_file] =
                         ["in", "ans"].map(|ending| format!("data/{name}.{ending}"));
-                    // The input declares the test, so it comes last.
+                    // The input is written last, since a test exists as soon as its input does.
                     files::write_new(&root.join(&answer_file), &answer)?;
                     files::write_new(&root.join(&input_file), &input)?;
                     (test.input, test.answer) = (

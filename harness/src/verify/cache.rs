@@ -82,7 +82,8 @@ impl ResultCache {
         Ok(result)
     }
 
-    /// Unused results stay, since edits get undone, until a complete run finds too many of them.
+    /// Results that this run did not use are kept, since an edit may be undone. A complete run
+    /// drops them if there are too many.
     pub(super) fn save(&self, complete: bool) -> Result<(), Error> {
         let mut entries = if complete && self.earlier.len() > MOST_KEPT {
             Entries::new()

@@ -1,4 +1,5 @@
-//! From the matrix to what it means: who keeps their rules.
+//! From the matrix of verdicts to the findings: which submissions get the verdicts that are
+//! expected.
 
 use std::collections::HashSet;
 
@@ -21,8 +22,8 @@ const CONCLUDED: &[Check] = &[
     Check::LoneTest,
 ];
 
-/// Draws the report's conclusions afresh. From some of the tests it draws only those that the
-/// other tests could not overturn.
+/// Works out the report's conclusions again. If the report holds only some of the tests, it gives
+/// only the conclusions that the other tests cannot change.
 pub(crate) fn conclude(report: &mut ProblemReport) {
     report
         .findings
@@ -217,7 +218,7 @@ fn breach(rule: &Rule, cells: &[(&str, Option<&Cell>)], whole: bool) -> Option<(
             format!("should get {}, but {instead}", either(&rule.required)),
         ));
     }
-    // Only the start of the checker's message on a rejection is kept, so a miss proves nothing.
+    // Only the start of a checker's message is kept, so the expected text may be in the lost part.
     let message = rule
         .message
         .as_ref()

@@ -1,4 +1,5 @@
-//! The verdicts of the last run, kept by name so that they outlive a change of content.
+//! The verdicts of the last run. They are kept by name, so they can be compared after a file is
+//! edited.
 
 use std::collections::BTreeMap;
 use std::fs;

@@ -53,14 +53,14 @@ pub(super) fn generators(work: &Verification, surveys: &[Survey]) -> Result<(), 
     Ok(())
 }
 
-/// Shows each stored answer to the checker, which no submission's run would ever find wrong.
+/// Checks each stored answer as if it were an output. Judging the submissions does not test that.
 pub(super) fn answers(work: &Verification, surveys: &[Survey]) -> Result<(), Error> {
     let problem = &work.package.problem;
     if problem.checkers.is_empty() || problem.interactor.is_some() {
         return Ok(());
     }
     let judging = work.judging_key()?;
-    // Where another file shows contestants an output, the answer is only the checker's hint.
+    // If a separate file holds the sample's output, the answer file is only a hint for the checker.
     let is_output = |answer: &PathBuf| {
         !["out", "ans.statement"]
             .iter()
@@ -165,7 +165,7 @@ fn probe(
         ));
     }
     let interactive = work.package.problem.interactor.is_some();
-    // Where the answer is blank, nothing may well be the right output.
+    // If the answer is blank, an empty output may be right.
     let silence = if answer.trim_ascii().is_empty() && !interactive {
         Level::Warning
     } else {
@@ -241,7 +241,7 @@ fn attempt<'a>(
     };
     let key = (fingerprint::of_file(path)?, &test.rules);
     let Some(output) = &given.output else {
-        // Its fault may be the very thing that decoding mends, so it is read as saved.
+        // The input is read as saved, since its fault may be its encoding or its line ends.
         let rejected = work
             .cache
             .recall(("invalid", key, work.validating_key()?), || {

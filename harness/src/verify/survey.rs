@@ -16,9 +16,10 @@ use crate::{Error, Input, Role, files};
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Survey {
     pub(super) facts: TestFacts,
-    /// Stands for the input, the answer and the test's rules. Absent if no submission can run on it.
+    /// A hash of the input, the answer and the test's rules. `None` if no submission can run on the
+    /// test.
     pub(super) content: Option<String>,
-    /// Stands for how the input is made.
+    /// A hash of how the input is made.
     pub(super) origin: String,
     findings: Vec<Finding>,
 }
@@ -143,7 +144,7 @@ fn look<'a>(
             ),
         );
     }
-    // The reference owes no answer to an illegal input.
+    // The reference is not run on an illegal input.
     if !answerable || (fault.is_some() && test.answer.is_none()) {
         return Ok(survey);
     }

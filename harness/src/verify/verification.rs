@@ -33,7 +33,7 @@ pub(super) struct TestEntry<'a> {
     /// Among all of the package's tests.
     pub(super) index: usize,
     pub(super) test: &'a Test,
-    /// Threads on the same test share its bytes, which go when the last of them moves on.
+    /// Threads on the same test share its bytes. They are freed when the last thread moves on.
     loaded: Mutex<Weak<Loaded>>,
 }
 

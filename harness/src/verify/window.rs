@@ -7,7 +7,8 @@ use crate::report::{
     Cell, Check, Finding, Level, Pace, ProblemReport, Rule, SubmissionReport, Window, seconds,
 };
 
-/// Whether it runs out of time asleep or blocked, so that its CPU time puts no cap on the limit.
+/// Whether the submission gets TLE while it sleeps or is blocked. Its CPU time then says nothing
+/// about the limit.
 pub(super) fn waits(rule: &Rule, row: &SubmissionReport, report: &ProblemReport) -> bool {
     in_scope(rule, row, &report.tests)
         .into_iter()
@@ -25,7 +26,7 @@ fn paces(report: &ProblemReport, pace: Pace) -> impl Iterator<Item = (u64, bool,
         None if cell.outcome.verdict == Verdict::TimeLimit => (report.time_limit_ms, true),
         None => (cell.outcome.cpu_ms, false),
     };
-    // One that is never too slow breaks its rules, and says nothing about the limit.
+    // A submission that should be too slow and never is has failed its rules, so it is left out.
     let is_late = |cell: &Cell| cell.outcome.verdict == Verdict::TimeLimit;
     let counts = move |row: &&SubmissionReport| {
         pace == Pace::Fast

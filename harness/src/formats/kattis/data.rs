@@ -13,7 +13,7 @@ use crate::formats::folder::Folder;
 use crate::problem::{Check, Package, SelfTest};
 use crate::{Error, Input, Order, Test, TestRules, Tool};
 
-/// Keys that have no bearing on a test's verdict.
+/// Keys that do not affect a verdict.
 const DESCRIPTIVE: &[&str] = &[
     "on_reject",
     "grading",

@@ -35,7 +35,7 @@ const UNSUPPORTED: &[(&str, &str)] = &[
     ("graders", "is not run: only verdicts are checked"),
 ];
 
-/// Parts whose absence is no error, so that a misspelt one would go unnoticed.
+/// The optional parts. A spelling mistake in such a name would not be noticed otherwise.
 const OPTIONAL: &[&str] = &[
     "generators",
     "input_validators",

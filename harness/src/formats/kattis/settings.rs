@@ -16,7 +16,7 @@ use crate::problem::Margins;
 
 pub(super) const FILE: &str = "problem.yaml";
 
-/// Keys that have no bearing on a verdict.
+/// Keys that do not affect a verdict.
 const DESCRIPTIVE: &[&str] = &[
     "name",
     "uuid",
@@ -134,7 +134,7 @@ pub(super) fn read_yaml<T: DeserializeOwned + Default>(
     Ok(parsed.map_err(mistake)?.unwrap_or_default())
 }
 
-/// Names the keys that mean nothing here, as one may be a slip of the pen.
+/// Lists the unknown keys, since one may be a typing mistake.
 pub(super) fn note_unknown(
     file: &str,
     keys: &OtherKeys,

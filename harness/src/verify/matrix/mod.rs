@@ -70,7 +70,7 @@ pub(super) fn run<'a>(
         (report.time_limit_ms, report.time_limit_inferred) = (limit.as_millis() as u64, true);
     }
 
-    // One error says enough of a submission that makes the checker fail.
+    // After a submission has made the checker fail once, its other tests are skipped.
     let given_up: Vec<_> = matrix
         .programs
         .iter()
@@ -190,7 +190,7 @@ impl<'a> Matrix<'a> {
         };
         let key = fingerprint::of(&[purpose, &self.judging, program.fingerprint(), content]);
         if let Some((known, cached)) = self.work.cache.get::<Measured>(&key) {
-            // A TLE that is a fault may have been the doing of a busy machine.
+            // An unexpected TLE is run again, since a busy machine may have caused it.
             let doubted = known.outcome.verdict == Verdict::TimeLimit
                 && self
                     .rules(place)

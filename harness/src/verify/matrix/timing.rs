@@ -19,7 +19,7 @@ impl Matrix<'_> {
     pub(super) fn infer_limit(&self) -> Result<Option<Duration>, Error> {
         let mut places = self.places();
         places.retain(|&place| self.rules(place).any(|rule| rule.pace == Some(Pace::Fast)));
-        // A submission that never ends has no time to go by, and then fails under any limit.
+        // A submission that never ends is left out here. It then fails under any limit.
         let endless: Vec<_> = self
             .programs
             .iter()
@@ -53,8 +53,8 @@ impl Matrix<'_> {
         }))
     }
 
-    /// Gives each submission that must be too slow enough time to show a limit twice as long, on
-    /// its largest failed test, and on further ones until it has shown its margin.
+    /// Measures the submissions that must be too slow, with twice the time that their margin needs.
+    /// The largest failed test goes first, and others follow until one run shows the margin.
     pub(super) fn time_the_slow(
         &self,
         limit: Duration,
