@@ -178,7 +178,7 @@ impl Split {
     }
 
     /// Whether the output is the answers to the single rounds, one after another. Each may carry
-    /// its number, as in `Case #2:`, in one of its first three tokens.
+    /// its number in one of its first three tokens.
     pub(crate) fn is_joined_in(&self, output: &[u8]) -> bool {
         let joined = |numbered: Option<usize>| {
             let mut rest = tokens(output);
@@ -188,8 +188,8 @@ impl Split {
                     let found = rest.next().map(String::from_utf8_lossy);
                     match Some(place) == numbered {
                         true => {
-                            token.contains('1')
-                                && found == Some(token.replacen('1', &number.to_string(), 1).into())
+                            is_case_number(answer, place)
+                                && found == Some(token.replace('1', &number.to_string()).into())
                         }
                         false => found == Some(token),
                     }
@@ -198,6 +198,19 @@ impl Split {
             self.alone.iter().zip(1..).all(matches) && rest.next().is_none()
         };
         tokens(output).next().is_some() && [None, Some(0), Some(1), Some(2)].into_iter().any(joined)
+    }
+}
+
+/// Whether this token of an answer is a label such as `#1:`, or the number in `Case 1 ...`. Any
+/// other 1 may as well be an answer that wrongly grows from round to round.
+fn is_case_number(answer: &[u8], place: usize) -> bool {
+    let words: Vec<_> = tokens(answer).take(place + 2).collect();
+    let is_label = |word: &[u8]| {
+        word.iter().all(u8::is_ascii_alphabetic) && !word.eq_ignore_ascii_case(b"yes")
+    };
+    match words[place] {
+        b"1" => place > 0 && is_label(words[place - 1]) && words.len() > place + 1,
+        token => token != b"-1" && token.iter().filter(|byte| byte.is_ascii_digit()).eq(b"1"),
     }
 }
 
@@ -221,6 +234,15 @@ mod tests {
             &["Case #1: 1\n", "Case #1: 1\n"],
             "Case #1: 1\nCase #2: 1\n"
         ));
+        assert!(joins(&["Case 1 7\n", "Case 1 7\n"], "Case 1 7\nCase 2 7\n"));
+        assert!(joins(&["1. 7\n", "1. 7\n"], "1. 7\n2. 7\n"));
+        for (alone, whole) in [
+            ("1", "1 2"),
+            ("10 5", "10 5 20 5"),
+            ("YES 1", "YES 1 YES 2"),
+        ] {
+            assert!(!joins(&[alone, alone], whole));
+        }
         assert!(!joins(&["1\n", "1\n"], "2\n"));
         assert!(!joins(&["3\n", "4\n"], "3\n7\n"));
         assert!(!joins(&["3\n", "4\n"], "3\n4\n7\n"));

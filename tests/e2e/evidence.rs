@@ -176,6 +176,32 @@ fn test_blames_an_unsteady_reference_too() {
 }
 
 #[test]
+fn a_reference_that_depends_on_the_order_of_a_set_is_unsteady() {
+    let desk = Desk::new();
+    desk.c("a.c", r#"puts("abcdefgh");"#)
+        .write("ref.py", "print(''.join(set('abcdefgh')))\n");
+    desk.run("stress a.c --ref ref.py --spec 'n: 1..9'")
+        .exits(2)
+        .says("the reference ref.py gives different answers");
+}
+
+#[test]
+fn answers_that_count_up_are_leaked_state_and_not_case_numbers() {
+    let tests = |twist| {
+        format!(
+            r#"int t; scanf("%d", &t); while (t--) {{ {} }}"#,
+            sum(twist)
+        )
+    };
+    let desk = Desk::new();
+    desk.c("a.c", &tests(""))
+        .c("ref.c", &tests("static long long all; s = all += s;"));
+    desk.run("stress a.c --ref ref.c --spec 't: 1..99; repeat t { n: 1..9; ints(n, 1..9) }'")
+        .exits(2)
+        .says("the reference ref.c keeps state");
+}
+
+#[test]
 fn a_reference_as_slow_as_the_solution_is_pointed_out() {
     let hang = "while (m > 999) s = *(volatile long long *)&s;";
     desk(hang, &format!("{hang};"))

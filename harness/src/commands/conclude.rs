@@ -79,6 +79,10 @@ pub(super) fn conclude(
             undefined,
             ..
         } = &records[place];
+        if records[place].cut_short {
+            let name = &targets[place].tool.source;
+            work.caveats.undermine(format!("the time ran out during a long run of {name}, which may have been a TLE: raise --budget"));
+        }
         if let Some(suspicion) = unconfirmed {
             work.keep_unconfirmed(&targets[place], suspicion);
         }

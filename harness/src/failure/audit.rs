@@ -13,8 +13,8 @@ use crate::text::tokens;
 use crate::{Error, Event, Role};
 
 /// A reference is asked again at least this often, and more while it takes under `SPARE_TIME`.
-const LEAST_REPEATS: usize = 3;
-const MOST_REPEATS: usize = 30;
+const LEAST_REPEATS: u32 = 3;
+const MOST_REPEATS: u32 = 30;
 const SPARE_TIME: Duration = Duration::from_millis(250);
 /// Source text that seeds random numbers from the clock's seconds.
 const CLOCK_SEEDS: [&str; 4] = ["time(0)", "time(NULL)", "time(nullptr)", "int(time.time())"];
@@ -277,8 +277,15 @@ pub(super) fn require_steady(
     let Some(reference) = &judge.reference else {
         return Ok(());
     };
-    let ask_again = |worker: &mut Worker| {
-        let Answer::Given(again, _) = input.answer(worker, None, Start::Fresh)? else {
+    let ask_again = |worker: &mut Worker, program: &Trusted| {
+        let asked = worker.answer_by(
+            program,
+            &input.bytes,
+            input.rules(judge),
+            None,
+            Start::Fresh,
+        )?;
+        let Answer::Given(again, _) = asked else {
             return Ok(());
         };
         // With a checker, two different answers may both be right.
@@ -290,19 +297,21 @@ pub(super) fn require_steady(
             },
         };
         why.map_or(Ok(()), |why| {
-            let cause = format!("gives different answers to the same input: {why}. Look for random numbers or uninitialised memory in it");
+            let cause = format!("gives different answers to the same input: {why}. Look for random numbers, uninitialised memory or the order of a set in it");
             Err(reference.blame(cause, Some(&input.bytes)))
         })
     };
-    let started = Instant::now();
+    let (source, started) = (reference.tool.source_text(), Instant::now());
     for done in 0..MOST_REPEATS {
-        if done >= LEAST_REPEATS && started.elapsed() > SPARE_TIME {
+        // All other runs have one hash seed, which hides a dependence on the order of a set.
+        let reseeded = reference.with_hash_seed(&judge.machine, done + 1)?;
+        let has_sets = reseeded.is_some() && source.contains("set");
+        if done >= LEAST_REPEATS && started.elapsed() > SPARE_TIME * if has_sets { 4 } else { 1 } {
             break;
         }
-        ask_again(worker)?;
+        ask_again(worker, reseeded.as_ref().unwrap_or(reference))?;
     }
-    // Such a reference repeats itself within one second, so it is asked in later seconds too.
-    let source = reference.tool.source_text();
+    // A reference that seeds from the clock repeats itself within a second, so it is asked in later ones too.
     if CLOCK_SEEDS.iter().any(|seed| source.contains(seed)) {
         for _ in 0..LEAST_REPEATS {
             let into_second = SystemTime::UNIX_EPOCH
@@ -315,7 +324,7 @@ pub(super) fn require_steady(
                 break;
             }
             thread::sleep(wait);
-            ask_again(worker)?;
+            ask_again(worker, reference)?;
         }
     }
     Ok(())

@@ -169,6 +169,19 @@ impl Trusted {
         }
     }
 
+    /// See [`Program::with_hash_seed`].
+    pub(crate) fn with_hash_seed(
+        &self,
+        machine: &Machine,
+        seed: u32,
+    ) -> Result<Option<Trusted>, Error> {
+        let program = self.program(machine)?.with_hash_seed(seed);
+        Ok(program.map(|program| Trusted {
+            program: Ok(program).into(),
+            ..Trusted::new(self.role, &self.tool)
+        }))
+    }
+
     pub(crate) fn blame(&self, cause: String, input: Option<&[u8]>) -> Error {
         let program = self.tool.source.to_string();
         Error::Blamed {

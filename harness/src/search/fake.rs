@@ -7,8 +7,8 @@ use hackwood_generator::Recipe;
 
 use super::evaluator::{Draft, Evaluation, Evaluator, Job, Observation, SolutionRun};
 use super::reach::Reach;
-use super::strategies::Context;
-use super::{Engine, Search, SearchKind, Searched};
+use super::strategies::{Context, Make};
+use super::{Corpus, Engine, Search, SearchKind, Searched};
 use crate::budget::Budget;
 use crate::candidate::{Candidate, Origin};
 use crate::judge::Cost;
@@ -92,6 +92,28 @@ impl<'a> Fake<'a> {
         }
     }
 
+    /// The first drafts of a strategy that observes nothing.
+    pub(super) fn drafts(&self, make: Make, most: usize) -> Vec<Draft> {
+        let (mut reach, mut corpus) = (Reach::new(None), Corpus::default());
+        reach.largest = Some(self.space.largest_length());
+        let mut strategy = make(&self.context());
+        let next = || Some(strategy.as_mut()?.propose(&reach, &mut corpus)?.draft);
+        std::iter::from_fn(next).take(most).collect()
+    }
+
+    /// The inputs of those drafts, which must be recipes.
+    pub(super) fn sampled(&self, make: Make, most: usize) -> Vec<Candidate> {
+        let sample = |draft| match draft {
+            Draft::Recipe(recipe) => self.space.sample(recipe).unwrap().unwrap(),
+            _ => panic!("not a recipe"),
+        };
+        self.drafts(make, most).into_iter().map(sample).collect()
+    }
+
+    pub(super) fn size(&self, input: &Candidate) -> u64 {
+        self.space.size(input)
+    }
+
     pub(super) fn packing(self) -> Self {
         Fake {
             packs: self.space.spec.as_ref().unwrap().is_multi_test(),
@@ -126,7 +148,7 @@ impl<'a> Fake<'a> {
         Context {
             search: self.search,
             space: &self.space,
-            earlier: Vec::new(),
+            earlier: vec!["old.in".into()],
             generators,
             packs: self.packs,
             listener: &|_| {},

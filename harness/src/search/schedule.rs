@@ -196,6 +196,14 @@ impl<'a> Schedule<'a> {
     /// What was tried, such as "every tree up to 9 vertices, then 41,000 random inputs up to n = 60".
     pub(super) fn review(mut self, tally: &Tally, caveats: &mut Caveats) -> String {
         self.all.dedup_by_key(|one| one.noun);
+        let is_large = |one: &&Scheduled| !matches!(one.turn, Turn::Stored | Turn::Small);
+        // A shard may own none of the few maximal inputs.
+        let is_missed = |one: &Scheduled| {
+            tally.of(one.noun).is_none() && (!one.is_exhausted || !one.spent.is_zero())
+        };
+        if self.all.iter().filter(is_large).any(is_missed) {
+            caveats.warn("no large input was tried: raise --budget or --runs".into());
+        }
         let describe = |one: &Scheduled| {
             let tried = tally.of(one.noun)?;
             Some(

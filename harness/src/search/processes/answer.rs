@@ -1,6 +1,6 @@
 //! Asking the reference for an answer, and keeping inputs within its reach.
 
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use hackwood_checker::Start;
 use hackwood_generator::Size;
@@ -151,6 +151,8 @@ impl ProcessEvaluator<'_> {
         let base = most_value.map_or(space.base.clone(), |most| {
             space.base.clone().values_up_to(most)
         });
+        // Large inputs wait for this, so it may take only a part of the budget.
+        let deadline = Instant::now() + self.setup.budget.left_to_search() / 4;
         let (mut most_size, mut size) = (u64::MAX, SMALL / 2);
         while worker.judge.reference.is_some() && size < largest {
             let answered = size;
@@ -158,13 +160,17 @@ impl ProcessEvaluator<'_> {
             let Some(input) = space.legal(worker, base.clone().sized(Size::UpTo(size)))? else {
                 continue;
             };
-            most_size = match input.answer(worker, Some(patience), Start::Forked) {
+            let ask = |worker: &mut Worker| input.answer(worker, Some(patience), Start::Forked);
+            let asked = worker.within(deadline.saturating_duration_since(Instant::now()), ask);
+            most_size = match asked {
                 // Even in linear time, the next size would be too much.
-                Ok(Answer::Given(_, cost)) if cost.cpu * 4 > patience && size <= largest / 4 => {
+                Ok(Some(Answer::Given(_, cost)))
+                    if cost.cpu * 4 > patience && size <= largest / 4 =>
+                {
                     size
                 }
-                Ok(Answer::Given(..) | Answer::Unknown) => continue,
-                Ok(Answer::Outgrown(_)) | Err(Error::Blamed { .. }) => answered,
+                Ok(Some(Answer::Given(..) | Answer::Unknown)) => continue,
+                Ok(Some(Answer::Outgrown(_)) | None) | Err(Error::Blamed { .. }) => answered,
                 Err(other) => return Err(other),
             };
             break;

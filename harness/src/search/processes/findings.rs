@@ -21,6 +21,8 @@ pub(crate) struct Record {
     pub(crate) unconfirmed: Option<Suspicion>,
     /// A run in which a sanitizer saw undefined behaviour.
     pub(crate) undefined: Option<Finding>,
+    /// Whether a run was still going when the time after the budget was over.
+    pub(crate) cut_short: bool,
     /// The number of the job that gave `failure`.
     job: u64,
     /// After a weak failure, the search for a better one goes on until this time.
@@ -70,6 +72,10 @@ impl Findings {
                 let record = locked(&solution.record);
                 record.failure.as_ref().map(|_| record.job.max(last))
             })
+    }
+
+    pub(super) fn note_cut_short(&self, solution: usize) {
+        locked(&self.0[solution].record).cut_short = true;
     }
 
     pub(super) fn has_undefined(&self, solution: usize) -> bool {

@@ -221,7 +221,10 @@ impl<'a> ProcessEvaluator<'a> {
                 .input
                 .case(judge, question.answer.as_deref(), start);
             let judgement = match worker.judge(program, &case) {
-                Err(Error::OutOfTime) => break,
+                Err(Error::OutOfTime) => {
+                    self.found.findings.note_cut_short(solution);
+                    break;
+                }
                 other => other?,
             };
             if !job.proposal.is_large() {

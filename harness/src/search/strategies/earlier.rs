@@ -30,3 +30,22 @@ impl Strategy for Earlier {
         u64::MAX
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::SearchKind;
+    use crate::search::fake::{Fake, search};
+
+    #[test]
+    fn earlier_failures_are_left_out_of_a_shard_or_a_narrowed_search() {
+        let count = |change: fn(&mut crate::Search)| {
+            let mut search = search(SearchKind::Stress, 1);
+            change(&mut search);
+            Fake::new("n: 1..9", &search).drafts(make, 9).len()
+        };
+        assert_eq!(count(|_| {}), 1);
+        assert_eq!(count(|search| search.max_size = Some(3)), 0);
+        assert_eq!(count(|search| search.shard = "1/2".parse().ok()), 0);
+    }
+}

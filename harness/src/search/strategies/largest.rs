@@ -47,3 +47,25 @@ impl Strategy for Largest {
         u64::MAX
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::fake::{Fake, search};
+
+    #[test]
+    fn a_few_inputs_are_as_large_as_the_user_allows() {
+        let mut search = search(SearchKind::Stress, 1);
+        search.max_size = Some(700);
+        let fake = Fake::new("n: 1..5000; ints(n, 1..1e9)", &search);
+        let sizes: Vec<_> = fake
+            .sampled(make, 99)
+            .iter()
+            .map(|input| fake.size(input))
+            .collect();
+        assert_eq!(
+            (sizes.len(), sizes[0], sizes.iter().max()),
+            (INPUTS, 700, Some(&700))
+        );
+    }
+}

@@ -27,7 +27,7 @@ use crate::{Listener, Search};
 pub(super) const LARGE_INPUT: &str = "large input";
 
 /// Makes a strategy, if it suits the search.
-type Make = for<'a> fn(&Context<'a>) -> Made<'a>;
+pub(super) type Make = for<'a> fn(&Context<'a>) -> Made<'a>;
 type Made<'a> = Option<Box<dyn Strategy + 'a>>;
 
 /// Every strategy, with what a report calls its inputs and when it takes its turn.

@@ -44,3 +44,20 @@ impl Strategy for Probe<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::fake::{Fake, search};
+
+    #[test]
+    fn inputs_are_of_one_medium_size() {
+        let search = search(SearchKind::Hack, 1);
+        let fake = Fake::new("n: 1..32000; parents(n)", &search);
+        let sizes = fake
+            .sampled(make, 20)
+            .into_iter()
+            .map(|input| fake.size(&input));
+        assert_eq!(sizes.max(), Some(1000));
+    }
+}

@@ -54,3 +54,25 @@ impl Strategy for Stored {
         u64::MAX
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Test;
+    use crate::search::fake::{Fake, search};
+
+    #[test]
+    fn only_a_hack_tries_large_files() {
+        let folder = tempfile::tempdir().unwrap();
+        let tests = [1, SMALL_FILE + 1].map(|size| {
+            let path = folder.path().join(size.to_string());
+            std::fs::File::create(&path).unwrap().set_len(size).unwrap();
+            Test::new(String::new(), Input::File(path))
+        });
+        for (kind, count) in [(SearchKind::Stress, 1), (SearchKind::Hack, 2)] {
+            let mut search = search(kind, 1);
+            search.tests = tests.to_vec();
+            assert_eq!(Fake::new("n: 1..9", &search).drafts(make, 9).len(), count);
+        }
+    }
+}

@@ -42,3 +42,24 @@ impl Strategy for Sweep<'_> {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::fake::{Fake, search};
+
+    #[test]
+    fn a_chain_and_a_star_come_early_and_the_recipes_never_end() {
+        let search = search(SearchKind::Hack, 1);
+        let fake = Fake::new("n: 6..6; parents(n)", &search);
+        let inputs = fake.sampled(make, 500);
+        for tree in ["6\n1 2 3 4 5\n", "6\n1 1 1 1 1\n"] {
+            assert!(
+                inputs[..20]
+                    .iter()
+                    .any(|input| input.bytes == tree.as_bytes())
+            );
+        }
+        assert_eq!(inputs.len(), 500);
+    }
+}
