@@ -5,12 +5,16 @@ use std::path::PathBuf;
 use std::process::Command;
 
 fn main() {
-    println!("cargo::rerun-if-changed=src/linux/shim.rs");
-    println!("cargo::rerun-if-changed=src/linux/protocol.rs");
+    println!("cargo::rerun-if-changed=src/sys/linux/shim.rs");
+    println!("cargo::rerun-if-changed=src/sys/linux/protocol.rs");
+    println!("cargo::rerun-if-changed=src/sys/crash_notes.rs");
     let variable = |name| env::var(name).expect("cargo sets it for build scripts");
+    if variable("CARGO_CFG_TARGET_OS") != "linux" {
+        return;
+    }
     let object = PathBuf::from(variable("OUT_DIR")).join("shim.o");
     let status = Command::new(variable("RUSTC"))
-        .args(["src/linux/shim.rs", "--crate-type=lib", "--emit=obj"])
+        .args(["src/sys/linux/shim.rs", "--crate-type=lib", "--emit=obj"])
         .args(["--edition=2024", "--target", &variable("TARGET")])
         .args(["-Copt-level=2", "-Cpanic=abort", "-Ccodegen-units=1"])
         .args(["-Crelocation-model=pic", "-o"])

@@ -1,19 +1,19 @@
-//! The cache folder: entries appear whole or not at all, and the least recently used make room.
+//! The cache folder. An entry appears whole or not at all, and the least recently used are removed
+//! first.
 //!
 //! An entry is a direct child of a section. A process holds a shared lock on each build that it is
 //! using, so no other removes it.
 
 use std::fs::{self, File};
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use walkdir::WalkDir;
-use walkdir::os::unix::MetadataExt as _;
 
-use crate::ByteSize;
-use crate::run::scratch::{self, Scratch};
+use crate::scratch::{self, Scratch};
+use crate::sys::os;
+use crate::{BuildError, ByteSize};
 
 const SECTIONS: [&str; 5] = ["builds", "toolchains", "packages", "results", "failures"];
 /// Where entries are made, and where they go to be removed.
@@ -23,7 +23,8 @@ pub(crate) const PROBES: &str = "probes";
 /// Marks the folder as a cache; its time is that of the last trimming.
 const STAMP: &str = "trimmed";
 const HOUR: Duration = Duration::from_secs(3600);
-/// What a small entry counts as, which bounds their number and so the time to weigh them all.
+/// A small entry counts as this size. That bounds the number of entries, and so the time to measure
+/// them all.
 const LEAST_WEIGHT: u64 = 64 << 10;
 
 /// What the cache holds.
@@ -47,7 +48,7 @@ struct Entry {
     bytes: u64,
 }
 
-/// Keeps an entry from being removed.
+/// A shared lock on an entry, which keeps other processes from removing it.
 #[derive(Debug)]
 pub(crate) struct Lease {
     _locked: File,
@@ -55,7 +56,8 @@ pub(crate) struct Lease {
 
 impl Cache {
     pub(crate) fn open(root: &Path, bound: ByteSize) -> io::Result<Cache> {
-        // Entries get removed, so a folder such as `results` must not be the user's own.
+        // hackwood removes entries, so it must not adopt a folder such as `results` that the user
+        // made.
         let taken = SECTIONS
             .iter()
             .chain([&WORK, &PROBES])
@@ -70,10 +72,10 @@ impl Cache {
             File::create(root.join(STAMP))?;
         }
         for section in ["builds", "toolchains", WORK] {
-            fs::DirBuilder::new()
-                .recursive(true)
-                .mode(0o700)
-                .create(root.join(section))?;
+            match os::create_private_folder(&root.join(section)) {
+                Err(error) if error.kind() != io::ErrorKind::AlreadyExists => return Err(error),
+                _ => {}
+            }
         }
         let cache = Cache {
             root: root.canonicalize()?,
@@ -85,17 +87,37 @@ impl Cache {
         Ok(cache)
     }
 
-    pub(crate) fn workplace(&self) -> io::Result<Scratch> {
-        Scratch::new_in(&self.root.join(WORK))
+    /// A new folder in which to make an entry.
+    pub(crate) fn work_folder(&self) -> Result<Scratch, BuildError> {
+        Scratch::new_in(&self.root.join(WORK)).map_err(BuildError::at(&self.root))
+    }
+
+    /// The folder of the build with this key. If there is none, `make` must put it there.
+    pub(crate) fn build(
+        &self,
+        key: &Key,
+        make: impl Fn(&Path) -> Result<(), BuildError>,
+    ) -> Result<(PathBuf, Lease), BuildError> {
+        let entry = self.root.join("builds").join(key.finish());
+        // Another process can clear the cache before the new entry is locked.
+        for made in 0..4 {
+            if let Some(lease) = lease(&entry) {
+                if made > 0 {
+                    self.trim();
+                }
+                return Ok((entry, lease));
+            }
+            make(&entry)?;
+        }
+        Err(BuildError::at(&entry)(io::Error::other(
+            "it keeps being removed",
+        )))
     }
 
     fn entries(&self) -> Vec<Entry> {
         let weigh = |path: PathBuf| {
             let files = WalkDir::new(&path).into_iter().flatten();
-            let bytes = files
-                .filter_map(|file| file.metadata().ok())
-                .map(|data| data.blocks() * 512)
-                .sum();
+            let bytes = files.map(|file| os::disk_usage(&file)).sum();
             let used = path
                 .symlink_metadata()
                 .and_then(|data| data.modified())
@@ -164,12 +186,12 @@ impl Cache {
         }
         let lock = File::open(entry)?;
         lock.try_lock()?;
-        // Moved away first, so that a kill leaves no half of an entry. A full disk has no room for
-        // a new folder, so it goes by its own name.
-        let name = format!("{}-{}", lock.metadata()?.ino(), std::process::id());
-        let doomed = self.root.join(WORK).join(name);
-        fs::rename(entry, &doomed)
-            .map_or_else(|_| scratch::remove(entry), |()| scratch::remove(&doomed))
+        // The entry is moved away first, so that a kill cannot leave half of it in place. It is
+        // renamed directly, because a full disk has no room for a temporary folder.
+        let name = format!("{}-{}", os::file_id(&lock.metadata()?), std::process::id());
+        let moved = self.root.join(WORK).join(name);
+        fs::rename(entry, &moved)
+            .map_or_else(|_| scratch::remove(entry), |()| scratch::remove(&moved))
     }
 }
 
@@ -189,26 +211,14 @@ fn age(path: &Path) -> Option<Duration> {
         .ok()
 }
 
-/// Takes hold of the folder, if it exists, and marks it as just used.
+/// Locks the entry, if it exists, and marks it as just used.
 pub(crate) fn lease(entry: &Path) -> Option<Lease> {
     let folder = File::open(entry).ok()?;
     // On a file system without locks, nothing can be locked for removal either.
     let _ = folder.lock_shared();
     let _ = folder.set_modified(SystemTime::now());
-    let still_there = entry.metadata().ok()?.ino() == folder.metadata().ok()?.ino();
+    let still_there = os::file_id(&entry.metadata().ok()?) == os::file_id(&folder.metadata().ok()?);
     still_there.then_some(Lease { _locked: folder })
-}
-
-/// Moves a finished folder into place. If another process got there first, its copy is as good.
-pub(crate) fn publish(finished: &Path, entry: &Path) -> io::Result<()> {
-    for file in WalkDir::new(finished) {
-        let file = file?;
-        if file.file_type().is_file() {
-            // Otherwise a power cut could leave the name without the bytes.
-            File::open(file.path())?.sync_data()?;
-        }
-    }
-    fs::rename(finished, entry).or_else(|error| if entry.is_dir() { Ok(()) } else { Err(error) })
 }
 
 /// Writes a small file, and its folder, so that another process sees all of it or none.

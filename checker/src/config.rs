@@ -73,7 +73,7 @@ pub(crate) struct Config {
     pub(crate) languages: Vec<Language>,
     pub(crate) cache_size: ByteSize,
     pub(crate) precompiled_header: bool,
-    /// What every program may read besides.
+    /// More files and folders that every program may read.
     pub(crate) read: Vec<PathBuf>,
 }
 

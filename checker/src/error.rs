@@ -55,7 +55,7 @@ pub enum BuildError {
 }
 
 impl BuildError {
-    /// For `map_err`: blames `path`.
+    /// For `map_err`: an error about `path`.
     pub(crate) fn at(path: &Path) -> impl FnOnce(io::Error) -> BuildError {
         move |cause| BuildError::File {
             path: path.to_owned(),
@@ -73,7 +73,7 @@ impl From<RunError> for BuildError {
     }
 }
 
-/// A run that says nothing about the program.
+/// Why a run could not be judged. None of these is the program's fault.
 #[derive(Debug, thiserror::Error)]
 #[non_exhaustive]
 pub enum RunError {
@@ -83,7 +83,7 @@ pub enum RunError {
     /// The run was stopped at the runner's [deadline](crate::Runner::set_deadline).
     #[error("out of time")]
     Deadline,
-    /// A fault of the machine, such as a full disk a failed `fork` or a low hard `ulimit`.
+    /// A fault of the machine, such as a full disk, a failed `fork` or a low hard `ulimit`.
     #[error("cannot {action}: {cause}")]
     Machine {
         /// What was being done.
@@ -94,7 +94,7 @@ pub enum RunError {
 }
 
 impl RunError {
-    /// For `map_err`: completes "cannot …".
+    /// For `map_err`: an error that reads "cannot `action`".
     pub(crate) fn during<E: Into<io::Error>>(action: &str) -> impl FnOnce(E) -> RunError {
         move |cause| RunError::Machine {
             action: action.to_owned(),

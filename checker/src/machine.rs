@@ -7,18 +7,19 @@ use std::sync::Arc;
 use etcetera::BaseStrategy;
 use serde::Serialize;
 
-use crate::build::{self, Workshop};
+use crate::build::{self, Context};
 use crate::cache::Cache;
 use crate::config::{Config, Language};
+use crate::sys::{backend, os};
 use crate::toolchain::{self, Toolchains};
 use crate::{
     BuildError, BuildOptions, ByteSize, CacheUsage, Program, Protection, RunError, Runner,
-    SetupError, Source, linux,
+    SetupError, Source,
 };
 
-/// Builds programs and hands out runners. Clones are cheap, and share everything.
+/// Builds programs and creates runners. Clones are cheap, and share everything.
 #[derive(Clone)]
-pub struct Machine(Arc<Workshop>);
+pub struct Machine(Arc<Context>);
 
 /// A language, and what was found of its tools.
 #[derive(Clone, Debug, Serialize)]
@@ -30,7 +31,7 @@ pub struct Toolchain {
     pub extensions: Vec<String>,
     /// The compiler or interpreter, if all its tools were found.
     pub path: Option<PathBuf>,
-    /// What that calls its version.
+    /// The version, as that program prints it.
     pub version: Option<String>,
     /// Why the language cannot be used.
     pub problem: Option<String>,
@@ -62,7 +63,7 @@ impl Machine {
 
     /// With this cache folder and this settings file, neither of which need exist.
     pub fn at(cache: &Path, config_file: &Path, sandbox: bool) -> Result<Machine, SetupError> {
-        linux::allow_many_descriptors();
+        os::raise_soft_limits();
         let config = Config::load(config_file)?;
         let cache = Cache::open(cache, config.cache_size).map_err(|error| {
             SetupError::new(
@@ -70,7 +71,7 @@ impl Machine {
                 format!("cannot keep the cache here ({error}); HACKWOOD_CACHE names another place"),
             )
         })?;
-        Ok(Machine(Arc::new(Workshop {
+        Ok(Machine(Arc::new(Context {
             config,
             config_file: config_file.to_owned(),
             cache,
@@ -91,26 +92,31 @@ impl Machine {
 
     /// A runner, for one worker thread.
     pub fn runner(&self) -> Result<Runner, RunError> {
-        if !Path::new("/proc/self/task").is_dir() {
-            return Err(RunError::during("measure programs")(std::io::Error::other(
-                "/proc is not mounted",
-            )));
-        }
+        backend()
+            .check_machine()
+            .map_err(RunError::during("measure programs"))?;
         Ok(Runner::new(self.0.sandbox))
     }
 
     /// What the sandbox sets out to prevent, and whether each holds here.
     pub fn isolation(&self) -> Vec<Protection> {
-        let mut protections = linux::isolation();
+        let mut protections = backend().protections();
         protections
             .iter_mut()
             .for_each(|one| one.enforced &= self.0.sandbox);
         protections
     }
 
+    /// What a right program might try, and the sandbox refuses here. Empty if the sandbox is off.
+    pub fn refusals(&self) -> Vec<&'static str> {
+        let refused = self.0.sandbox.then(|| backend().refused_actions());
+        refused.unwrap_or_default()
+    }
+
     /// A sentence for each thing that the sandbox cannot enforce on this kernel; none if it is off.
     pub fn unenforced(&self) -> Vec<String> {
-        let gaps = linux::isolation()
+        let gaps = backend()
+            .protections()
             .into_iter()
             .filter(|one| self.0.sandbox && !one.enforced);
         gaps.map(|gap| {

@@ -1,4 +1,4 @@
-//! A program that is ready to run, and how a launcher is to start it under given limits.
+//! A program that is ready to run, and how to start it under given limits.
 
 use std::path::Path;
 use std::sync::Arc;
@@ -6,23 +6,12 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
 
 use crate::cache::Lease;
 use crate::limits::Allowance;
-use crate::linux::{self, Access, Role, Setup};
+use crate::sys::{Access, Fork, Setup, backend, os};
 use crate::{ByteSize, Limits};
 
-/// How a program can become a fork server.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Fork {
-    Never,
-    /// It is linked with the shim. Rust explains its own crashes, if nothing else handles them.
-    Shim {
-        explains_crashes: bool,
-    },
-    /// The command is an interpreter, a script and the script's arguments.
-    Python,
-}
-
+/// How to start a built program.
 #[derive(Clone, Debug)]
-pub(crate) struct Recipe {
+pub(crate) struct Invocation {
     pub(crate) fingerprint: String,
     pub(crate) language: Option<String>,
     /// The command and the values of the environment may name sizes, such as `{memory_mib}`.
@@ -37,8 +26,8 @@ pub(crate) struct Recipe {
 #[derive(Debug)]
 struct Shared {
     id: u64,
-    recipe: Recipe,
-    distrusted: AtomicBool,
+    invocation: Invocation,
+    starts_fresh: AtomicBool,
     clean_traces: AtomicU32,
 }
 
@@ -47,19 +36,21 @@ struct Shared {
 pub struct Program(Arc<Shared>);
 
 impl Program {
-    pub(crate) fn new(recipe: Recipe) -> Program {
+    pub(crate) fn new(invocation: Invocation) -> Program {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Program(Arc::new(Shared {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
-            distrusted: AtomicBool::new(recipe.fork == Fork::Never),
+            starts_fresh: AtomicBool::new(
+                invocation.fork == Fork::Never || backend().shim().is_none(),
+            ),
             clean_traces: AtomicU32::new(0),
-            recipe,
+            invocation,
         }))
     }
 
     /// A hash of all that affects it: sources, the files that they name, flags and toolchain.
     pub fn fingerprint(&self) -> &str {
-        &self.0.recipe.fingerprint
+        &self.0.invocation.fingerprint
     }
 
     /// The same program with another order of its sets, if its runtime has a seed for that.
@@ -72,16 +63,16 @@ impl Program {
 
     /// Its name in the language table, if it was built from source.
     pub fn language(&self) -> Option<&str> {
-        self.0.recipe.language.as_deref()
+        self.0.invocation.language.as_deref()
     }
 
     /// From now on [`Start::Forked`](crate::Start::Forked) starts it fresh, for every clone.
     pub fn distrust_forks(&self) {
-        self.0.distrusted.store(true, Ordering::Relaxed);
+        self.0.starts_fresh.store(true, Ordering::Relaxed);
     }
 
     pub(crate) fn forks(&self) -> bool {
-        !self.0.distrusted.load(Ordering::Relaxed)
+        !self.0.starts_fresh.load(Ordering::Relaxed)
     }
 
     /// How many of its traced runs were refused nothing.
@@ -94,14 +85,16 @@ impl Program {
     }
 
     pub(crate) fn allowance(&self) -> Allowance {
-        self.0.recipe.allowance
+        self.0.invocation.allowance
     }
 
     pub(crate) fn static_size(&self) -> ByteSize {
-        linux::static_size(Path::new(&self.0.recipe.command[0])).unwrap_or_default()
+        backend()
+            .static_size(Path::new(&self.0.invocation.command[0]))
+            .unwrap_or_default()
     }
 
-    /// For a fork server that takes `forked_with` arguments, or else for the spawner.
+    /// `forked_with` is the number of arguments, if the runs are to be forked.
     pub(crate) fn setup(
         &self,
         limits: &Limits,
@@ -109,65 +102,45 @@ impl Program {
         scratch: &Path,
         sandbox: bool,
     ) -> Setup {
-        let recipe = &self.0.recipe;
-        // Below a megabyte nothing starts, and the verdict should be MLE, not a fault of the runtime.
+        let invocation = &self.0.invocation;
+        // No program starts with less than 1 MiB of stack. Under such a limit the verdict should be
+        // MLE, not a crash.
         let stack = limits.memory.max(ByteSize::mib(1)).0;
         let sized = |text: &String| fill_sizes(text, limits.memory, stack);
-        let mut command: Vec<String> = recipe.command.iter().map(sized).collect();
+
         let mut environment = base_environment(scratch);
         environment.extend(
-            recipe
+            invocation
                 .environment
                 .iter()
                 .map(|(name, value)| (name.clone(), sized(value))),
         );
-        match (recipe.fork, forked_with) {
-            (Fork::Shim { explains_crashes }, _) => {
-                environment.push(linux::shim_variable(
-                    forked_with.is_some(),
-                    explains_crashes,
-                ));
-                command.resize(command.len() + forked_with.unwrap_or(0), String::new());
-            }
-            (Fork::Python, Some(_)) => {
-                command.splice(1..1, ["-c", linux::WARM_PYTHON].map(str::to_owned));
-                // Or every child would look up the same library functions again.
-                environment.push(("LD_BIND_NOW".into(), "1".into()));
-            }
-            _ => {}
-        }
         Setup {
-            role: if forked_with.is_some() {
-                Role::ForkServer
-            } else {
-                Role::Spawner
-            },
-            command,
-            environment: environment.into_iter().collect(),
+            command: invocation.command.iter().map(sized).collect(),
+            fork: invocation.fork,
+            forked_with,
+            environment,
             scratch: scratch.to_owned(),
             directory: scratch.to_owned(),
             stack,
             file_size: limits.file_size().0.saturating_add(1),
-            access: sandbox.then(|| recipe.access.clone()),
+            access: sandbox.then(|| invocation.access.clone()),
         }
     }
 }
 
 /// The user's own variables may hold secrets, and would make runs differ, so none is passed on.
 pub(crate) fn base_environment(scratch: &Path) -> Vec<(String, String)> {
-    let scratch = scratch.to_string_lossy();
-    [
-        ("HOME", &*scratch),
-        ("TMPDIR", &scratch),
-        ("LANG", "C.UTF-8"),
-        ("ONLINE_JUDGE", "1"),
-    ]
-    .map(|(name, value)| (name.to_owned(), value.to_owned()))
-    .into()
+    let folders = os::FOLDER_VARIABLES.map(|name| (name, scratch.to_string_lossy()));
+    let fixed = [("LANG", "C.UTF-8".into()), ("ONLINE_JUDGE", "1".into())];
+    let all = folders.into_iter().chain(fixed);
+    all.map(|(name, value)| (name.to_owned(), value.into_owned()))
+        .collect()
 }
 
 fn fill_sizes(text: &str, memory: ByteSize, stack: u64) -> String {
-    // The JVM takes no more than 1 GiB, and Node must find the end before the kernel does.
+    // The JVM refuses a stack above 1 GiB. Node gets a little less than the real stack, so that it
+    // reports an overflow before the kernel kills it.
     let stack_kib = (stack.min(1 << 30) >> 10) / 32 * 31;
     let memory_mib = (memory.0 >> 20).max(8);
     [

@@ -4,19 +4,21 @@
 //! asked once, outside the sandbox and in the user's own folder, which program it stands for.
 
 use std::collections::HashMap;
-use std::os::unix::fs::MetadataExt;
-use std::path::{Path, PathBuf};
+use std::env;
+use std::path::{Path, PathBuf, is_separator};
 use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
-use std::{env, fs};
 
 use crate::BuildError;
 use crate::build::is_installed;
 use crate::cache::stamp;
+use crate::sys::backend;
+use crate::sys::os::{self, is_executable};
 
 #[derive(Clone, Debug)]
 pub(crate) struct Tool {
-    /// Absolute, with its links kept: a virtual environment and `clang++` go by their names.
+    /// Absolute, with links not resolved: a virtual environment and `clang++` depend on the name by
+    /// which they are called.
     pub(crate) path: PathBuf,
     pub(crate) read: Vec<PathBuf>,
     /// Changes when the tool is replaced.
@@ -45,23 +47,25 @@ impl Toolchains {
     }
 }
 
+/// A program's name without its folder.
+pub(crate) fn file_name(program: &str) -> &str {
+    program.rsplit(is_separator).next().unwrap_or(program)
+}
+
 /// A program's name without its folder and version: `python` for `/usr/bin/python3.11`.
 pub(crate) fn plain_name(program: &str) -> &str {
-    let name = program.rsplit('/').next().unwrap_or(program);
+    let name = file_name(program);
     name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.' || letter == '-')
 }
 
-pub(crate) fn is_executable(path: &Path) -> bool {
-    fs::metadata(path).is_ok_and(|data| data.is_file() && data.mode() & 0o111 != 0)
-}
-
-/// As a shell would find it, but passing over ccache, which needs a cache of its own.
+/// Finds a program as a shell would. ccache is skipped, because it cannot write its cache in the
+/// sandbox.
 pub(crate) fn on_path(name: &str) -> Option<PathBuf> {
     let is_ccache = |path: &Path| {
         path.canonicalize()
             .is_ok_and(|real| real.ends_with("ccache"))
     };
-    let found = if name.contains('/') {
+    let found = if name.contains(is_separator) {
         Some(PathBuf::from(name)).filter(|path| is_executable(path))
     } else {
         let mut candidates = search_path("PATH")
@@ -100,7 +104,7 @@ pub(crate) fn ask(program: &Path, arguments: &[&str]) -> Result<String, String> 
 
 fn resolve(name: &str) -> Result<Tool, String> {
     let found = on_path(name).ok_or_else(|| format!("{name} is not installed, or not on PATH"))?;
-    let is_shim = !crate::linux::is_elf(&found)
+    let is_shim = !backend().is_binary(&found)
         || found
             .canonicalize()
             .is_ok_and(|real| plain_name(&real.to_string_lossy()) != plain_name(name));
@@ -118,7 +122,10 @@ fn resolve(name: &str) -> Result<Tool, String> {
             let named = env::split_paths(&variable).filter(|_| !variable.is_empty());
             let real = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
             let named = Vec::from_iter(named.filter_map(|folder| real(&folder)));
-            let own_site = env::home_dir().unwrap_or_default().join(".local/lib");
+            let own_site = env::home_dir()
+                .unwrap_or_default()
+                .join(os::USER_PREFIX)
+                .join("lib");
             for line in lines {
                 let folder = PathBuf::from(line);
                 let is_named = real(&folder).is_some_and(|real| named.contains(&real));
@@ -128,7 +135,7 @@ fn resolve(name: &str) -> Result<Tool, String> {
                 if is_named || !line.starts_with(&standard) || is_installed(&folder) {
                     module_folders.push(folder.clone());
                 }
-                read.extend(Some(folder).filter(|folder| !holds_the_users_work(folder)));
+                read.extend(Some(folder).filter(|folder| !contains_user_files(folder)));
             }
             path
         }
@@ -152,11 +159,11 @@ fn resolve(name: &str) -> Result<Tool, String> {
     })
 }
 
-/// Whether opening this folder to a program would open the user's own files with it.
-pub(crate) fn holds_the_users_work(folder: &Path) -> bool {
+/// Whether a program that may read this folder could also read the user's own files.
+pub(crate) fn contains_user_files(folder: &Path) -> bool {
     let home = env::home_dir().unwrap_or_default();
     let places = [
-        home.join(".local"),
+        home.join(os::USER_PREFIX),
         home.join(".cargo"),
         env::current_dir().unwrap_or_default(),
         env::temp_dir(),
@@ -169,14 +176,17 @@ pub(crate) fn holds_the_users_work(folder: &Path) -> bool {
             .unwrap_or(place)
             .starts_with(&folder)
     };
-    folder == Path::new("/usr") || folder == Path::new("/usr/local") || places.iter().any(holds)
+    os::SHARED_PREFIXES
+        .iter()
+        .any(|prefix| folder == Path::new(prefix))
+        || places.iter().any(holds)
 }
 
 /// A program in `PREFIX/bin` needs `PREFIX`, or just its libraries where the prefix is shared.
 fn installation(program: &Path) -> Vec<PathBuf> {
     let folder = program.parent().filter(|folder| folder.ends_with("bin"));
     match folder.and_then(Path::parent) {
-        Some(prefix) if holds_the_users_work(prefix) => {
+        Some(prefix) if contains_user_files(prefix) => {
             vec![
                 program.to_owned(),
                 prefix.join("lib"),

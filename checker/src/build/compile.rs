@@ -1,23 +1,22 @@
-//! Compiles gathered sources into a cache entry, and says how to run what comes out.
+//! Compiles the collected sources into a cache entry, and says how to run the result.
 
 use std::fs;
-use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::environment::Environment;
 use super::header::Header;
 use super::sources::{HEADER_VARIABLES, Sources, fixed_header_folders};
-use super::surroundings::Surroundings;
-use super::{Workshop, command, step, text};
+use super::{Context, command, step, text};
 use crate::cache::{self, Key, Lease};
 use crate::config::{Family, Language};
 use crate::limits::Allowance;
-use crate::program::{Fork, Recipe};
+use crate::program::Invocation;
+use crate::sys::{Fork, backend, os};
 use crate::toolchain::search_path;
-use crate::{BuildError, BuildOptions, ByteSize, linux, printable};
+use crate::{BuildError, BuildOptions, ByteSize, printable};
 
-const BINARY: &str = "a.out";
-/// Beside the build folder, so that it is not kept.
+/// Where the shim is written: outside the build folder, so that the cache does not keep it.
 const SHIM: &str = "../shim.o";
 
 /// Sanitizers make a program about three times as slow and as large, and hold freed memory back.
@@ -27,10 +26,10 @@ const SANITIZED: Allowance = Allowance {
 };
 const ASAN_OPTIONS: &str = "detect_leaks=0:handle_abort=1:quarantine_size_mb=64";
 
-/// How a native program is linked, best first. Whichever works is what the entry holds.
+/// How a native program is linked. These are tried in order, and the first that works is cached.
 #[derive(Clone, Copy, PartialEq)]
 enum Linking {
-    /// As judges do, and the quickest to start.
+    /// Most judges link statically, and such a program starts fastest.
     StaticWithShim,
     DynamicWithShim,
     /// Just what the language table says.
@@ -38,27 +37,27 @@ enum Linking {
 }
 
 struct Job<'a> {
-    workshop: &'a Workshop,
+    context: &'a Context,
     language: &'a Language,
     sources: &'a Sources,
     /// The compile command with the real tool, and with its placeholders.
     template: Vec<String>,
-    surroundings: Surroundings,
+    environment: Environment,
     sanitize: bool,
 }
 
 /// The compile command and what it needs, whatever the sources.
 pub(super) fn compiler(
-    workshop: &Workshop,
+    context: &Context,
     language: &Language,
     sanitize: bool,
-) -> Result<(Vec<String>, Surroundings), BuildError> {
-    let mut surroundings = Surroundings::new(workshop);
-    surroundings.add_language(language);
+) -> Result<(Vec<String>, Environment), BuildError> {
+    let mut environment = Environment::new(context);
+    environment.add_language(language);
     let mut template = language.compile.clone();
     // Kotlin's compiler starts `java`, so every tool of the language goes in.
     for name in language.tools() {
-        let real = surroundings.add_tool(workshop, name)?;
+        let real = environment.add_tool(context, name)?;
         if let Some(first) = template.first_mut().filter(|first| *first == name) {
             *first = real;
         }
@@ -68,62 +67,62 @@ pub(super) fn compiler(
     }
     if language.family.is_c() {
         for variable in HEADER_VARIABLES {
-            surroundings.set_list(variable, &search_path(variable));
+            environment.set_list(variable, &search_path(variable));
         }
-        surroundings
+        environment
             .access
             .list
             .extend(fixed_header_folders(language));
     }
     if language.family == Family::Rust {
-        // Its linker. If there is none, rustc says so better.
-        let _ = surroundings.add_tool(workshop, "cc");
+        // rustc links with `cc`. If that is missing, rustc's own message is clearer than ours.
+        let _ = environment.add_tool(context, "cc");
     }
-    Ok((template, surroundings))
+    Ok((template, environment))
 }
 
 pub(super) fn build(
-    workshop: &Workshop,
+    context: &Context,
     language: &Language,
     sources: &Sources,
     options: &BuildOptions,
-) -> Result<Recipe, BuildError> {
-    let language = &super::adapt(workshop, language)?;
+) -> Result<Invocation, BuildError> {
+    let language = &super::adapt(context, language)?;
     let sanitize = options.sanitize && !language.sanitize.is_empty();
-    let (template, surroundings) = compiler(workshop, language, sanitize)?;
+    let (template, environment) = compiler(context, language, sanitize)?;
     let mut key = Key::default();
     key.add((
         env!("CARGO_PKG_VERSION"),
         language,
         &template,
-        &surroundings.identities,
-        &surroundings.variables,
+        &environment.identities,
+        &environment.variables,
     ));
-    sources.add_to(key.bytes(linux::SHIM));
+    sources.add_to(key.bytes(backend().shim().unwrap_or_default()));
     let job = Job {
-        workshop,
+        context,
         language,
         sources,
         template,
-        surroundings,
+        environment,
         sanitize,
     };
-    let (entry, lease) = obtain(workshop, &key, |entry| job.compile(entry))?;
+    let (entry, lease) = context.cache.build(&key, |entry| job.compile(entry))?;
     if matches!(language.family, Family::Java | Family::Kotlin) && sources.entry.is_empty() {
         return Err(BuildError::Compile {
             log: "No class has a `main` to start from.\n".into(),
         });
     }
 
-    let mut surroundings = Surroundings::new(workshop);
-    surroundings.add_language(language);
+    let mut environment = Environment::new(context);
+    environment.add_language(language);
     let mut command = fill(&language.run, sources, &entry);
     if !language.run[0].contains('{') {
-        command[0] = surroundings.add_tool(workshop, &language.run[0])?;
+        command[0] = environment.add_tool(context, &language.run[0])?;
     }
-    surroundings.access.read.push(entry);
+    environment.access.read.push(entry);
     if !language.family.is_c() {
-        surroundings.add_originals(workshop, &sources.originals)?;
+        environment.add_originals(context, &sources.originals)?;
     }
     if let Some(flag) = command
         .iter()
@@ -134,7 +133,7 @@ pub(super) fn build(
             sources
                 .class_path
                 .iter()
-                .map(|it| format!(":{}", it.display())),
+                .map(|it| format!("{}{}", os::LIST_SEPARATOR, it.display())),
         );
     }
     let mut allowance = Allowance {
@@ -142,7 +141,7 @@ pub(super) fn build(
         memory: language.overhead,
     };
     if sanitize && language.family.is_c() {
-        surroundings.set("ASAN_OPTIONS", ASAN_OPTIONS);
+        environment.set("ASAN_OPTIONS", ASAN_OPTIONS);
         allowance = SANITIZED;
     }
     let fork = match language.family {
@@ -152,117 +151,13 @@ pub(super) fn build(
         },
         _ => Fork::Never,
     };
-    Ok(Recipe {
-        fingerprint: key.finish(),
+    Ok(Invocation {
         language: Some(language.name.clone()),
-        command,
-        environment: surroundings.environment(),
-        access: surroundings.access,
         fork,
         allowance,
         _lease: Some(Arc::new(lease)),
+        ..environment.invocation(command, &key)
     })
-}
-
-/// A Kattis program whose `build` script, if it has one, leaves a `run` to execute.
-pub(super) fn build_scripted(workshop: &Workshop, sources: &Sources) -> Result<Recipe, BuildError> {
-    let mut surroundings = Surroundings::new(workshop);
-    for script in ["build", "run"] {
-        surroundings.add_tools_in(workshop, &sources.text(Path::new(script)));
-    }
-    let mut key = Key::default();
-    sources.add_to(key.add((env!("CARGO_PKG_VERSION"), &surroundings.identities)));
-    let mut modules = surroundings.python_search();
-    for name in sources.files.keys() {
-        if name.extension().is_none_or(|extension| extension == "py") {
-            modules.add_text(&sources.text(name));
-        }
-    }
-    modules.follow()?;
-    modules.originals.add_to(&mut key);
-    surroundings.add_originals(workshop, &modules.originals)?;
-    let (entry, lease) = obtain(workshop, &key, |entry| {
-        let workplace = stage(workshop, sources)?;
-        let keep = |product: &Path| {
-            let run = product.join("run");
-            if !run.is_file() {
-                return Err(BuildError::Compile {
-                    log: "The `build` script left no `run`.\n".into(),
-                });
-            }
-            if !run.is_symlink() {
-                fs::set_permissions(&run, fs::Permissions::from_mode(0o755))
-                    .map_err(BuildError::at(&run))?;
-            }
-            cache::publish(product, entry).map_err(BuildError::at(entry))
-        };
-        let script = step::product(&workplace).join("build");
-        if !script.is_file() {
-            return keep(&step::product(&workplace));
-        }
-        let command = script_command(&script)?;
-        step::run(
-            &step::setup(workshop, command, &surroundings, &workplace),
-            workplace,
-            keep,
-        )
-    })?;
-    let run = entry.join("run");
-    if let Ok(script) = fs::read_to_string(&run) {
-        surroundings.add_tools_in(workshop, &script);
-    }
-    surroundings.access.read.push(entry);
-    Ok(Recipe {
-        fingerprint: key.finish(),
-        language: None,
-        command: script_command(&run)?,
-        environment: surroundings.environment(),
-        access: surroundings.access,
-        fork: Fork::Never,
-        allowance: Allowance::NONE,
-        _lease: Some(Arc::new(lease)),
-    })
-}
-
-/// A script with no first line to name its interpreter is for the shell.
-fn script_command(script: &Path) -> Result<Vec<String>, BuildError> {
-    let starts_itself = linux::is_elf(script) || command::shebang(script).is_some();
-    let shell = (!starts_itself).then(|| "/bin/sh".to_owned());
-    Ok(shell.into_iter().chain([text(script)?]).collect())
-}
-
-/// The entry for `key`, which `make` puts in place if it is not there.
-fn obtain(
-    workshop: &Workshop,
-    key: &Key,
-    make: impl Fn(&Path) -> Result<(), BuildError>,
-) -> Result<(PathBuf, Lease), BuildError> {
-    let entry = workshop.cache.root.join("builds").join(key.finish());
-    // Another process can clear the cache between the making and the taking.
-    for made in 0..4 {
-        if let Some(lease) = cache::lease(&entry) {
-            if made > 0 {
-                workshop.cache.trim();
-            }
-            return Ok((entry, lease));
-        }
-        make(&entry)?;
-    }
-    Err(BuildError::at(&entry)(std::io::Error::other(
-        "it keeps being removed",
-    )))
-}
-
-fn stage(
-    workshop: &Workshop,
-    sources: &Sources,
-) -> Result<crate::run::scratch::Scratch, BuildError> {
-    let workplace = workshop
-        .cache
-        .workplace()
-        .map_err(BuildError::at(&workshop.cache.root))?;
-    sources.copy_to(&step::product(&workplace))?;
-    Ok(workplace)
 }
 
 /// Fills in the names of files, as seen from inside `folder` if that is `.`.
@@ -283,7 +178,7 @@ fn fill(template: &[String], sources: &Sources, folder: &Path) -> Vec<String> {
             words.extend(sources.units.iter().map(|unit| place(unit)));
         } else {
             let word = word
-                .replace("{binary}", &format!("{{dir}}/{BINARY}"))
+                .replace("{binary}", &format!("{{dir}}/{}", os::BINARY))
                 .replace("{entry}", &sources.entry);
             words.push(
                 word.replace("{dir}", &folder.to_string_lossy())
@@ -295,7 +190,8 @@ fn fill(template: &[String], sources: &Sources, folder: &Path) -> Vec<String> {
 }
 
 impl Job<'_> {
-    /// AddressSanitizer wants to start first, and handles crashes itself.
+    /// A sanitized program gets no shim: AddressSanitizer must start first, and handles crashes
+    /// itself.
     fn takes_shim(&self) -> bool {
         let family = self.language.family;
         let sanitized = self
@@ -304,19 +200,20 @@ impl Job<'_> {
             .any(|word| word.starts_with("-fsanitize"));
         (family.is_c() || family == Family::Rust)
             && !sanitized
+            && backend().shim().is_some()
             && self.language.run[0] == "{binary}"
     }
 
     fn compile(&self, entry: &Path) -> Result<(), BuildError> {
         let header = Header::wanted_by(
-            self.workshop,
+            self.context,
             self.language,
             self.sources,
             &self.template,
-            &self.surroundings,
+            &self.environment,
         );
         let precompiled = header.as_ref().and_then(Header::take);
-        let ways: &[Linking] = match (self.takes_shim(), linux::static_linking_is_sound()) {
+        let ways: &[Linking] = match (self.takes_shim(), backend().links_statically()) {
             (true, true) => &[
                 Linking::StaticWithShim,
                 Linking::DynamicWithShim,
@@ -354,7 +251,7 @@ impl Job<'_> {
             );
         }
         match (&mut outcome, header, precompiled) {
-            (Ok(()), Some(header), None) => header.start_in_background(),
+            (Ok(()), Some(header), None) => _ = header.start_in_background(),
             (Err(BuildError::Compile { log }), ..) => self.add_hints(log),
             _ => {}
         }
@@ -383,20 +280,20 @@ impl Job<'_> {
         class_path: &[PathBuf],
         entry: &Path,
     ) -> Result<(), BuildError> {
-        let workplace = stage(self.workshop, self.sources)?;
-        let product = step::product(&workplace);
-        let keep = |product: &Path| cache::publish(product, entry).map_err(BuildError::at(entry));
+        let work_folder = self.sources.stage(self.context)?;
+        let build_folder = step::build_folder(&work_folder);
+        let keep = |built: &Path| step::publish(built, entry);
         if self.template.is_empty() {
-            return keep(&product);
+            return keep(&build_folder);
         }
-        let mut surroundings = self.surroundings.clone();
-        surroundings.add_originals(self.workshop, &self.sources.originals)?;
-        surroundings.access.read.extend(header.map(Path::to_owned));
+        let mut environment = self.environment.clone();
+        environment.add_originals(self.context, &self.sources.originals)?;
+        environment.access.read.extend(header.map(Path::to_owned));
         let mut flags = Vec::new();
         if self.language.family == Family::Java {
             // Without the variable, javac looks in the working directory.
-            surroundings.set("CLASSPATH", "../nothing");
-            surroundings.set_list("CLASSPATH", class_path);
+            environment.set("CLASSPATH", "../nothing");
+            environment.set_list("CLASSPATH", class_path);
         } else {
             let include = self.sources.include.iter().map(PathBuf::as_path);
             for folder in header.into_iter().chain(include) {
@@ -404,15 +301,19 @@ impl Job<'_> {
             }
         }
         if self.sanitize && self.language.family.is_c() {
-            flags.push(format!("-fdebug-prefix-map={}=/source", text(&product)?));
+            flags.push(format!(
+                "-fdebug-prefix-map={}=/source",
+                text(&build_folder)?
+            ));
         }
-        if linking != Linking::Plain {
-            fs::write(product.join(SHIM), linux::SHIM).map_err(BuildError::at(&product))?;
+        if let Some(shim) = backend().shim().filter(|_| linking != Linking::Plain) {
+            fs::write(build_folder.join(SHIM), shim).map_err(BuildError::at(&build_folder))?;
             flags.extend(link_flags(self.language.family, linking));
         }
-        let _go_cache = self.keep_go_cache(&mut surroundings)?;
+        let _go_cache = self.keep_go_cache(&mut environment)?;
         let mut command = fill(&self.template, self.sources, Path::new("."));
-        // Ahead of the sources, so that the shim's data lies below any huge array.
+        // The flags go before the sources. Then the shim's data lies below any huge array, where
+        // the linker can still address it.
         let first_source = self
             .template
             .iter()
@@ -420,29 +321,29 @@ impl Job<'_> {
         let place = first_source.unwrap_or(command.len());
         command.splice(place..place, flags);
         step::run(
-            &step::setup(self.workshop, command, &surroundings, &workplace),
-            workplace,
+            &step::setup(self.context, command, &environment, &work_folder),
+            work_folder,
             keep,
         )
     }
 
     /// Go compiles its standard library into a cache of its own, which takes seconds.
-    fn keep_go_cache(&self, surroundings: &mut Surroundings) -> Result<Option<Lease>, BuildError> {
+    fn keep_go_cache(&self, environment: &mut Environment) -> Result<Option<Lease>, BuildError> {
         if self.language.family != Family::Go {
             return Ok(None);
         }
-        let folder = self.workshop.cache.root.join("toolchains/go");
+        let folder = self.context.cache.root.join("toolchains/go");
         fs::create_dir_all(&folder).map_err(BuildError::at(&folder))?;
-        surroundings.set("GOCACHE", &text(&folder)?);
-        surroundings.set("CGO_ENABLED", "0");
+        environment.set("GOCACHE", &text(&folder)?);
+        environment.set("CGO_ENABLED", "0");
         // A single source needs no module, whatever a `go.mod` beside it asks for.
         let Sources { files, units, .. } = self.sources;
         let imports_own = files
             .keys()
             .any(|file| self.language.owns(file) && !units.contains(file));
-        surroundings.set("GO111MODULE", if imports_own { "auto" } else { "off" });
-        surroundings.set("GO_TELEMETRY_CHILD", "2");
-        surroundings.access.write.push(folder.clone());
+        environment.set("GO111MODULE", if imports_own { "auto" } else { "off" });
+        environment.set("GO_TELEMETRY_CHILD", "2");
+        environment.access.write.push(folder.clone());
         Ok(cache::lease(&folder))
     }
 }
@@ -453,7 +354,8 @@ fn link_flags(family: Family, linking: Linking) -> Vec<String> {
             format!("-Clink-arg={SHIM}"),
             &["-Ctarget-feature=+crt-static", "-Crelocation-model=static"],
         ),
-        // Not as an input file, which an earlier `-x c++` would make a source.
+        // It is passed through `-Wl`. As an input file, it would be compiled after a flag such as
+        // `-x c++`.
         _ => (format!("-Wl,{SHIM}"), &["-static"]),
     };
     let fixed = fixed.iter().filter(|_| linking == Linking::StaticWithShim);

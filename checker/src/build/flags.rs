@@ -4,7 +4,7 @@
 
 use std::fs;
 
-use super::Workshop;
+use super::Context;
 use crate::BuildError;
 use crate::cache::{Key, PROBES};
 use crate::config::{Family, Language};
@@ -53,7 +53,7 @@ const FALLBACKS: [Fallback; 5] = [
 ];
 
 /// The language with flags that its tools take. Its `notes` have a sentence for each change.
-pub(crate) fn adapt(workshop: &Workshop, language: &Language) -> Result<Language, BuildError> {
+pub(crate) fn adapt(context: &Context, language: &Language) -> Result<Language, BuildError> {
     let mut language = language.clone();
     for command in [&mut language.compile, &mut language.run] {
         for fallback in &FALLBACKS {
@@ -61,11 +61,11 @@ pub(crate) fn adapt(workshop: &Workshop, language: &Language) -> Result<Language
             let Some(index) = position.filter(|_| !command[0].contains('{')) else {
                 continue;
             };
-            let tool = workshop.toolchains.find(&command[0])?;
+            let tool = context.toolchains.find(&command[0])?;
             let takes = |&&flag: &&&str| {
                 let mut words = [&[flag], fallback.probe].concat();
                 words.retain(|word| !word.is_empty());
-                ask_once(workshop, &tool, &words).is_ok()
+                ask_once(context, &tool, &words).is_ok()
             };
             // If the tool takes none of them, it is broken in some other way, which a build will show.
             let lacks = format!("{} does not know {}", command[0], fallback.flag);
@@ -87,18 +87,18 @@ pub(crate) fn adapt(workshop: &Workshop, language: &Language) -> Result<Language
         }
     }
     if plain_name(&language.run[0]) == "java" {
-        let java = workshop.toolchains.find(&language.run[0])?;
-        check_java_flags(workshop, &java, &language.run)?;
-        target_older_java(workshop, &java, &mut language)?;
+        let java = context.toolchains.find(&language.run[0])?;
+        check_java_flags(context, &java, &language.run)?;
+        target_older_java(context, &java, &mut language)?;
     }
     Ok(language)
 }
 
 /// A JVM that refuses a flag exits with 1, which would look like the program's own failure.
-fn check_java_flags(workshop: &Workshop, java: &Tool, run: &[String]) -> Result<(), BuildError> {
+fn check_java_flags(context: &Context, java: &Tool, run: &[String]) -> Result<(), BuildError> {
     let flags = run.iter().map(String::as_str);
     let flags = flags.filter(|word| word.starts_with("-X") && !word.contains('{'));
-    match ask_once(workshop, java, &Vec::from_iter(flags.chain(["-version"]))) {
+    match ask_once(context, java, &Vec::from_iter(flags.chain(["-version"]))) {
         Err(said) if said.contains("Unrecognized") => Err(BuildError::Unsupported(said)),
         _ => Ok(()),
     }
@@ -106,7 +106,7 @@ fn check_java_flags(workshop: &Workshop, java: &Tool, run: &[String]) -> Result<
 
 /// A `java` cannot load the classes of a newer `javac`, unless that is told which version to make.
 fn target_older_java(
-    workshop: &Workshop,
+    context: &Context,
     java: &Tool,
     language: &mut Language,
 ) -> Result<(), BuildError> {
@@ -119,8 +119,8 @@ fn target_older_java(
     let Some(compiler) = compiler else {
         return Ok(());
     };
-    let javac = workshop.toolchains.find(compiler)?;
-    let version = |tool| major_version(&ask_once(workshop, tool, &["-version"]).ok()?);
+    let javac = context.toolchains.find(compiler)?;
+    let version = |tool| major_version(&ask_once(context, tool, &["-version"]).ok()?);
     // `--release` came with Java 9.
     if let (Some(runs), Some(compiles @ 9..)) = (version(java), version(&javac))
         && runs < compiles
@@ -144,8 +144,8 @@ fn major_version(answer: &str) -> Option<u32> {
 }
 
 /// What the tool says. A success is kept in the cache, and a failure is not: it may be temporary.
-fn ask_once(workshop: &Workshop, tool: &Tool, arguments: &[&str]) -> Result<String, String> {
-    let folder = workshop.cache.root.join(PROBES);
+fn ask_once(context: &Context, tool: &Tool, arguments: &[&str]) -> Result<String, String> {
+    let folder = context.cache.root.join(PROBES);
     let file = folder.join(Key::default().add((&tool.identity, arguments)).finish());
     if let Ok(answer) = fs::read_to_string(&file) {
         return Ok(answer);

@@ -1,43 +1,46 @@
 //! The precompiled `<bits/stdc++.h>`, which takes about three quarters off a C++ build.
 //!
-//! Making it costs as much as three builds, so no build ever waits for it. It is started after a
-//! build that could have used it, at idle priority, and the first time it ends with the harness.
-//! A second such build shows that someone is editing; then it may finish after a normal exit.
+//! Making it costs as much as three builds, so no build waits for it. It is started at idle
+//! priority, after a build that could have used it. The first time, that work ends when hackwood
+//! does. A second such build shows that someone is editing, so then the work may go on after a
+//! normal exit.
 
 use std::fs::{self, File};
 use std::path::PathBuf;
 
+use super::environment::Environment;
 use super::sources::Sources;
-use super::surroundings::Surroundings;
-use super::{Workshop, compile, step};
+use super::{Context, compile, step};
 use crate::cache::{self, Key, Lease};
 use crate::config::{Family, Language};
-use crate::linux::{Errand, Role, Setup};
-use crate::run::scratch::Scratch;
+use crate::scratch::Scratch;
+use crate::sys::{Setup, backend};
+use crate::toolchain::file_name;
 use crate::{BuildError, interrupted};
 
 const NAME: &str = "bits/stdc++.h";
-/// Stands beside the compiled header, for a second `#include` and for when GCC cannot use that.
+/// A text header beside the compiled one. GCC reads it for a second `#include`, and when it cannot
+/// use the compiled one.
 const STUB: &str = "#pragma GCC system_header\n#include_next <bits/stdc++.h>\n";
 
 pub(super) struct Header<'a> {
-    workshop: &'a Workshop,
-    surroundings: &'a Surroundings,
+    context: &'a Context,
+    environment: &'a Environment,
     command: Vec<String>,
     entry: PathBuf,
 }
 
 impl<'a> Header<'a> {
-    /// Only a source that starts with the header gets it: a macro or pragma ahead of it can change
-    /// what it means. So does a header of the user's own by that name.
+    /// The header is used only if each source starts with it, because an earlier macro or pragma
+    /// can change its meaning. It is not used if the user has a header of the same name.
     pub(super) fn wanted_by(
-        workshop: &'a Workshop,
+        context: &'a Context,
         language: &Language,
         sources: &Sources,
         template: &[String],
-        surroundings: &'a Surroundings,
+        environment: &'a Environment,
     ) -> Option<Header<'a>> {
-        let wanted = workshop.config.precompiled_header
+        let wanted = context.config.precompiled_header
             && language.family == Family::Cpp
             && sources
                 .units
@@ -49,17 +52,17 @@ impl<'a> Header<'a> {
                 .chain(sources.originals.files.keys())
                 .any(|path| path.ends_with(NAME));
         wanted
-            .then(|| Header::new(workshop, template, surroundings))
+            .then(|| Header::new(context, template, environment))
             .flatten()
     }
 
     fn new(
-        workshop: &'a Workshop,
+        context: &'a Context,
         template: &[String],
-        surroundings: &'a Surroundings,
+        environment: &'a Environment,
     ) -> Option<Header<'a>> {
         // Clang looks for precompiled headers in another way.
-        let compiler = template.first()?.rsplit('/').next()?;
+        let compiler = file_name(template.first()?);
         (compiler.contains("g++") && !compiler.contains("clang")).then_some(())?;
         let links = |word: &&String| {
             word.starts_with("-l") || word.starts_with("-Wl,") || word.starts_with("-static")
@@ -70,16 +73,16 @@ impl<'a> Header<'a> {
         let rest = ["-x", "c++-header", "root.h", "-o", "bits/stdc++.h.gch"];
         let command: Vec<String> = flags.cloned().chain(rest.map(str::to_owned)).collect();
         let key = Key::default()
-            .add((&command, &surroundings.identities, &surroundings.variables))
+            .add((&command, &environment.identities, &environment.variables))
             .finish();
-        let entry = workshop
+        let entry = context
             .cache
             .root
             .join("toolchains")
             .join(format!("header-{key}"));
         Some(Header {
-            workshop,
-            surroundings,
+            context,
+            environment,
             command,
             entry,
         })
@@ -90,65 +93,54 @@ impl<'a> Header<'a> {
         Some((self.entry.clone(), cache::lease(&self.entry)?))
     }
 
-    fn prepare(&self) -> std::io::Result<(Setup, Scratch)> {
-        let workplace = self.workshop.cache.workplace()?;
-        let product = step::product(&workplace);
-        fs::create_dir_all(product.join("bits"))?;
-        fs::write(product.join("root.h"), format!("#include <{NAME}>\n"))?;
-        fs::write(product.join(NAME), STUB)?;
-        Ok((
-            step::setup(
-                self.workshop,
-                self.command.clone(),
-                self.surroundings,
-                &workplace,
-            ),
-            workplace,
-        ))
+    fn prepare(&self) -> Result<(Setup, Scratch), BuildError> {
+        let work_folder = self.context.cache.work_folder()?;
+        let folder = step::build_folder(&work_folder);
+        fs::create_dir_all(folder.join("bits"))
+            .and_then(|()| fs::write(folder.join("root.h"), format!("#include <{NAME}>\n")))
+            .and_then(|()| fs::write(folder.join(NAME), STUB))
+            .map_err(BuildError::at(&folder))?;
+        let setup = step::setup(
+            self.context,
+            self.command.clone(),
+            self.environment,
+            &work_folder,
+        );
+        Ok((setup, work_folder))
     }
 
-    /// Builds work as well without the header, so a failure here is not reported.
-    pub(super) fn start_in_background(&self) {
-        let _ = self.try_start();
-    }
-
-    fn try_start(&self) -> std::io::Result<()> {
-        // About 100 MiB, which a small cache would only throw out again.
-        if interrupted() || self.workshop.cache.bound < crate::ByteSize::mib(512) {
-            return Ok(());
+    /// None if it was not started. That is no error, because builds work without the header.
+    pub(super) fn start_in_background(&self) -> Option<()> {
+        // The header takes about 100 MiB, so a small cache would soon remove it.
+        if interrupted() || self.context.cache.bound < crate::ByteSize::mib(512) {
+            return None;
         }
         let marker = self.entry.with_extension("wanted");
         let wanted_before = marker.exists();
-        let lock = File::create(marker)?;
-        lock.try_lock()?;
-        let (mut setup, workplace) = self.prepare()?;
-        setup.role = Role::Errand {
-            result: self.entry.clone(),
-        };
-        let errand = Errand::start(&setup, &lock)?;
-        workplace.hand_over();
-        errand.leave_running(wanted_before)
+        let lock = File::create(marker).ok()?;
+        lock.try_lock().ok()?;
+        let (setup, work_folder) = self.prepare().ok()?;
+        let started = backend().start_in_background(&setup, &self.entry, &lock, wanted_before);
+        started.ok().map(|()| work_folder.leave_to_launcher())
     }
 }
 
 /// Makes the header now, for the usual flags.
-pub(crate) fn precompile(workshop: &Workshop) -> Result<(), BuildError> {
+pub(crate) fn precompile(context: &Context) -> Result<(), BuildError> {
     let unsupported = || BuildError::Unsupported(format!("<{NAME}> is precompiled only for g++"));
-    let language = workshop
+    let language = context
         .config
         .language_named("cpp")
         .ok_or_else(unsupported)?;
-    let (template, surroundings) =
-        compile::compiler(workshop, &super::adapt(workshop, language)?, false)?;
-    let header = Header::new(workshop, &template, &surroundings).ok_or_else(unsupported)?;
+    let (template, environment) =
+        compile::compiler(context, &super::adapt(context, language)?, false)?;
+    let header = Header::new(context, &template, &environment).ok_or_else(unsupported)?;
     if header.take().is_some() {
         return Ok(());
     }
-    let (setup, workplace) = header
-        .prepare()
-        .map_err(BuildError::at(&workshop.cache.root))?;
-    step::run(&setup, workplace, |product| {
-        cache::publish(product, &header.entry).map_err(BuildError::at(&header.entry))
+    let (setup, work_folder) = header.prepare()?;
+    step::run(&setup, work_folder, |built| {
+        step::publish(built, &header.entry)
     })
 }
 

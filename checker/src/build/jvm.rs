@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 #[derive(Debug, Default, PartialEq)]
 pub(super) struct Outline {
     package: Option<String>,
-    /// Java wants the file to be named after it.
+    /// Java requires the file to be named after this class.
     pub(super) public_class: Option<String>,
     /// For each `main`, its class, such as `Outer$Inner`. That is empty outside any class.
     mains: Vec<(String, Signature)>,

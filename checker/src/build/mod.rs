@@ -4,17 +4,18 @@
 //! into a folder of their own, and exactly those bytes make the cache key. So a submission cannot
 //! include the answers beside it, and an edit during the build cannot leave a stale entry.
 
+mod collect;
 mod command;
 mod compile;
+mod environment;
 mod flags;
-mod gather;
+mod folder;
 mod header;
 mod imports;
 mod jvm;
 mod python;
 mod sources;
 mod step;
-mod surroundings;
 
 use std::path::{Path, PathBuf};
 
@@ -24,13 +25,14 @@ pub(crate) use python::is_installed;
 
 use crate::cache::{Cache, Key};
 use crate::config::{Config, Language};
-use crate::program::Recipe;
+use crate::program::Invocation;
+use crate::sys::backend;
 use crate::toolchain::{self, Toolchains};
-use crate::{BuildError, BuildOptions, Source, linux};
+use crate::{BuildError, BuildOptions, Source};
 use sources::Sources;
 
-/// What all builds share.
-pub(crate) struct Workshop {
+/// The settings, the cache and the tools that all builds share.
+pub(crate) struct Context {
     pub(crate) config: Config,
     pub(crate) config_file: PathBuf,
     pub(crate) cache: Cache,
@@ -39,32 +41,35 @@ pub(crate) struct Workshop {
 }
 
 pub(crate) fn build(
-    workshop: &Workshop,
+    context: &Context,
     source: &Source,
     options: &BuildOptions,
-) -> Result<Recipe, BuildError> {
+) -> Result<Invocation, BuildError> {
     match source {
-        Source::File(path) => build_file(workshop, path, options),
-        Source::Folder(path) => build_folder(workshop, path, options),
+        Source::File(path) => build_file(context, path, options),
+        Source::Folder(path) => folder::build(context, path, options),
         Source::Command(words) => match words.split_first() {
             None => Err(BuildError::Invalid("the command is empty".into())),
             // Such as `gen.cpp 5`.
-            Some((first, rest)) if workshop.config.language_of(first.as_ref()).is_some() => {
-                let mut recipe = build_file(workshop, first.as_ref(), options)?;
-                recipe.fingerprint = Key::default().add(&recipe.fingerprint).add(rest).finish();
-                recipe.command.extend_from_slice(rest);
-                Ok(recipe)
+            Some((first, rest)) if context.config.language_of(first.as_ref()).is_some() => {
+                let mut invocation = build_file(context, first.as_ref(), options)?;
+                invocation.fingerprint = Key::default()
+                    .add(&invocation.fingerprint)
+                    .add(rest)
+                    .finish();
+                invocation.command.extend_from_slice(rest);
+                Ok(invocation)
             }
-            Some(_) => command::prepare(workshop, words),
+            Some(_) => command::prepare(context, words),
         },
     }
 }
 
 fn build_file(
-    workshop: &Workshop,
+    context: &Context,
     path: &Path,
     options: &BuildOptions,
-) -> Result<Recipe, BuildError> {
+) -> Result<Invocation, BuildError> {
     let path = &std::path::absolute(path).map_err(BuildError::at(path))?;
     if !path.metadata().map_err(BuildError::at(path))?.is_file() {
         return Err(BuildError::Invalid(format!(
@@ -72,72 +77,30 @@ fn build_file(
             path.display()
         )));
     }
-    let language = choose_language(workshop, path, options)?.filter(|_| !linux::is_elf(path));
+    let language = choose_language(context, path, options)?.filter(|_| !backend().is_binary(path));
     match language {
         Some(language) => {
-            let sources = Sources::of_file(workshop, path, language, options)?;
-            compile::build(workshop, language, &sources, options)
+            let sources = Sources::of_file(context, path, language, options)?;
+            compile::build(context, language, &sources, options)
         }
-        None if linux::is_elf(path) || command::shebang(path).is_some() => {
-            command::prepare(workshop, &[text(path)?])
+        None if backend().is_binary(path) || command::shebang(path).is_some() => {
+            command::prepare(context, &[text(path)?])
         }
-        None => Err(unknown_language(workshop, path)),
+        None => Err(unknown_language(context, path)),
     }
-}
-
-fn build_folder(
-    workshop: &Workshop,
-    path: &Path,
-    options: &BuildOptions,
-) -> Result<Recipe, BuildError> {
-    let folder = path.canonicalize().map_err(BuildError::at(path))?;
-    let files = sources::files_in(&folder)?;
-    if ["build", "run"]
-        .iter()
-        .any(|script| files.contains(&folder.join(script)))
-    {
-        return compile::build_scripted(workshop, &Sources::of_scripted_folder(&folder, &files)?);
-    }
-    // The language of the entry point, or else that of the most files.
-    let count = |file: &&PathBuf| {
-        let language = workshop.config.language_of(file);
-        let is_entry = options
-            .entrypoint
-            .as_ref()
-            .is_some_and(|entry| file.ends_with(entry));
-        (
-            is_entry,
-            language.map_or(0, |language| {
-                files.iter().filter(|other| language.owns(other)).count()
-            }),
-        )
-    };
-    let typical = files
-        .iter()
-        .max_by_key(count)
-        .ok_or_else(|| unknown_language(workshop, path))?;
-    let language = choose_language(workshop, typical, options)?
-        .ok_or_else(|| unknown_language(workshop, path))?;
-    // A language that was asked for by name need not own the extension, as with PyPy and `.py`.
-    let kind = workshop
-        .config
-        .language_of(typical)
-        .filter(|_| !files.iter().any(|file| language.owns(file)));
-    let sources = Sources::of_folder(workshop, &folder, &files, kind.unwrap_or(language), options)?;
-    compile::build(workshop, language, &sources, options)
 }
 
 fn choose_language<'a>(
-    workshop: &'a Workshop,
+    context: &'a Context,
     path: &Path,
     options: &BuildOptions,
 ) -> Result<Option<&'a Language>, BuildError> {
-    let config = &workshop.config;
+    let config = &context.config;
     if let Some(name) = &options.language {
         let unknown = || {
             BuildError::Unsupported(format!(
                 "no language is called {name:?}; {}",
-                how_to_add(workshop)
+                how_to_add(context)
             ))
         };
         return config.language_named(name).map(Some).ok_or_else(unknown);
@@ -146,11 +109,7 @@ fn choose_language<'a>(
     let interpreter = command::shebang(path).and_then(|words| words.into_iter().next());
     match (language, interpreter) {
         (Some(language), Some(interpreter)) if language.name == "python" => {
-            if interpreter
-                .rsplit('/')
-                .next()
-                .is_some_and(|name| name.starts_with("python2"))
-            {
+            if toolchain::file_name(&interpreter).starts_with("python2") {
                 // Its own first line says how to run it.
                 Ok(None)
             } else if toolchain::plain_name(&interpreter) == "pypy" {
@@ -163,18 +122,18 @@ fn choose_language<'a>(
     }
 }
 
-fn how_to_add(workshop: &Workshop) -> String {
+fn how_to_add(context: &Context) -> String {
     format!(
         "`hackwood doctor` lists the languages, and {} can add one",
-        workshop.config_file.display()
+        context.config_file.display()
     )
 }
 
-fn unknown_language(workshop: &Workshop, path: &Path) -> BuildError {
+fn unknown_language(context: &Context, path: &Path) -> BuildError {
     BuildError::Unsupported(format!(
         "{}: not an executable, nor source in a known language; {}",
         path.display(),
-        how_to_add(workshop)
+        how_to_add(context)
     ))
 }
 

@@ -1,17 +1,16 @@
-//! Gathers the files that make up a program, under the names that they have in its build folder.
+//! The files of a program, under the names that they have in its build folder.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::os::unix::fs::PermissionsExt;
-use std::path::{Path, PathBuf};
+use std::path::{Component, Path, PathBuf};
 use std::{env, fs, io};
 
-use walkdir::WalkDir;
-
-use super::gather::{Gathering, MOST_FILES, Originals, Place, too_large};
-use super::{Workshop, command, jvm};
+use super::collect::{Collector, Originals, Place};
+use super::{Context, command, jvm, step};
 use crate::cache::Key;
 use crate::config::{Family, Language};
-use crate::toolchain::{holds_the_users_work, search_path};
+use crate::scratch::Scratch;
+use crate::sys::{backend, os};
+use crate::toolchain::{contains_user_files, search_path};
 use crate::{BuildError, BuildOptions, decode};
 
 /// All paths are relative to the build folder, except those of the originals and the class path.
@@ -38,7 +37,7 @@ pub(super) struct Sources {
 
 impl Sources {
     pub(super) fn of_file(
-        workshop: &Workshop,
+        context: &Context,
         path: &Path,
         language: &Language,
         options: &BuildOptions,
@@ -46,7 +45,7 @@ impl Sources {
         let folder = path.parent().unwrap_or(path);
         let folder = folder.canonicalize().map_err(BuildError::at(path))?;
         let units = [folder.join(path.file_name().unwrap_or_default())];
-        let mut sources = Sources::gather(workshop, &units, &[], &units[0], language, options)?;
+        let mut sources = Sources::collect(context, &units, &[], &units[0], language, options)?;
         let main = sources.main.clone();
         let has_public_class = || {
             jvm::Outline::of(&sources.text(&main))
@@ -67,16 +66,16 @@ impl Sources {
         Ok(sources)
     }
 
+    /// The `units` of a folder, with all of its `files`.
     pub(super) fn of_folder(
-        workshop: &Workshop,
-        folder: &Path,
+        context: &Context,
+        units: &[PathBuf],
         files: &[PathBuf],
+        main: &Path,
         language: &Language,
         options: &BuildOptions,
     ) -> Result<Sources, BuildError> {
-        let units = Vec::from_iter(files.iter().filter(|file| language.owns(file)).cloned());
-        let main = main_file(folder, &units, language, options)?;
-        let mut sources = Sources::gather(workshop, &units, files, main, language, options)?;
+        let mut sources = Sources::collect(context, units, files, main, language, options)?;
         sources.outline_classes(language.family, main, options);
         Ok(sources)
     }
@@ -86,42 +85,42 @@ impl Sources {
         folder: &Path,
         files: &[PathBuf],
     ) -> Result<Sources, BuildError> {
-        let mut gathering = Gathering::new(Family::Other);
+        let mut collector = Collector::new(Family::Other);
         for file in files {
-            gathering.add_data(file, Place::Copy)?;
+            collector.add_data(file, Place::Copy)?;
         }
         for script in ["build", "run"].map(|name| folder.join(name)) {
-            let bytes = gathering.copies.get_mut(&script);
-            if let Some(bytes) = bytes.filter(|_| !crate::linux::is_elf(&script)) {
+            let bytes = collector.copies.get_mut(&script);
+            if let Some(bytes) = bytes.filter(|_| !backend().is_binary(&script)) {
                 *bytes = decode(std::mem::take(bytes));
             }
         }
-        Ok(Sources::arrange(gathering, &[], &folder.join("run"), &[]))
+        Ok(Sources::arrange(collector, &[], &folder.join("run"), &[]))
     }
 
     /// The `units`, all that they name, and the `data`.
-    fn gather(
-        workshop: &Workshop,
+    fn collect(
+        context: &Context,
         units: &[PathBuf],
         data: &[PathBuf],
         main: &Path,
         language: &Language,
         options: &BuildOptions,
     ) -> Result<Sources, BuildError> {
-        let mut gathering = Gathering::new(language.family);
+        let mut collector = Collector::new(language.family);
         let (mut include, mut class_path) = (Vec::new(), Vec::new());
         match language.family {
             Family::C | Family::Cpp => {
                 let folders = options.include.iter().chain(&language.include);
                 include.extend(folders.filter_map(|folder| folder.canonicalize().ok()));
-                gathering.add_roots(fixed_header_folders(language), Place::Original);
+                collector.add_roots(fixed_header_folders(language), Place::Original);
             }
             Family::Python => {
-                let python = workshop.toolchains.find(&language.run[0]);
+                let python = context.toolchains.find(&language.run[0]);
                 let configured = language.env.get("PYTHONPATH");
                 let folders = python.into_iter().flat_map(|python| python.module_folders);
                 let configured = configured.into_iter().flat_map(env::split_paths);
-                gathering.add_roots(folders.chain(configured), Place::Original);
+                collector.add_roots(folders.chain(configured), Place::Original);
             }
             Family::Java => {
                 let text = decode(fs::read(main).map_err(BuildError::at(main))?);
@@ -129,40 +128,40 @@ impl Sources {
                 include.push(outline.source_root(main).to_owned());
                 include.extend(env::current_dir().ok().filter(|it| *it != include[0]));
                 class_path = search_path("CLASSPATH");
-                class_path.retain(|entry| !holds_the_users_work(entry));
+                class_path.retain(|entry| !contains_user_files(entry));
                 for entry in &class_path {
                     let folder = command::without_wildcard(entry);
-                    gathering.originals.folders.insert(folder.to_owned());
-                    for file in command::code_in(workshop, folder, 4) {
-                        gathering.add_data(&file, Place::Original)?;
+                    collector.originals.folders.insert(folder.to_owned());
+                    for file in command::code_in(context, folder, 4) {
+                        collector.add_data(&file, Place::Original)?;
                     }
                 }
             }
             _ => {}
         }
-        gathering.add_roots(include.clone(), Place::Copy);
+        collector.add_roots(include.clone(), Place::Copy);
         for unit in units {
-            gathering.add_start(unit, Place::Copy);
+            collector.add_start(unit, Place::Copy);
         }
-        gathering.follow()?;
+        collector.follow()?;
         for file in data {
-            gathering.add_data(file, Place::Copy)?;
+            collector.add_data(file, Place::Copy)?;
         }
         // Java finds a class of the main file's own package through the first, and not beside it.
         let root = include
             .first()
             .filter(|_| language.family == Family::Java)
             .cloned();
-        include.retain(|folder| gathering.is_useful(folder) || Some(folder) == root.as_ref());
+        include.retain(|folder| collector.is_useful(folder) || Some(folder) == root.as_ref());
         Ok(Sources {
             class_path,
-            ..Sources::arrange(gathering, units, main, &include)
+            ..Sources::arrange(collector, units, main, &include)
         })
     }
 
     /// Names the files from the deepest folder that holds them all. So `../` still works, and the
     /// key does not depend on where the program is.
-    fn arrange(found: Gathering, units: &[PathBuf], main: &Path, include: &[PathBuf]) -> Sources {
+    fn arrange(found: Collector, units: &[PathBuf], main: &Path, include: &[PathBuf]) -> Sources {
         let main = found.name_of(main);
         let paths = || {
             let links = found.links.iter().flat_map(|(link, target)| [link, target]);
@@ -171,9 +170,15 @@ impl Sources {
         };
         let holds_all = |folder: &&Path| paths().all(|path| path.starts_with(folder));
         let base = main.ancestors().skip(1).find(holds_all);
-        let base = base.unwrap_or(Path::new("/"));
+        // With no common folder, a name must still lead into the build folder.
         let relative = |path: &PathBuf| {
-            PathBuf::from(&*path.strip_prefix(base).unwrap_or(path).to_string_lossy())
+            let name = base
+                .and_then(|base| path.strip_prefix(base).ok())
+                .unwrap_or(path);
+            let parts = name
+                .components()
+                .filter(|part| matches!(part, Component::Normal(_)));
+            PathBuf::from(&*PathBuf::from_iter(parts).to_string_lossy())
         };
         let links = found.links.iter();
         Sources {
@@ -264,7 +269,10 @@ impl Sources {
         self.originals.add_to(key);
     }
 
-    pub(super) fn copy_to(&self, top: &Path) -> Result<(), BuildError> {
+    /// A new work folder of the cache, with these files in its build folder.
+    pub(super) fn stage(&self, context: &Context) -> Result<Scratch, BuildError> {
+        let work_folder = context.cache.work_folder()?;
+        let top = &step::build_folder(&work_folder);
         let make = |name: &Path, make: &dyn Fn(&Path) -> io::Result<()>| {
             let path = top.join(name);
             fs::create_dir_all(path.parent().unwrap_or(top))
@@ -278,76 +286,16 @@ impl Sources {
             make(name, &|path| {
                 fs::write(path, bytes)?;
                 // An archive loses the modes of its scripts.
-                fs::set_permissions(path, fs::Permissions::from_mode(0o755))
+                os::make_executable(path)
             })?;
         }
         for (name, target) in &self.links {
             let up = "../".repeat(name.components().count() - 1);
             let target = Path::new(".").join(up).join(target);
-            make(name, &|path| std::os::unix::fs::symlink(&target, path))?;
+            make(name, &|path| os::symlink(&target, path))?;
         }
-        Ok(())
+        Ok(work_folder)
     }
-}
-
-/// The files of a program's folder, in order, without hidden ones.
-pub(super) fn files_in(folder: &Path) -> Result<Vec<PathBuf>, BuildError> {
-    let walk = WalkDir::new(folder)
-        .min_depth(1)
-        .follow_links(true)
-        .sort_by_file_name()
-        .into_iter();
-    let mut files = Vec::new();
-    for entry in walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
-    {
-        let entry = entry.map_err(|error| BuildError::Invalid(error.to_string()))?;
-        if entry.file_type().is_file() {
-            files.push(entry.into_path());
-        }
-        if files.len() > MOST_FILES {
-            return Err(too_large(folder));
-        }
-    }
-    Ok(files)
-}
-
-fn main_file<'a>(
-    folder: &Path,
-    units: &'a [PathBuf],
-    language: &Language,
-    options: &BuildOptions,
-) -> Result<&'a PathBuf, BuildError> {
-    let called = |name: &str| {
-        let stem_is = |unit: &&PathBuf| {
-            unit.file_stem()
-                .is_some_and(|stem| stem.eq_ignore_ascii_case(name))
-        };
-        let matching = units
-            .iter()
-            .filter(|unit| unit.ends_with(name) || stem_is(unit));
-        matching.min_by_key(|unit| unit.components().count())
-    };
-    let needs_one = language
-        .compile
-        .iter()
-        .chain(&language.run)
-        .any(|word| word.contains("{main}"));
-    let found = match &options.entrypoint {
-        Some(entry) => called(entry),
-        None => called("__main__")
-            .or(called("main"))
-            .or(units.first().filter(|_| units.len() == 1)),
-    };
-    found
-        .or(units.first().filter(|_| !needs_one))
-        .ok_or_else(|| {
-            let wanted = options.entrypoint.as_deref().unwrap_or("main");
-            BuildError::Invalid(format!(
-                "{}: no {} file called {wanted} to start from",
-                folder.display(),
-                language.name
-            ))
-        })
 }
 
 /// The variables through which a C compiler learns of header folders.
@@ -362,6 +310,6 @@ pub(super) fn fixed_header_folders(language: &Language) -> Vec<PathBuf> {
         .filter(|path| path.is_absolute() && path.is_dir())
         .collect();
     folders.extend(HEADER_VARIABLES.into_iter().flat_map(search_path));
-    folders.push("/usr/local/include".into());
+    folders.push(os::LOCAL_HEADERS.into());
     folders
 }

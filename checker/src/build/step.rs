@@ -4,12 +4,12 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::Workshop;
-use super::surroundings::Surroundings;
-use crate::linux::{Access, Role, Setup};
+use super::Context;
+use super::environment::Environment;
 use crate::program::base_environment;
-use crate::run::scratch::Scratch;
-use crate::run::station::Station;
+use crate::run::Supervisor;
+use crate::scratch::{self, Scratch};
+use crate::sys::{Access, Fork, Setup};
 use crate::{BuildError, ByteSize, Exit, Limits, Run, RunError, Verdict, printable};
 
 const LIMITS: Limits = Limits {
@@ -45,36 +45,43 @@ const UNKNOWN_FLAG: [&str; 5] = [
     "unrecognized option",
 ];
 
-/// The folder of a workplace that becomes the cache entry. Temporary files go beside it.
-pub(super) fn product(workplace: &Scratch) -> PathBuf {
-    workplace.path().join("product")
+/// The folder in which a build runs. It becomes the cache entry, so temporary files go beside it.
+pub(super) fn build_folder(work_folder: &Scratch) -> PathBuf {
+    work_folder.path().join("product")
+}
+
+/// Moves a finished build into the cache.
+pub(super) fn publish(build_folder: &Path, entry: &Path) -> Result<(), BuildError> {
+    scratch::publish(build_folder, entry).map_err(BuildError::at(entry))
 }
 
 pub(super) fn setup(
-    workshop: &Workshop,
+    context: &Context,
     command: Vec<String>,
-    surroundings: &Surroundings,
-    workplace: &Scratch,
+    environment: &Environment,
+    work_folder: &Scratch,
 ) -> Setup {
-    let mut environment = base_environment(workplace.path());
-    // A variable that names a size of the run means nothing to a compiler.
-    environment.extend(
-        surroundings
-            .environment()
+    let mut variables = base_environment(work_folder.path());
+    // A placeholder such as `{memory_mib}` has no value during a build, so those variables are left
+    // out.
+    variables.extend(
+        environment
+            .to_variables()
             .into_iter()
             .filter(|(_, value)| !value.contains('{')),
     );
     Setup {
-        role: Role::Spawner,
         command,
-        environment,
-        scratch: workplace.path().to_owned(),
-        directory: product(workplace),
+        environment: variables,
+        fork: Fork::Never,
+        forked_with: None,
+        scratch: work_folder.path().to_owned(),
+        directory: build_folder(work_folder),
         stack: STACK.0,
         file_size: LIMITS.output.0,
-        access: workshop.sandbox.then(|| Access {
+        access: context.sandbox.then(|| Access {
             builds: true,
-            ..surroundings.access.clone()
+            ..environment.access.clone()
         }),
     }
 }
@@ -82,11 +89,11 @@ pub(super) fn setup(
 /// Runs the command, and if it succeeds, hands its folder to `keep` before that is removed.
 pub(super) fn run(
     setup: &Setup,
-    workplace: Scratch,
+    work_folder: Scratch,
     keep: impl FnOnce(&Path) -> Result<(), BuildError>,
 ) -> Result<(), BuildError> {
-    let mut station = Station::open(setup, workplace)?;
-    let execution = station.run(&Run {
+    let mut supervisor = Supervisor::open(setup, work_folder)?;
+    let execution = supervisor.run(&Run {
         limits: LIMITS,
         ..Run::default()
     })?;
@@ -100,7 +107,7 @@ pub(super) fn run(
     };
     let stdout = &execution.stdout[..execution.stdout.len().min(LONGEST_LOG)];
     let mut log = printable(&[stdout, &execution.stderr].concat());
-    // A line with a bar is the compiler quoting the source.
+    // In a line with ` | `, the compiler quotes the source, which may contain any words.
     let is_fault = |line: &&str| {
         let lower = line.to_lowercase();
         let is_named =

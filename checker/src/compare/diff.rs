@@ -146,8 +146,8 @@ fn steps(old: &[Option<usize>], new: &[Option<usize>]) -> Vec<Side> {
             ChangeTag::Insert => Side::Actual,
         })
         .collect();
-    // Among lines of YES and NO, some shift always matches a little better by chance. Unless a
-    // shift explains nearly everything, a wrong line is shown against the line it should be.
+    // In a list of YES and NO, some shift of the lines always matches a little better by chance. So
+    // lines are compared by their numbers, unless a shift explains nearly all differences.
     let shifted = edits.iter().filter(|&&side| side != Side::Both).count();
     let wrong = old.iter().zip(new).filter(|(a, b)| a != b).count();
     if old.len() != new.len() || 2 * shifted <= wrong {

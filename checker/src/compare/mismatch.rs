@@ -27,7 +27,7 @@ struct Focus {
     line: usize,
 }
 
-/// What has gone by since the start of a text.
+/// The position reached in a text.
 #[derive(Clone, Copy, Default)]
 pub(super) struct Tally {
     bytes: u64,
@@ -71,7 +71,7 @@ impl Mismatch {
             |(a, b): &(&u8, &u8)| a == b || (comparison.ignore_case && a.eq_ignore_ascii_case(b));
         let shared = tokens[0].iter().zip(tokens[1]).take_while(alike).count();
 
-        // What is missing has a place only in the expected text.
+        // A missing token has a position only in the expected text.
         let tally = tallies[usize::from(!rests[1].is_empty())];
         let (line, token) = (tally.breaks + 1, tally.tokens_on_line + 1);
         let [expected, actual] = rests.map(|rest| describe(rest, shared));

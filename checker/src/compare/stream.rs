@@ -159,7 +159,7 @@ impl<'a> Stream<'a> {
         Ok(())
     }
 
-    /// Gathers what it takes to describe a difference at this offset of the piece.
+    /// Collects what is needed to describe a difference at this offset of the piece.
     fn stop_at(&mut self, offset: usize) -> io::Result<()> {
         self.start += offset;
         self.read_past(self.start)?;

@@ -1,8 +1,9 @@
 //! Names the likely cause of a crash, from the signal and from what the runtime said.
 
-use super::execution::SandboxPart;
-use crate::linux::{FAILED_ALLOCATION, Refusal, STACK_OVERFLOW};
-use crate::{Execution, Exit, Limits, Verdict, printable};
+use super::execution::SandboxEffect;
+use crate::sys::crash_notes::{FAILED_ALLOCATION, STACK_OVERFLOW};
+use crate::sys::{Refusal, os};
+use crate::{Execution, Limits, Verdict, printable};
 
 /// What runtimes say when an allocation fails.
 const OUT_OF_MEMORY: [&str; 9] = [
@@ -26,81 +27,19 @@ const OUT_OF_STACK: [&str; 6] = [
     "AddressSanitizer: stack-overflow",
 ];
 
-const SIGNALS: [(i32, &str, &str); 12] = [
-    (
-        libc::SIGSEGV,
-        "SIGSEGV",
-        "a bad memory access, such as an index out of range or a null pointer",
-    ),
-    (
-        libc::SIGABRT,
-        "SIGABRT",
-        "abort was called, as by a failed assertion or a corrupted heap",
-    ),
-    (
-        libc::SIGFPE,
-        "SIGFPE",
-        "an integer division by zero, or one that overflows",
-    ),
-    (
-        libc::SIGBUS,
-        "SIGBUS",
-        "a bad memory access, such as through a corrupted pointer",
-    ),
-    (
-        libc::SIGILL,
-        "SIGILL",
-        "a function that ends without its return, or an instruction that this CPU lacks",
-    ),
-    (
-        libc::SIGTRAP,
-        "SIGTRAP",
-        "a trap, as in a function that ends without its return",
-    ),
-    (
-        libc::SIGKILL,
-        "SIGKILL",
-        "killed by itself or from outside, as when the machine runs out of memory",
-    ),
-    (
-        libc::SIGTERM,
-        "SIGTERM",
-        "told to end, by itself or from outside",
-    ),
-    (
-        libc::SIGINT,
-        "SIGINT",
-        "interrupted, by itself or from outside",
-    ),
-    (
-        libc::SIGPIPE,
-        "SIGPIPE",
-        "a write to a pipe that nobody reads",
-    ),
-    (
-        libc::SIGALRM,
-        "SIGALRM",
-        "an alarm that it set and did not handle",
-    ),
-    (
-        libc::SIGSYS,
-        "SIGSYS",
-        "a 32-bit system call, which the sandbox does not allow",
-    ),
-];
-
 const STACK_CAUSE: &str = "stack overflow, from recursion too deep or a huge local array";
 
 fn says(stderr: &str, phrases: &[&str]) -> bool {
     phrases.iter().any(|phrase| stderr.contains(phrase))
 }
 
-/// The stack is only sampled, so its last and deepest stretch goes unseen.
+/// Half of the limit counts as deep: the stack is measured only every tick, so its final size is
+/// not seen.
 fn stack_was_deep(execution: &Execution, limits: &Limits) -> bool {
     execution.stack.0 > limits.memory.0 / 2
 }
 
-/// The end of an MLE's detail.
+/// The likely cause of an MLE, to add to its detail.
 pub(super) fn memory_cause(execution: &Execution, limits: &Limits) -> String {
     let stderr = String::from_utf8_lossy(&execution.stderr);
     if stack_was_deep(execution, limits) || says(&stderr, &OUT_OF_STACK) {
@@ -119,14 +58,8 @@ pub(super) fn crash(execution: &Execution, limits: &Limits) -> (Verdict, String)
         let detail = format!("an allocation failed; the limit is {}", limits.memory);
         return (Verdict::MemoryLimit, detail);
     }
-    let (ending, usual_cause) = match execution.exit {
-        Exit::Code(code) => (format!("exit code {code}"), None),
-        Exit::Signal(signal) => match SIGNALS.iter().find(|known| known.0 == signal) {
-            Some(&(_, name, cause)) => (name.to_owned(), Some(cause)),
-            None => (format!("signal {signal}"), None),
-        },
-    };
-    let faulted = execution.exit == Exit::Signal(libc::SIGSEGV);
+    let (ending, usual_cause) = os::describe_exit(execution.exit);
+    let faulted = execution.exit == os::BAD_ACCESS;
     let cause = if says(&stderr, &OUT_OF_STACK) || (faulted && stack_was_deep(execution, limits)) {
         Some(STACK_CAUSE.to_owned())
     } else if faulted && execution.static_size > limits.memory {
@@ -157,14 +90,14 @@ pub(super) fn refusal(execution: &Execution) -> Option<String> {
     const OFF: &str = "--no-sandbox";
     const READ: &str = "`read` in the config file";
     match &execution.sandbox {
-        SandboxPart::Nothing => None,
-        SandboxPart::Refused(Refusal::Read(path)) => Some(format!(
+        SandboxEffect::Nothing => None,
+        SandboxEffect::Refused(Refusal::Read(path)) => Some(format!(
             "the sandbox did not let it read {path} (to allow that, use {READ}, or {OFF})"
         )),
-        SandboxPart::Refused(Refusal::Other(action)) => Some(format!(
+        SandboxEffect::Refused(Refusal::Other(action)) => Some(format!(
             "the sandbox did not let it {action} (to allow that, use {OFF})"
         )),
-        SandboxPart::Unknown => {
+        SandboxEffect::Unknown => {
             let stderr = String::from_utf8_lossy(&execution.stderr).to_lowercase();
             let refused = if stderr.contains("semlock") {
                 "the semaphores of multiprocessing, in /dev/shm"

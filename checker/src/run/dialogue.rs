@@ -1,4 +1,4 @@
-//! Records what the two sides of an interactive run say, by standing between them.
+//! Records what the two sides of an interactive run say, by relaying their pipes.
 
 use std::io::{self, PipeReader, Read, Write};
 use std::sync::{Mutex, PoisonError};
@@ -8,10 +8,10 @@ use std::thread::{Builder, Scope};
 const LONGEST: usize = 1 << 20;
 
 #[derive(Default)]
-pub(super) struct Dialogue(Mutex<Heard>);
+pub(super) struct Dialogue(Mutex<Transcript>);
 
 #[derive(Default)]
-struct Heard {
+struct Transcript {
     text: Vec<u8>,
     last_mark: &'static str,
 }
@@ -39,24 +39,26 @@ impl Dialogue {
     }
 
     fn record(&self, mark: &'static str, said: &[u8]) {
-        let mut heard = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        if heard.text.len() > LONGEST {
+        let mut transcript = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if transcript.text.len() > LONGEST {
             return;
         }
         let is_mid_line = |text: &[u8]| text.last().is_some_and(|&last| last != b'\n');
-        if std::mem::replace(&mut heard.last_mark, mark) != mark && is_mid_line(&heard.text) {
-            heard.text.push(b'\n');
+        if std::mem::replace(&mut transcript.last_mark, mark) != mark
+            && is_mid_line(&transcript.text)
+        {
+            transcript.text.push(b'\n');
         }
         for line in said.split_inclusive(|&byte| byte == b'\n') {
-            if !is_mid_line(&heard.text) {
-                heard.text.extend(mark.as_bytes());
+            if !is_mid_line(&transcript.text) {
+                transcript.text.extend(mark.as_bytes());
             }
-            heard.text.extend(line);
+            transcript.text.extend(line);
         }
     }
 
     pub(super) fn into_text(self) -> Option<Vec<u8>> {
-        let heard = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
-        Some(heard.text).filter(|text| text.len() <= LONGEST)
+        let transcript = self.0.into_inner().unwrap_or_else(PoisonError::into_inner);
+        Some(transcript.text).filter(|text| text.len() <= LONGEST)
     }
 }

@@ -2,48 +2,39 @@
 
 use std::time::Duration;
 
-use super::watch::{MOST_PROCESSES, MOST_THREADS};
+use super::monitor::{MOST_PROCESSES, MOST_THREADS};
 use super::{Deadlock, diagnosis};
 use crate::Verdict::{MemoryLimit, OutputLimit, RuntimeError, TimeLimit};
 use crate::limits::Allowance;
-use crate::linux::Refusal;
+use crate::sys::{Exit, Refusal, os};
 use crate::{ByteSize, Limits, Verdict};
 
-/// How a process ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Exit {
-    /// It exited with this code.
-    Code(i32),
-    /// This signal killed it. A run stopped at a limit ends with SIGKILL.
-    Signal(i32),
-}
-
-/// Why a run was cut short, or what it wrote too much of.
+/// Why a run was stopped, or which output limit it passed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Stop {
     Time,
-    /// It reached the wall-clock backstop asleep.
+    /// It reached the wall-clock backstop while sleeping.
     Idle,
-    /// It and its partner in an interaction wait for each other. That is `certain` if nothing can
-    /// wake either, and otherwise it lasted until the backstop.
+    /// The two sides of an interaction wait for each other. That is `certain` if nothing can wake
+    /// either side. Otherwise the wait lasted until the backstop.
     Deadlock {
         cause: Deadlock,
         certain: bool,
     },
-    /// It reached the last backstop while waiting for a core.
+    /// It was still waiting for a core at ten times the backstop.
     Starved,
     Memory,
     Output,
     Stderr,
     Files,
     Processes,
-    /// The interactor had rejected it, which is no failure of the run itself.
-    Dismissed,
+    /// It was stopped because the interactor had rejected it. The run itself did not fail.
+    Rejected,
 }
 
-/// What the sandbox had to do with a run.
+/// Whether the sandbox affected a run.
 #[derive(Clone, Debug, PartialEq)]
-pub(crate) enum SandboxPart {
+pub(crate) enum SandboxEffect {
     /// It was off, or refused nothing.
     Nothing,
     Unknown,
@@ -75,9 +66,9 @@ pub struct Execution {
     /// The size of the executable's static arrays.
     pub(crate) static_size: ByteSize,
     pub(crate) allowance: Allowance,
-    /// Whether it died of a memory access that is known to have nothing to do with its stack's size.
-    pub(crate) stray_access: bool,
-    pub(crate) sandbox: SandboxPart,
+    /// Whether it had a segmentation fault that is known not to be a stack overflow.
+    pub(crate) unrelated_fault: bool,
+    pub(crate) sandbox: SandboxEffect,
 }
 
 impl Execution {
@@ -125,7 +116,7 @@ impl Execution {
     pub fn borderline(&self, limits: &Limits) -> bool {
         match self.stop {
             Some(stop) => stop == Stop::Starved,
-            None => self.cpu > self.allowance.widen(limits).time || self.exit == Exit::KILLED,
+            None => self.cpu > self.allowance.widen(limits).time || self.exit == os::KILLED,
         }
     }
 
@@ -180,11 +171,7 @@ impl Execution {
                 RuntimeError,
                 format!("started more than {MOST_PROCESSES} processes or {MOST_THREADS} threads"),
             ),
-            Stop::Dismissed => return None,
+            Stop::Rejected => return None,
         })
     }
-}
-
-impl Exit {
-    pub(crate) const KILLED: Exit = Exit::Signal(libc::SIGKILL);
 }

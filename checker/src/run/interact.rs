@@ -1,23 +1,22 @@
 //! Runs a solution and an interactor, each one's output piped to the other's input.
 //!
-//! The harness keeps its own ends of both pipes. So neither side sees the end of its input before
-//! the other's exit is on record, and neither dies of SIGPIPE.
+//! The harness keeps its own copies of both pipes. So neither side sees the end of its input before
+//! the other's exit is recorded, and neither dies of SIGPIPE.
 //!
-//! Which side exits first depends on the scheduler, so that never decides. After a solution has
-//! failed, the interactor gets to read all that was sent before it sees the end. If it rejects that,
-//! the rejection came first.
+//! The order in which the sides exit depends on the scheduler, so it never decides the verdict.
+//! After a solution has failed, the interactor reads all that was sent before it sees the end of
+//! its input. If it rejects that, the rejection counts as the first event.
 
 use std::io::{self, PipeReader, PipeWriter, Read};
-use std::os::fd::{AsFd, BorrowedFd};
 use std::thread;
 use std::time::{Duration, Instant};
 
+use super::deadlock::{AtFault, Deadlock, DeadlockDetector, StableReading};
 use super::dialogue::Dialogue;
 use super::execution::Stop;
-use super::standstill::{Calm, Culprit, Deadlock, Standstill};
-use super::station::{Outcome, Station};
-use super::watch::{TICK, Watch};
-use crate::linux::{Waiting, wait_for_any};
+use super::monitor::{Monitor, TICK};
+use super::supervisor::{Outcome, Supervisor};
+use crate::sys::{Waiting, os};
 use crate::{Execution, Exit, Run, RunError};
 
 /// An interactor that has slept for this long is taken to want more input, whatever it waits for.
@@ -54,74 +53,83 @@ pub enum Wiring {
 
 /// A side that is still running.
 struct Side<'a> {
-    station: &'a mut Station,
+    supervisor: &'a mut Supervisor,
     run: &'a Run<'a>,
-    watch: Watch,
+    monitor: Monitor,
     input: PipeReader,
     output: Option<PipeWriter>,
 }
 
 impl<'a> Side<'a> {
     fn begin(
-        (station, run): (&'a mut Station, &'a Run<'a>),
+        (supervisor, run): (&'a mut Supervisor, &'a Run<'a>),
         input: PipeReader,
         output: PipeWriter,
     ) -> Result<Side<'a>, RunError> {
-        let watch = station.begin(run, &[input.as_fd(), output.as_fd()])?;
+        let monitor = supervisor.begin(run, Some((&input, &output)))?;
         Ok(Side {
-            station,
+            supervisor,
             run,
-            watch,
+            monitor,
             input,
             output: Some(output),
         })
     }
 
     fn inspect(&mut self) -> Option<Stop> {
-        self.station.inspect(&mut self.watch)
+        self.supervisor.inspect(&mut self.monitor)
     }
 
     fn waiting(&mut self) -> Option<Waiting> {
-        let input = self.input.as_fd();
-        let output = self.output.as_ref().map_or(input, AsFd::as_fd);
-        self.station.server.waiting(input, output)
+        self.supervisor
+            .server
+            .waiting(&self.input, self.output.as_ref())
     }
 
-    /// Lets the other side see that this one has closed its output. As on Kattis, only an
-    /// interactor's is passed on: a solution that closes it and then crashes or hangs is judged on that.
-    fn pass_on_end(&mut self) {
-        if self.watch.asleep && self.station.server.run_closed_stdout() {
+    /// Lets the other side see that this one has closed its output. As on Kattis, this is done only
+    /// for the interactor. A solution that closes its output and then crashes or hangs is judged on
+    /// that.
+    fn forward_closed_output(&mut self) {
+        if self.monitor.asleep && self.supervisor.server.has_closed_stdout() {
             self.output = None;
         }
     }
 
-    fn conclude(self, outcome: Outcome) -> Result<(Execution, Remains), RunError> {
-        let remains = Remains {
+    fn finish(self, outcome: Outcome) -> Result<(Execution, OpenPipes), RunError> {
+        let pipes = OpenPipes {
             unread: self.input,
             held_open: self.output,
         };
-        let execution = self.station.conclude(self.run, self.watch, outcome)?;
-        Ok((execution, remains))
+        let execution = self.supervisor.finish(self.run, self.monitor, outcome)?;
+        Ok((execution, pipes))
     }
 
-    /// Waits for this side once the other has gone, and throws away what it still writes. Its input
-    /// is held open until it asks for more than is there; the flag says that it never did.
-    fn finish_alone(
+    /// Waits for this side after the other has ended, and discards what it still writes. Its input
+    /// stays open until it waits for more than was sent. The flag is true if it ended without doing
+    /// so.
+    fn wait_alone(
         mut self,
-        mut other: Remains,
+        mut other: OpenPipes,
         wiring: Wiring,
     ) -> Result<(Execution, bool), RunError> {
         let mut buffer = vec![0; 64 << 10];
         let mut discarded = 0;
         let mut open = true;
-        let (mut calm, mut silence) = (Calm::new(wiring), Duration::ZERO);
+        let (mut stable, mut silence) = (StableReading::new(wiring), Duration::ZERO);
         let outcome = loop {
-            let server = self.station.server.as_fd();
+            let server = self.supervisor.server.handle();
             let [answered, wrote] = wait(
-                [server, if open { other.unread.as_fd() } else { server }],
-                self.station.deadline,
+                [
+                    server,
+                    if open {
+                        os::pipe_handle(&other.unread)
+                    } else {
+                        server
+                    },
+                ],
+                self.supervisor.deadline,
             )?;
-            if answered && let Some(outcome) = self.station.receive()? {
+            if answered && let Some(outcome) = self.supervisor.receive()? {
                 break outcome;
             }
             if wrote && open {
@@ -132,39 +140,39 @@ impl<'a> Side<'a> {
             if discarded > self.run.limits.output.0 {
                 break Outcome::Stopped(Stop::Output);
             }
-            if !self.watch.is_due() {
+            if !self.monitor.is_due() {
                 continue;
             }
             if let Some(stop) = self
                 .inspect()
-                .or_else(|| self.watch.pass_time(self.watch.asleep))
+                .or_else(|| self.monitor.count_wall_time(self.monitor.asleep))
             {
                 break Outcome::Stopped(stop);
             }
-            if other.held_open.is_some() && self.watch.asleep {
+            if other.held_open.is_some() && self.monitor.asleep {
                 let waiting = self.waiting();
-                silence += self.watch.last_tick;
+                silence += self.monitor.last_tick;
                 let longest = waiting.map_or(LONGEST_BLIND_SILENCE, |_| LONGEST_SILENCE);
-                if calm.holds(waiting.filter(|waiting| waiting.for_input)) || silence > longest {
+                if stable.holds(waiting.filter(|waiting| waiting.for_input)) || silence > longest {
                     other.held_open = None;
                 }
             }
         };
-        Ok((self.conclude(outcome)?.0, other.held_open.is_some()))
+        Ok((self.finish(outcome)?.0, other.held_open.is_some()))
     }
 }
 
 /// The pipes of a side that has ended.
-struct Remains {
+struct OpenPipes {
     /// Its input, into which the other side may still be writing.
     unread: PipeReader,
     /// Its output. The other side sees the end of its input once this is dropped.
     held_open: Option<PipeWriter>,
 }
 
-fn wait(descriptors: [BorrowedFd; 2], deadline: Option<Instant>) -> Result<[bool; 2], RunError> {
-    let readable = wait_for_any(descriptors, TICK);
-    super::may_go_on(deadline)?;
+fn wait(handles: [os::Handle; 2], deadline: Option<Instant>) -> Result<[bool; 2], RunError> {
+    let readable = os::wait_for_any(handles, TICK);
+    super::check_stop(deadline)?;
     readable.map_err(RunError::during("wait for an interactive run"))
 }
 
@@ -173,27 +181,27 @@ enum First {
     Interactor(Outcome),
 }
 
-fn first_to_end(
+fn wait_for_first_end(
     solution: &mut Side,
     interactor: &mut Side,
     wiring: Wiring,
 ) -> Result<First, RunError> {
-    let mut standstill = Standstill::new(wiring);
+    let mut detector = DeadlockDetector::new(wiring);
     loop {
         let answered = wait(
             [
-                solution.station.server.as_fd(),
-                interactor.station.server.as_fd(),
+                solution.supervisor.server.handle(),
+                interactor.supervisor.server.handle(),
             ],
-            solution.station.deadline,
+            solution.supervisor.deadline,
         )?;
         if answered[1]
-            && let Some(outcome) = interactor.station.receive()?
+            && let Some(outcome) = interactor.supervisor.receive()?
         {
             return Ok(First::Interactor(outcome));
         }
         if answered[0]
-            && let Some(outcome) = solution.station.receive()?
+            && let Some(outcome) = solution.supervisor.receive()?
         {
             return Ok(First::Solution(outcome));
         }
@@ -203,23 +211,23 @@ fn first_to_end(
         if let Some(stop) = interactor.inspect() {
             return Ok(First::Interactor(Outcome::Stopped(stop)));
         }
-        interactor.pass_on_end();
+        interactor.forward_closed_output();
         // While the interactor works, its own CPU limit is what bounds the wait.
-        if !interactor.watch.asleep {
-            standstill.interrupt();
+        if !interactor.monitor.asleep {
+            detector.interrupt();
             continue;
         }
-        let reading = (solution.watch.asleep)
+        let reading = (solution.monitor.asleep)
             .then(|| solution.waiting().zip(interactor.waiting()))
             .flatten();
-        match standstill.tick(reading, &mut solution.watch) {
+        match detector.tick(reading, &mut solution.monitor) {
             None => {}
-            Some(Culprit::Interactor(stop)) => {
+            Some(AtFault::Interactor(stop)) => {
                 return Ok(First::Interactor(Outcome::Stopped(stop)));
             }
-            Some(Culprit::Solution(mut stop)) => {
+            Some(AtFault::Solution(mut stop)) => {
                 if let Stop::Deadlock { cause, .. } = &mut stop
-                    && solution.station.server.run_closed_stdout()
+                    && solution.supervisor.server.has_closed_stdout()
                 {
                     *cause = Deadlock::OutputClosed;
                 }
@@ -230,8 +238,8 @@ fn first_to_end(
 }
 
 pub(super) fn interact<'a>(
-    solution: (&'a mut Station, &'a Run<'a>),
-    interactor: (&'a mut Station, &'a Run<'a>),
+    solution: (&'a mut Supervisor, &'a Run<'a>),
+    interactor: (&'a mut Supervisor, &'a Run<'a>),
     wiring: Wiring,
 ) -> Result<Interaction, RunError> {
     let dialogue = Dialogue::default();
@@ -245,7 +253,7 @@ pub(super) fn interact<'a>(
         };
         let ((queries, ask), (replies, answer)) = (pipe("> ")?, pipe("< ")?);
         let interactor = Side::begin(interactor, queries, answer)?;
-        converse(Side::begin(solution, replies, ask)?, interactor, wiring)
+        run_both(Side::begin(solution, replies, ask)?, interactor, wiring)
     })?;
     interaction.dialogue = dialogue.into_text().filter(|_| wiring == Wiring::Overheard);
     Ok(interaction)
@@ -256,35 +264,36 @@ fn may_accept(interactor: &Execution) -> bool {
     matches!(interactor.exit, Exit::Code(0 | 42))
 }
 
-fn converse(
+fn run_both(
     mut solution: Side,
     mut interactor: Side,
     wiring: Wiring,
 ) -> Result<Interaction, RunError> {
     let (solution, interactor, interactor_ended_first) =
-        match first_to_end(&mut solution, &mut interactor, wiring)? {
+        match wait_for_first_end(&mut solution, &mut interactor, wiring)? {
             First::Solution(outcome) => {
                 let limits = solution.run.limits;
-                let (mut solution, mut remains) = solution.conclude(outcome)?;
-                // With no failure to weigh against a rejection, the order does not matter.
+                let (mut solution, mut pipes) = solution.finish(outcome)?;
+                // If the solution did not fail by itself, the order does not matter, so the
+                // interactor sees the end at once.
                 if solution.failure(&limits).is_none() || solution.deadlock().is_some() {
-                    remains.held_open = None;
+                    pipes.held_open = None;
                 }
-                let (interactor, was_first) = interactor.finish_alone(remains, wiring)?;
-                // An interactor that spins until its input ends has not decided anything.
+                let (interactor, was_first) = interactor.wait_alone(pipes, wiring)?;
+                // An interactor that loops until its input ends has not decided anything.
                 let was_first = was_first && interactor.stop != Some(Stop::Time);
                 if was_first && !may_accept(&interactor) {
-                    solution.stop = Some(Stop::Dismissed);
+                    solution.stop = Some(Stop::Rejected);
                 }
                 (solution, interactor, was_first)
             }
             First::Interactor(outcome) => {
-                let (interactor, mut remains) = interactor.conclude(outcome)?;
+                let (interactor, mut pipes) = interactor.finish(outcome)?;
                 let solution = if may_accept(&interactor) {
-                    remains.held_open = None;
-                    solution.finish_alone(remains, wiring)?.0
+                    pipes.held_open = None;
+                    solution.wait_alone(pipes, wiring)?.0
                 } else {
-                    solution.conclude(Outcome::Stopped(Stop::Dismissed))?.0
+                    solution.finish(Outcome::Stopped(Stop::Rejected))?.0
                 };
                 (solution, interactor, true)
             }

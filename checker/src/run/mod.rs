@@ -1,41 +1,41 @@
 //! Runs built programs under limits, keeping their servers warm between runs.
 
+mod deadlock;
 mod diagnosis;
 mod dialogue;
 mod execution;
 mod hard_limits;
 mod interact;
-pub(crate) mod scratch;
-mod standstill;
-pub(crate) mod station;
-mod watch;
+mod monitor;
+mod supervisor;
 
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use std::{env, io};
 
-pub use execution::{Execution, Exit};
-use execution::{SandboxPart, Stop};
+pub use deadlock::Deadlock;
+pub use execution::Execution;
+use execution::{SandboxEffect, Stop};
 pub use hard_limits::HardLimit;
 pub(crate) use hard_limits::with_limit;
 pub use interact::{Interaction, Wiring};
-use scratch::Scratch;
-pub use standstill::Deadlock;
-use station::Station;
+pub(crate) use supervisor::Supervisor;
 
-use crate::{ByteSize, Limits, Program, RunError, interrupted};
+use crate::scratch::Scratch;
+use crate::sys::backend;
+use crate::{ByteSize, Exit, Limits, Program, RunError, interrupted};
 
-/// How many servers one runner keeps. The one unused for longest makes way.
+/// How many servers one runner keeps. The least recently used is ended first.
 const MOST_SERVERS: usize = 32;
 
-/// How much longer than the run itself worked a traced run may take.
+/// A traced run may take this much longer than the original run.
 const TRACING_TIME: Duration = Duration::from_secs(1);
 
 /// After this many traces that found nothing, a program is traced only under a low hard limit.
 /// Otherwise a wrong solution would run twice on every test.
 const ENOUGH_TRACES: u32 = 3;
 
-/// How a run's process comes to be.
+/// How the process of a run is started.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Start {
     /// Executed anew, as a judge would.
@@ -48,7 +48,7 @@ pub enum Start {
 /// What to give one run.
 #[derive(Clone, Debug, Default)]
 pub struct Run<'a> {
-    /// Follow the program's own command.
+    /// Arguments to add to the program's command.
     pub args: &'a [String],
     /// Standard input. An interactive run has its partner's output instead.
     pub stdin: &'a [u8],
@@ -62,9 +62,9 @@ pub struct Run<'a> {
     pub collect: &'a [&'a str],
 }
 
-/// What is fixed when a server starts, and so decides whether a run can use it.
+/// What is fixed when a server starts. A run can use an idle server only if all of this matches.
 #[derive(Clone, Copy, PartialEq)]
-struct Purpose {
+struct ServerKey {
     program: u64,
     memory: ByteSize,
     file_size: ByteSize,
@@ -73,7 +73,7 @@ struct Purpose {
 }
 
 /// Fails after Ctrl-C, and past the deadline.
-fn may_go_on(deadline: Option<Instant>) -> Result<(), RunError> {
+fn check_stop(deadline: Option<Instant>) -> Result<(), RunError> {
     if interrupted() {
         Err(RunError::Interrupted)
     } else if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
@@ -86,9 +86,9 @@ fn may_go_on(deadline: Option<Instant>) -> Result<(), RunError> {
 /// Runs programs one at a time. Each worker thread has its own; dropping it ends its processes.
 pub struct Runner {
     sandbox: bool,
-    /// The most recently used is last. A station is out of the list while it works, so that any
-    /// error drops it, and with it the run.
-    idle: Vec<(Purpose, Station)>,
+    /// The most recently used is last. A supervisor is taken out of the list for each run. So an
+    /// error drops it, which ends the run.
+    idle: Vec<(ServerKey, Supervisor)>,
     deadline: Option<Instant>,
 }
 
@@ -107,10 +107,11 @@ impl Runner {
         std::mem::replace(&mut self.deadline, deadline)
     }
 
-    /// Says that this thread, which is not the main one, is worker `index` of so many. If they are as
-    /// many as the cores, it and its forked runs keep to one core. Fresh runs may still use all.
+    /// Says that this thread is worker number `index` of `workers`. It must not be the main thread.
+    /// If there is one worker for each core, this thread and its forked runs stay on one core.
+    /// Fresh runs may still use all cores.
     pub fn share_cores(&self, index: usize, workers: usize) {
-        crate::linux::keep_to_one(index, workers);
+        backend().pin_thread(index, workers);
     }
 
     /// Runs the program to its end or to a limit. Nothing that it started is left afterwards.
@@ -122,7 +123,7 @@ impl Runner {
             }
         }
         let mut execution = self.run_through(program, run, false)?;
-        // A program whose thread could not start may hang or crash without a word.
+        // A program that could not start a thread may hang or crash with no message.
         let is_silent = match execution.stop {
             None => matches!(execution.exit, Exit::Signal(_)),
             Some(stop) => stop == Stop::Idle,
@@ -147,21 +148,22 @@ impl Runner {
         if is_cleared && low.is_empty() {
             return Ok(());
         }
-        let mut station = match self.take(program, run, false) {
+        let mut supervisor = match self.take(program, run, false) {
             Err(RunError::Deadline) => return Ok(()),
             taken => taken?.1,
         };
         let enough = Instant::now() + execution.wall.min(2 * execution.cpu) + TRACING_TIME;
         let end = self.deadline.map_or(enough, |end| end.min(enough));
-        station.deadline = Some(end);
-        let title = station.title.clone();
-        let Some(refusals) = station.trace(run) else {
+        supervisor.deadline = Some(end);
+        let title = supervisor.title.clone();
+        let Some(refusals) = supervisor.trace(run) else {
             return Ok(());
         };
-        may_go_on(None)?;
-        // With none seen, the program's own words still give a hint: the tracer passes over some paths.
+        check_stop(None)?;
+        // The tracer ignores some paths. So if it saw no refusal, the program's messages are still
+        // used for a hint.
         if let Some(refusal) = refusals.by_sandbox.filter(|_| self.sandbox) {
-            execution.sandbox = SandboxPart::Refused(refusal);
+            execution.sandbox = SandboxEffect::Refused(refusal);
         } else {
             program.clean_traces().fetch_add(1, Relaxed);
         }
@@ -194,9 +196,9 @@ impl Runner {
         run: &Run,
         forked: bool,
     ) -> Result<Execution, RunError> {
-        let (purpose, mut station) = self.take(program, run, forked)?;
-        let execution = station.run(run)?;
-        self.put_back((purpose, station));
+        let (key, mut supervisor) = self.take(program, run, forked)?;
+        let execution = supervisor.run(run)?;
+        self.put_back((key, supervisor));
         Ok(execution)
     }
 
@@ -205,15 +207,15 @@ impl Runner {
         program: &Program,
         run: &Run,
         forked: bool,
-    ) -> Result<(Purpose, Station), RunError> {
-        may_go_on(self.deadline)?;
-        let purpose = Purpose {
+    ) -> Result<(ServerKey, Supervisor), RunError> {
+        check_stop(self.deadline)?;
+        let key = ServerKey {
             program: program.id(),
             memory: run.limits.memory,
             file_size: run.limits.file_size(),
             forked_with: forked.then_some(run.args.len()),
         };
-        if let Some(index) = self.idle.iter().rposition(|(other, _)| *other == purpose) {
+        if let Some(index) = self.idle.iter().rposition(|(other, _)| *other == key) {
             self.idle[index].1.deadline = self.deadline;
             return Ok(self.idle.remove(index));
         }
@@ -221,25 +223,20 @@ impl Runner {
         let scratch = Scratch::new_in(&parent).map_err(|cause: io::Error| {
             RunError::during(&format!("make a scratch folder in {}", parent.display()))(cause)
         })?;
-        let setup = program.setup(
-            &run.limits,
-            purpose.forked_with,
-            scratch.path(),
-            self.sandbox,
-        );
-        let mut station = Station::open(&setup, scratch)?;
-        station.deadline = self.deadline;
-        station.allowance = program.allowance();
-        station.static_size = program.static_size();
-        Ok((purpose, station))
+        let setup = program.setup(&run.limits, key.forked_with, scratch.path(), self.sandbox);
+        let mut supervisor = Supervisor::open(&setup, scratch)?;
+        supervisor.deadline = self.deadline;
+        supervisor.allowance = program.allowance();
+        supervisor.static_size = program.static_size();
+        Ok((key, supervisor))
     }
 
-    fn put_back(&mut self, (purpose, mut station): (Purpose, Station)) {
-        if station.reset() {
+    fn put_back(&mut self, (key, mut supervisor): (ServerKey, Supervisor)) {
+        if supervisor.reset() {
             if self.idle.len() == MOST_SERVERS {
                 self.idle.remove(0);
             }
-            self.idle.push((purpose, station));
+            self.idle.push((key, supervisor));
         }
     }
 }

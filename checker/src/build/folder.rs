@@ -1,0 +1,182 @@
+//! Builds a program that is a folder, as the Kattis format defines it.
+
+use std::fs;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use walkdir::WalkDir;
+
+use super::collect::{MOST_FILES, too_large};
+use super::environment::Environment;
+use super::sources::Sources;
+use super::{Context, choose_language, command, compile, step, text, unknown_language};
+use crate::cache::Key;
+use crate::config::Language;
+use crate::program::Invocation;
+use crate::sys::{backend, os};
+use crate::{BuildError, BuildOptions};
+
+pub(super) fn build(
+    context: &Context,
+    path: &Path,
+    options: &BuildOptions,
+) -> Result<Invocation, BuildError> {
+    let folder = path.canonicalize().map_err(BuildError::at(path))?;
+    let files = files_in(&folder)?;
+    if ["build", "run"]
+        .iter()
+        .any(|script| files.contains(&folder.join(script)))
+    {
+        return build_scripted(context, &Sources::of_scripted_folder(&folder, &files)?);
+    }
+    // The language of the entry point, or else that of the most files.
+    let count = |file: &&PathBuf| {
+        let language = context.config.language_of(file);
+        let is_entry = options
+            .entrypoint
+            .as_ref()
+            .is_some_and(|entry| file.ends_with(entry));
+        (
+            is_entry,
+            language.map_or(0, |language| {
+                files.iter().filter(|other| language.owns(other)).count()
+            }),
+        )
+    };
+    let typical = files
+        .iter()
+        .max_by_key(count)
+        .ok_or_else(|| unknown_language(context, path))?;
+    let language = choose_language(context, typical, options)?
+        .ok_or_else(|| unknown_language(context, path))?;
+    // A language that was asked for by name need not own the extension, as with PyPy and `.py`.
+    let kind = context
+        .config
+        .language_of(typical)
+        .filter(|_| !files.iter().any(|file| language.owns(file)));
+    let owner = kind.unwrap_or(language);
+    let units = Vec::from_iter(files.iter().filter(|file| owner.owns(file)).cloned());
+    let main = main_file(&folder, &units, owner, options)?;
+    let sources = Sources::of_folder(context, &units, &files, main, owner, options)?;
+    compile::build(context, language, &sources, options)
+}
+
+/// A Kattis program whose `build` script, if it has one, leaves a `run` to execute.
+fn build_scripted(context: &Context, sources: &Sources) -> Result<Invocation, BuildError> {
+    let mut environment = Environment::new(context);
+    for script in ["build", "run"] {
+        environment.add_tools_in(context, &sources.text(Path::new(script)));
+    }
+    let mut key = Key::default();
+    sources.add_to(key.add((env!("CARGO_PKG_VERSION"), &environment.identities)));
+    let mut modules = environment.python_search();
+    for name in sources.files.keys() {
+        if name.extension().is_none_or(|extension| extension == "py") {
+            modules.add_text(&sources.text(name));
+        }
+    }
+    modules.follow()?;
+    modules.originals.add_to(&mut key);
+    environment.add_originals(context, &modules.originals)?;
+    let (entry, lease) = context.cache.build(&key, |entry| {
+        let work_folder = sources.stage(context)?;
+        let keep = |build_folder: &Path| {
+            let run = build_folder.join("run");
+            if !run.is_file() {
+                return Err(BuildError::Compile {
+                    log: "The `build` script left no `run`.\n".into(),
+                });
+            }
+            if !run.is_symlink() {
+                os::make_executable(&run).map_err(BuildError::at(&run))?;
+            }
+            step::publish(build_folder, entry)
+        };
+        let script = step::build_folder(&work_folder).join("build");
+        if !script.is_file() {
+            return keep(&step::build_folder(&work_folder));
+        }
+        let command = script_command(&script)?;
+        step::run(
+            &step::setup(context, command, &environment, &work_folder),
+            work_folder,
+            keep,
+        )
+    })?;
+    let run = entry.join("run");
+    if let Ok(script) = fs::read_to_string(&run) {
+        environment.add_tools_in(context, &script);
+    }
+    environment.access.read.push(entry);
+    Ok(Invocation {
+        _lease: Some(Arc::new(lease)),
+        ..environment.invocation(script_command(&run)?, &key)
+    })
+}
+
+/// A script with no first line to name its interpreter is for the shell.
+fn script_command(script: &Path) -> Result<Vec<String>, BuildError> {
+    let starts_itself = backend().is_binary(script) || command::shebang(script).is_some();
+    let shell = (!starts_itself).then(|| os::SHELL.to_owned());
+    Ok(shell.into_iter().chain([text(script)?]).collect())
+}
+
+/// The files of a program's folder, in order, without hidden ones.
+fn files_in(folder: &Path) -> Result<Vec<PathBuf>, BuildError> {
+    let walk = WalkDir::new(folder)
+        .min_depth(1)
+        .follow_links(true)
+        .sort_by_file_name()
+        .into_iter();
+    let mut files = Vec::new();
+    for entry in walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
+    {
+        let entry = entry.map_err(|error| BuildError::Invalid(error.to_string()))?;
+        if entry.file_type().is_file() {
+            files.push(entry.into_path());
+        }
+        if files.len() > MOST_FILES {
+            return Err(too_large(folder));
+        }
+    }
+    Ok(files)
+}
+
+fn main_file<'a>(
+    folder: &Path,
+    units: &'a [PathBuf],
+    language: &Language,
+    options: &BuildOptions,
+) -> Result<&'a PathBuf, BuildError> {
+    let called = |name: &str| {
+        let stem_is = |unit: &&PathBuf| {
+            unit.file_stem()
+                .is_some_and(|stem| stem.eq_ignore_ascii_case(name))
+        };
+        let matching = units
+            .iter()
+            .filter(|unit| unit.ends_with(name) || stem_is(unit));
+        matching.min_by_key(|unit| unit.components().count())
+    };
+    let needs_one = language
+        .compile
+        .iter()
+        .chain(&language.run)
+        .any(|word| word.contains("{main}"));
+    let found = match &options.entrypoint {
+        Some(entry) => called(entry),
+        None => called("__main__")
+            .or(called("main"))
+            .or(units.first().filter(|_| units.len() == 1)),
+    };
+    found
+        .or(units.first().filter(|_| !needs_one))
+        .ok_or_else(|| {
+            let wanted = options.entrypoint.as_deref().unwrap_or("main");
+            BuildError::Invalid(format!(
+                "{}: no {} file called {wanted} to start from",
+                folder.display(),
+                language.name
+            ))
+        })
+}

@@ -1,0 +1,127 @@
+//! The back end for Linux.
+//!
+//! A program runs three processes below the harness:
+//!
+//! ```text
+//! harness ── launcher ── server ── the run, and whatever it starts
+//! ```
+//!
+//! The *launcher* is this executable, started again. It stays outside the sandbox and waits for its
+//! socket to the harness to close, which happens however the harness ends; then it kills all below
+//! it and removes the scratch folder.
+//!
+//! The *server* enters the sandbox once, so that runs inherit it at no cost. Then it starts one run
+//! for each request. There are three kinds: the [`spawner`], which executes the program anew; the
+//! program itself, stopped before its constructors by the `shim`; and a waiting Python interpreter
+//! (`warm.py`). All use one [`protocol`] to talk to the harness. A server is small, because a run
+//! inherits its peak memory.
+//!
+//! The harness thread that asked for a run measures it through `/proc`. To stop a run, or to kill
+//! processes that a run left behind, it ends the launcher.
+
+mod background;
+mod cores;
+mod elf;
+mod landlock;
+mod launcher;
+mod processes;
+mod protocol;
+mod sandbox;
+mod seccomp;
+mod server;
+// build.rs compiles it on its own; it is named here so that rustfmt finds it.
+#[cfg(false)]
+mod shim;
+mod signals;
+mod spawner;
+mod streams;
+mod trace;
+mod waiting;
+
+use std::fs::File;
+use std::io;
+use std::path::Path;
+
+use super::{Backend, Protection, Server, Setup};
+use crate::ByteSize;
+
+pub(super) struct Linux;
+
+impl Backend for Linux {
+    fn start_server(&self, setup: &Setup) -> io::Result<Box<dyn Server>> {
+        Ok(Box::new(server::Server::start(setup)?))
+    }
+
+    fn protections(&self) -> Vec<Protection> {
+        sandbox::protections()
+    }
+
+    fn is_binary(&self, path: &Path) -> bool {
+        elf::is_elf(path)
+    }
+
+    fn check_machine(&self) -> io::Result<()> {
+        match Path::new("/proc/self/task").is_dir() {
+            true => Ok(()),
+            false => Err(io::Error::other("/proc is not mounted")),
+        }
+    }
+
+    fn serve_if_launcher(&self) {
+        launcher::serve_if_launcher();
+    }
+
+    fn refused_actions(&self) -> Vec<&'static str> {
+        sandbox::refused_actions()
+    }
+
+    fn shim(&self) -> Option<&'static [u8]> {
+        Some(include_bytes!(concat!(env!("OUT_DIR"), "/shim.o")))
+    }
+
+    fn static_size(&self, executable: &Path) -> Option<ByteSize> {
+        elf::static_size(executable)
+    }
+
+    fn machine_threads(&self) -> Option<u64> {
+        processes::machine_threads()
+    }
+
+    fn pin_thread(&self, index: usize, workers: usize) {
+        cores::pin_thread(index, workers);
+    }
+
+    fn start_in_background(
+        &self,
+        setup: &Setup,
+        result: &Path,
+        lock: &File,
+        past_exit: bool,
+    ) -> io::Result<()> {
+        background::start(setup, result, lock, past_exit)
+    }
+
+    /// Before glibc 2.34, a static program with threads links and then crashes.
+    fn links_statically(&self) -> bool {
+        #[cfg(target_env = "gnu")]
+        {
+            // SAFETY: glibc returns a static, terminated string.
+            let version = unsafe { std::ffi::CStr::from_ptr(libc::gnu_get_libc_version()) };
+            let version = version.to_string_lossy();
+            let numbers = version
+                .split('.')
+                .map_while(|part| part.parse::<u32>().ok());
+            numbers.ge([2, 34])
+        }
+        #[cfg(not(target_env = "gnu"))]
+        true
+    }
+}
+
+/// Turns the -1 of a C call into its `errno`.
+fn checked(result: impl Into<i64>) -> io::Result<i64> {
+    match result.into() {
+        -1 => Err(io::Error::last_os_error()),
+        value => Ok(value),
+    }
+}

@@ -1,0 +1,28 @@
+//! What the harness and a server say to each other. The shim shares this file; `warm.py` follows it.
+//!
+//! The socket keeps message boundaries. A server first sends [`READY`]. A request is one byte of
+//! padding and then the arguments, each ended by a zero byte. Each request gets one [`Reply`].
+
+/// The server's end of the socket.
+pub(crate) const CONTROL: i32 = 3;
+pub(crate) const LONGEST_REQUEST: usize = 64 << 10;
+
+/// Two digits, 0 or 1: whether to serve, and whether to explain a segmentation fault.
+pub(crate) const SHIM_VARIABLE: &str = "HACKWOOD_SHIM";
+
+pub(crate) const READY: i64 = 1;
+pub(crate) const ENDED: i64 = 2;
+/// The run could not be started; `status` is the `errno`.
+pub(crate) const NOT_STARTED: i64 = 3;
+
+#[repr(C)]
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Reply {
+    pub(crate) kind: i64,
+    /// As `wait` gives it.
+    pub(crate) status: i64,
+    pub(crate) cpu_microseconds: i64,
+    pub(crate) peak_kib: i64,
+    /// Not zero if the run left processes behind, living or dead.
+    pub(crate) left_processes: i64,
+}

@@ -1,0 +1,209 @@
+//! The harness's side of a server: requests runs, measures them and ends them.
+
+use std::io::{self, PipeReader, PipeWriter};
+use std::os::fd::{AsFd, BorrowedFd, OwnedFd};
+use std::path::Path;
+use std::thread::JoinHandle;
+use std::time::Duration;
+
+use rustix::io::retry_on_intr;
+use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
+
+use super::launcher::{Launcher, Mode};
+use super::protocol::{ENDED, LONGEST_REQUEST, NOT_STARTED, READY, Reply, SHIM_VARIABLE};
+use super::streams::{self, Stream};
+use super::{processes, trace, waiting};
+use crate::ByteSize;
+use crate::sys::{self, Exit, Finished, Fork, Output, Pipes, Refusals, Setup, Usage, Waiting};
+
+pub(super) struct Server {
+    launcher: Launcher,
+    control: OwnedFd,
+    /// Its process id, looked up when first needed: most runs end before they are measured.
+    id: Option<i32>,
+    ready: bool,
+    ended: bool,
+    input: Stream,
+    stdin: Stream,
+    stdout: Stream,
+    stderr: Stream,
+}
+
+impl Server {
+    pub(super) fn start(setup: &Setup) -> io::Result<Server> {
+        let (input, stdout, stderr) = (Stream::new()?, Stream::new()?, Stream::new()?);
+        let stdin = input.reader()?;
+        let (control, far_end) = socketpair(
+            AddressFamily::UNIX,
+            SocketType::SEQPACKET,
+            SocketFlags::CLOEXEC,
+            None,
+        )?;
+        let descriptors = [
+            stdin.as_fd(),
+            stdout.as_fd(),
+            stderr.as_fd(),
+            far_end.as_fd(),
+        ];
+        let (setup, mode) = prepare_fork(setup);
+        let launcher = Launcher::start(&setup, &mode, descriptors)?;
+        Ok(Server {
+            launcher,
+            control,
+            id: None,
+            ready: false,
+            ended: false,
+            input,
+            stdin,
+            stdout,
+            stderr,
+        })
+    }
+
+    fn id(&mut self) -> Option<i32> {
+        let launcher = self.launcher.process.id() as i32;
+        self.id = self
+            .id
+            .or_else(|| processes::children(launcher).first().copied());
+        self.id
+    }
+}
+
+/// Changes the command and its environment, so that the program becomes a fork server if it should.
+fn prepare_fork(setup: &Setup) -> (Setup, Mode) {
+    let mut setup = setup.clone();
+    match (setup.fork, setup.forked_with) {
+        (Fork::Shim { explains_crashes }, count) => {
+            let switches = format!(
+                "{}{}",
+                u8::from(count.is_some()),
+                u8::from(explains_crashes)
+            );
+            setup.environment.push((SHIM_VARIABLE.into(), switches));
+            // The shim replaces these empty arguments for each run.
+            setup
+                .command
+                .extend(vec![String::new(); count.unwrap_or(0)]);
+        }
+        (Fork::Python, Some(_)) => {
+            setup
+                .command
+                .splice(1..1, ["-c", include_str!("warm.py")].map(str::to_owned));
+            // Without this, every child would look up the same library functions again.
+            setup.environment.push(("LD_BIND_NOW".into(), "1".into()));
+        }
+        _ => {}
+    }
+    let mode = setup
+        .forked_with
+        .map_or(Mode::Spawner, |_| Mode::ForkServer);
+    (setup, mode)
+}
+
+impl sys::Server for Server {
+    fn set_input(&self, bytes: &[u8]) -> io::Result<()> {
+        self.input.fill(bytes)?;
+        self.stdin.rewind()
+    }
+
+    fn request(&self, arguments: &[String], pipes: Option<Pipes>) -> io::Result<()> {
+        let mut message = vec![0];
+        for argument in arguments {
+            if argument.contains('\0') {
+                return Err(io::Error::other("an argument holds a zero byte"));
+            }
+            message.extend_from_slice(argument.as_bytes());
+            message.push(0);
+        }
+        if message.len() > LONGEST_REQUEST {
+            return Err(io::Error::other("the arguments are longer than 64 KiB"));
+        }
+        let pipes = pipes.map(|(input, output)| [input.as_fd(), output.as_fd()]);
+        streams::send(&self.control, &message, pipes.as_slice().as_flattened())
+    }
+
+    fn handle(&self) -> BorrowedFd<'_> {
+        self.control.as_fd()
+    }
+
+    fn receive(&mut self) -> io::Result<Option<Finished>> {
+        let mut bytes = [0; size_of::<Reply>()];
+        let length = retry_on_intr(|| rustix::io::read(&self.control, &mut bytes)).unwrap_or(0);
+        // SAFETY: a reply is five integers, for which any bytes are valid.
+        let reply: Reply = unsafe { std::mem::transmute(bytes) };
+        let status = reply.status as i32;
+        match (length == bytes.len(), self.ready, reply.kind) {
+            (true, false, READY) => {
+                self.ready = true;
+                Ok(None)
+            }
+            (true, true, ENDED) => Ok(Some(Finished {
+                exit: match libc::WIFEXITED(status) {
+                    true => Exit::Code(libc::WEXITSTATUS(status)),
+                    false => Exit::Signal(libc::WTERMSIG(status)),
+                },
+                cpu: Duration::from_micros(reply.cpu_microseconds.max(0) as u64),
+                memory: ByteSize((reply.peak_kib.max(0) as u64).saturating_mul(1024)),
+                left_processes: reply.left_processes != 0,
+            })),
+            (true, true, NOT_STARTED) => Err(io::Error::from_raw_os_error(status)),
+            _ => {
+                self.ended = true;
+                let error_message = self.launcher.error_message();
+                Err(io::Error::other(
+                    error_message.unwrap_or("its parent process was killed".into()),
+                ))
+            }
+        }
+    }
+
+    fn measure(&mut self, memory_limit: ByteSize) -> Usage {
+        let ancestor = match self.ready {
+            true => self.id(),
+            false => Some(self.launcher.process.id() as i32),
+        };
+        ancestor.map_or_else(Usage::default, |id| processes::measure(id, memory_limit))
+    }
+
+    fn written(&self) -> io::Result<(u64, u64)> {
+        Ok((self.stdout.size()?, self.stderr.size()?))
+    }
+
+    fn take_output(&self, stdout_kept: u64, stderr_kept: u64) -> io::Result<(Output, Output)> {
+        Ok((
+            self.stdout.take(stdout_kept, 0)?,
+            self.stderr.take(stderr_kept, stderr_kept)?,
+        ))
+    }
+
+    fn waiting(&mut self, input: &PipeReader, output: Option<&PipeWriter>) -> Option<Waiting> {
+        let input = input.as_fd();
+        waiting::examine(self.id()?, input, output.map_or(input, AsFd::as_fd))
+    }
+
+    fn trace(&mut self) -> Option<JoinHandle<Refusals>> {
+        trace::trace(self.id()?)
+    }
+
+    fn has_closed_stdout(&mut self) -> bool {
+        let run = self
+            .id()
+            .and_then(|id| processes::children(id).first().copied());
+        let has = |run: i32, entry: &str| {
+            Path::new(&format!("/proc/{run}/{entry}"))
+                .read_link()
+                .is_ok()
+        };
+        // An exiting process loses its executable before its descriptors.
+        run.is_some_and(|run| !has(run, "fd/1") && has(run, "exe"))
+    }
+
+    fn end(&mut self) {
+        self.ended = true;
+        self.launcher.end();
+    }
+
+    fn has_ended(&self) -> bool {
+        self.ended
+    }
+}
