@@ -55,7 +55,7 @@ impl Program {
 
     /// The same program with another order of its sets, if its runtime has a seed for that.
     pub fn with_hash_seed(&self, seed: u32) -> Option<Program> {
-        let mut invocation = self.0.recipe.clone();
+        let mut invocation = self.0.invocation.clone();
         let mut variables = invocation.environment.iter_mut();
         variables.rfind(|(name, _)| name == "PYTHONHASHSEED")?.1 = seed.to_string();
         Some(Program::new(invocation))
