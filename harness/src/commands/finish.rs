@@ -7,7 +7,7 @@ use hackwood_checker::{Program, Start, interrupted};
 use hackwood_generator::Recipe;
 
 use super::conclude::Conclusion;
-use crate::failure::{Effort, Emitted, Finding, Inquiry, Minimum, Suspicion};
+use crate::failure::{Counterexample, Effort, Emitted, Inquiry, Minimum};
 use crate::judge::Worker;
 use crate::report::{Evidence, Failure, Outcome, Undefined};
 use crate::search::{SearchKind, Setup, Target};
@@ -23,7 +23,7 @@ impl Conclusion<'_> {
         worker: &mut Worker,
         target: &Target,
         program: &Program,
-        original: &Finding,
+        original: &Counterexample,
         first: bool,
     ) -> Result<Failure, Error> {
         let setup = self.setup;
@@ -119,7 +119,7 @@ impl Conclusion<'_> {
         &mut self,
         worker: &mut Worker,
         target: &Target,
-        found: &Finding,
+        found: &Counterexample,
     ) -> Result<Undefined, Error> {
         let mut smaller = None;
         if let Some(sanitized) = target
@@ -144,7 +144,7 @@ impl Conclusion<'_> {
     }
 
     /// A failure that was seen once is neither a verdict nor a pass.
-    pub(super) fn keep_unconfirmed(&mut self, target: &Target, seen: &Suspicion) {
+    pub(super) fn keep_unconfirmed(&mut self, target: &Target, seen: &Counterexample) {
         let saved = self.save(target, seen);
         let text = format!(
             "{} got {} on the input in {}, and the budget ended before that was confirmed; run `hackwood test` on it, or raise --budget",
@@ -181,7 +181,7 @@ impl Conclusion<'_> {
         }
     }
 
-    fn save(&mut self, target: &Target, found: &Finding) -> PathBuf {
+    fn save(&mut self, target: &Target, found: &Counterexample) -> PathBuf {
         self.saver().save(
             &target.tool.stem(),
             &found.candidate.bytes,
@@ -202,8 +202,8 @@ impl Conclusion<'_> {
         &mut self,
         inquiry: &mut Inquiry,
         path: PathBuf,
-        found: &Finding,
-        original: &Finding,
+        found: &Counterexample,
+        original: &Counterexample,
     ) -> Result<Option<PathBuf>, Error> {
         let name = path.display();
         let why = match inquiry.step(0.9, |inquiry| inquiry.emit(found, original))? {

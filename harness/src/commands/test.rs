@@ -10,7 +10,7 @@ use hackwood_generator::Strictness;
 
 use crate::budget::Budget;
 use crate::candidate::{Candidate, Origin};
-use crate::failure::{Finding, Inquiry};
+use crate::failure::{Counterexample, Inquiry};
 use crate::judge::{Caveats, Controls, Judgement, Loaded, Worker};
 use crate::pool::locked;
 use crate::report::{Excerpt, FORMAT, TestReport, TestResult};
@@ -64,7 +64,7 @@ impl Judge {
         let done = AtomicU64::new(0);
         let (controls, caveats) = (Controls::default(), Mutex::new(Caveats::default()));
         // The smallest input on which the solution and the reference differ.
-        let disputed: Mutex<Option<Finding>> = Mutex::default();
+        let disputed: Mutex<Option<Counterexample>> = Mutex::default();
         let results = pool::map(
             jobs,
             tests,
@@ -149,9 +149,9 @@ impl Judge {
         Ok(report)
     }
 
-    fn finding_on(&self, test: &Test, loaded: &Loaded, judgement: &Judgement) -> Finding {
+    fn finding_on(&self, test: &Test, loaded: &Loaded, judgement: &Judgement) -> Counterexample {
         let candidate = self.candidate_of(test, &loaded.input);
-        Finding {
+        Counterexample {
             candidate,
             answer: loaded.answer.clone(),
             from_reference: true,
@@ -179,7 +179,7 @@ impl Judge {
     fn audit(
         &self,
         program: &Program,
-        found: &Finding,
+        found: &Counterexample,
         tests: &[Test],
         listener: Listener,
         caveats: &mut Caveats,

@@ -5,7 +5,7 @@ use std::time::{Duration, Instant, SystemTime};
 
 use hackwood_checker::{ByteSize, Start, Verdict};
 
-use super::{Finding, Inquiry};
+use super::{Counterexample, Inquiry};
 use crate::candidate::Candidate;
 use crate::judge::{Answer, Caveats, Trusted, Worker, file_flags};
 use crate::space::{Rounds, Split};
@@ -37,7 +37,7 @@ pub(crate) type OtherInputs<'a> = &'a dyn Fn(&mut Worker, u64) -> Result<Option<
 
 impl Inquiry<'_, '_> {
     /// An error if a limit of the machine caused the failure. A refusal by the sandbox is added to it.
-    pub(crate) fn clear_the_machine(&mut self, found: &mut Finding) -> Result<(), Error> {
+    pub(crate) fn clear_the_machine(&mut self, found: &mut Counterexample) -> Result<(), Error> {
         let case = found.candidate.case(self.worker.judge, None, Start::Fresh);
         let traced = self.step(0.3, |inquiry| {
             inquiry
@@ -53,7 +53,7 @@ impl Inquiry<'_, '_> {
     /// An error if the failure is the reference's or the checker's, and a warning if it may be.
     pub(crate) fn audit(
         &mut self,
-        found: &Finding,
+        found: &Counterexample,
         others: OtherInputs,
         caveats: &mut Caveats,
     ) -> Result<(), Error> {
@@ -66,7 +66,7 @@ impl Inquiry<'_, '_> {
 
     fn examine(
         &mut self,
-        found: &Finding,
+        found: &Counterexample,
         others: OtherInputs,
         caveats: &mut Caveats,
     ) -> Result<(), Error> {
@@ -96,7 +96,7 @@ impl Inquiry<'_, '_> {
     fn require_output(
         &mut self,
         reference: &Trusted,
-        found: &Finding,
+        found: &Counterexample,
         others: OtherInputs,
     ) -> Result<(), Error> {
         let is_blank = |answer: &[u8]| tokens(answer).next().is_none();
@@ -128,7 +128,7 @@ impl Inquiry<'_, '_> {
     fn require_independent_tests(
         &mut self,
         reference: &Trusted,
-        found: &Finding,
+        found: &Counterexample,
         caveats: &mut Caveats,
     ) -> Result<(), Error> {
         let (space, input) = (self.space, &found.candidate);
@@ -162,7 +162,7 @@ impl Inquiry<'_, '_> {
     fn sanitize(
         &mut self,
         reference: &Trusted,
-        found: &Finding,
+        found: &Counterexample,
         caveats: &mut Caveats,
     ) -> Result<(), Error> {
         let (judge, input) = (self.worker.judge, &found.candidate);
@@ -215,7 +215,11 @@ impl Inquiry<'_, '_> {
     }
 
     /// A checker that rejects the reference's own output would reject any solution.
-    fn require_accepted_answer(&mut self, found: &Finding, answer: &[u8]) -> Result<(), Error> {
+    fn require_accepted_answer(
+        &mut self,
+        found: &Counterexample,
+        answer: &[u8],
+    ) -> Result<(), Error> {
         let judge = self.worker.judge;
         let case = found.candidate.case(judge, Some(answer), Start::Fresh);
         match judge.trusted(&[Role::Checker]).next().zip(self.worker.check(&case, answer)?) {
@@ -228,7 +232,11 @@ impl Inquiry<'_, '_> {
     }
 
     /// A broken limit may be the fault of the limit or of a slow machine, if the reference breaks it too.
-    fn compare_costs(&mut self, found: &Finding, caveats: &mut Caveats) -> Result<(), Error> {
+    fn compare_costs(
+        &mut self,
+        found: &Counterexample,
+        caveats: &mut Caveats,
+    ) -> Result<(), Error> {
         const MEANING: &str = "If it is a brute force, that is expected; if it is meant to pass, the limit is too low for this machine and the failure may not hold on the judge";
         let limits = self.worker.judge.problem.limits;
         let verdict = found.judgement.verdict;

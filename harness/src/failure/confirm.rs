@@ -22,7 +22,7 @@ const SAFE_MARGIN: f64 = 1.5;
 
 /// A failed run with its input. After [`confirm`], the run is that of a fresh process.
 #[derive(Clone)]
-pub(crate) struct Finding {
+pub(crate) struct Counterexample {
     pub(crate) candidate: Candidate,
     pub(crate) answer: Option<Vec<u8>>,
     /// Whether the reference gave the answer. Otherwise it is a stored one.
@@ -33,7 +33,7 @@ pub(crate) struct Finding {
     pub(crate) margin: Option<f64>,
 }
 
-impl Finding {
+impl Counterexample {
     /// From 0 to 1: how sure it is that a judge will see the failure too.
     pub(crate) fn strength(&self) -> f64 {
         if self.flaky {
@@ -49,15 +49,13 @@ impl Finding {
     }
 }
 
-/// A failure that one run showed. It is `flaky` if the solution has been flaky on another input.
-pub(crate) type Suspicion = Finding;
-
-/// The finding, if the failure is real. A program that fails only when forked is not forked again.
+/// The counterexample, if the failure is real. Set `flaky` if the solution was flaky on another input.
+/// A program that fails only when forked is not forked again.
 pub(crate) fn confirm(
     worker: &mut Worker,
     program: &Program,
-    mut found: Suspicion,
-) -> Result<Option<Finding>, Error> {
+    mut found: Counterexample,
+) -> Result<Option<Counterexample>, Error> {
     let judge = worker.judge;
     if found.candidate.rejection(worker, Start::Fresh)?.is_some() {
         return Ok(None);
@@ -109,7 +107,7 @@ pub(crate) fn confirm(
              judgement,
              flaky,
              margin,
-         }| Finding {
+         }| Counterexample {
             judgement,
             flaky,
             margin,

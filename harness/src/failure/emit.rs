@@ -6,7 +6,7 @@ use hackwood_checker::{Source, Start};
 use hackwood_generator::{Recipe, Spec, Trial, Value};
 
 use super::trials::Trials;
-use super::{Finding, Inquiry};
+use super::{Counterexample, Inquiry};
 use crate::judge::Trusted;
 use crate::{Error, Event, Role, Tool, files};
 
@@ -17,7 +17,7 @@ const TRIED: usize = 3;
 pub(crate) struct Emitted {
     pub(crate) source: String,
     /// The failure on what it prints.
-    pub(crate) prints: Finding,
+    pub(crate) prints: Counterexample,
 }
 
 impl Inquiry<'_, '_> {
@@ -25,8 +25,8 @@ impl Inquiry<'_, '_> {
     /// does. `original` is the finding before shrinking, which is often more regular.
     pub(crate) fn emit(
         &mut self,
-        found: &Finding,
-        original: &Finding,
+        found: &Counterexample,
+        original: &Counterexample,
     ) -> Result<Option<Emitted>, Error> {
         let Some(spec) = &self.space.spec else {
             return Ok(None);
@@ -51,7 +51,7 @@ impl Inquiry<'_, '_> {
     }
 
     /// The input of the plainest recipe that still fails. An input that is in order needs less code.
-    fn plainest(&mut self, spec: &Spec, found: &Finding, recipe: &Recipe) -> Option<Value> {
+    fn plainest(&mut self, spec: &Spec, found: &Counterexample, recipe: &Recipe) -> Option<Value> {
         let space = self.space;
         let mut trials = Trials::new(self, found, EFFORT);
         let (mut recipe, mut plainest) = (recipe.clone(), None);
@@ -77,7 +77,7 @@ impl Inquiry<'_, '_> {
     fn emit_value(
         &mut self,
         spec: &Spec,
-        found: &Finding,
+        found: &Counterexample,
         value: &Value,
     ) -> Result<Option<Emitted>, Error> {
         let judge = self.worker.judge;

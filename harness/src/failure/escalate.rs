@@ -3,7 +3,7 @@
 use hackwood_checker::Start;
 
 use super::confirm::time;
-use super::{Finding, Inquiry};
+use super::{Counterexample, Inquiry};
 use crate::Error;
 use crate::candidate::{Candidate, Origin};
 
@@ -12,7 +12,7 @@ const COPIES: usize = 3;
 
 impl Inquiry<'_, '_> {
     /// The finding on a larger input of the same kind, if that is further over the limit.
-    pub(crate) fn escalate(&mut self, mut best: Finding) -> Result<Finding, Error> {
+    pub(crate) fn escalate(&mut self, mut best: Counterexample) -> Result<Counterexample, Error> {
         if best.margin.is_none() || best.is_solid() {
             return Ok(best);
         }
@@ -32,7 +32,7 @@ impl Inquiry<'_, '_> {
                     .alone(|worker| time(worker, inquiry.program, &case))
             })?;
             if let Some(run) = timed.flatten().filter(|run| run.margin > best.margin) {
-                best = Finding {
+                best = Counterexample {
                     candidate,
                     answer: None,
                     from_reference: false,

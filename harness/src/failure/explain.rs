@@ -7,7 +7,7 @@ use hackwood_generator::{Recipe, Trial};
 
 use super::audit::MOST_TESTS;
 use super::trials::Trials;
-use super::{Finding, Inquiry};
+use super::{Counterexample, Inquiry};
 
 /// A failing run that takes no longer than this can be repeated many times.
 const QUICK: Duration = Duration::from_millis(50);
@@ -16,7 +16,7 @@ const STREAMS: u64 = 8;
 
 impl Inquiry<'_, '_> {
     /// Whether the input holds several tests that each pass alone.
-    pub(crate) fn state_leaks(&mut self, found: &Finding) -> bool {
+    pub(crate) fn state_leaks(&mut self, found: &Counterexample) -> bool {
         let space = self.space;
         let Some((spec, value)) = space
             .sized_spec
@@ -45,7 +45,7 @@ impl Inquiry<'_, '_> {
 
     /// Where the input came from, in words. Of a recipe's choices it names those that matter: each
     /// of the others was left out, and the solution still failed.
-    pub(crate) fn found_by(&mut self, found: &Finding) -> String {
+    pub(crate) fn found_by(&mut self, found: &Counterexample) -> String {
         let (space, origin) = (self.space, &found.candidate.origin);
         let (Some(spec), Some(recipe)) = (&space.spec, origin.recipe()) else {
             return origin.describe(space.spec.as_ref());

@@ -7,7 +7,7 @@ use hackwood_checker::Verdict;
 use hackwood_generator::{Size, Spec, Trial, Value, shrink_text};
 
 use super::trials::{EXCESS, Trials};
-use super::{Finding, Inquiry};
+use super::{Counterexample, Inquiry};
 use crate::text::tokens;
 use crate::{Error, Event};
 
@@ -34,13 +34,17 @@ pub(crate) struct Effort {
 #[derive(Default)]
 pub(crate) struct Minimum {
     /// `None` where nothing smaller was confirmed.
-    pub(crate) smaller: Option<Finding>,
+    pub(crate) smaller: Option<Counterexample>,
     /// Whether every legal input with fewer tokens passes.
     pub(crate) proven: bool,
 }
 
 impl Inquiry<'_, '_> {
-    pub(crate) fn minimize(&mut self, found: &Finding, effort: Effort) -> Result<Minimum, Error> {
+    pub(crate) fn minimize(
+        &mut self,
+        found: &Counterexample,
+        effort: Effort,
+    ) -> Result<Minimum, Error> {
         let (problem, space, candidate) =
             (&self.worker.judge.problem, self.space, &found.candidate);
         let verdict = found.judgement.verdict;

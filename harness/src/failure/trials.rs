@@ -5,7 +5,7 @@ use std::time::{Duration, Instant};
 use hackwood_checker::{Exit, Limits, Start, Verdict};
 use hackwood_generator::{Trial, Value};
 
-use super::{Finding, Inquiry, Suspicion, confirm};
+use super::{Counterexample, Inquiry, confirm};
 use crate::candidate::Candidate;
 use crate::judge::{Answer, Case};
 use crate::{Error, Event};
@@ -15,7 +15,7 @@ pub(super) const EXCESS: &[u8] = b"7 3 5 2 6 4 9 8 7 3 5 2 6 4 9 8\n";
 
 pub(super) struct Trials<'t, 'a, 'w> {
     pub(super) inquiry: &'t mut Inquiry<'a, 'w>,
-    pub(super) found: &'t Finding,
+    pub(super) found: &'t Counterexample,
     pub(super) limits: Limits,
     /// No trial starts after this time.
     deadline: Instant,
@@ -24,7 +24,7 @@ pub(super) struct Trials<'t, 'a, 'w> {
     /// How long the reference may take, where illegal inputs could make it hang.
     pub(super) patience: Option<Duration>,
     /// The last trial that failed.
-    pub(super) best: Option<Suspicion>,
+    pub(super) best: Option<Counterexample>,
     /// Whether a trial so far was neither a plain pass nor illegal.
     pub(super) doubted: bool,
     error: Option<Error>,
@@ -34,7 +34,7 @@ impl<'t, 'a, 'w> Trials<'t, 'a, 'w> {
     /// Trials take at most `effort`, and leave part of the worker's time for confirming.
     pub(super) fn new(
         inquiry: &'t mut Inquiry<'a, 'w>,
-        found: &'t Finding,
+        found: &'t Counterexample,
         effort: Duration,
     ) -> Self {
         Trials {
@@ -95,7 +95,7 @@ impl<'t, 'a, 'w> Trials<'t, 'a, 'w> {
     }
 
     /// The last failing trial, if fresh runs repeat it as surely as the finding.
-    pub(super) fn confirmed(&mut self) -> Result<Option<Finding>, Error> {
+    pub(super) fn confirmed(&mut self) -> Result<Option<Counterexample>, Error> {
         let Some(best) = self.best.take() else {
             return self.error.take().map_or(Ok(None), Err);
         };
@@ -116,7 +116,7 @@ impl<'t, 'a, 'w> Trials<'t, 'a, 'w> {
         }
     }
 
-    fn run(&mut self, candidate: Candidate) -> Result<Option<Suspicion>, Error> {
+    fn run(&mut self, candidate: Candidate) -> Result<Option<Counterexample>, Error> {
         let (judge, program) = (self.inquiry.worker.judge, self.inquiry.program);
         if candidate
             .rejection(self.inquiry.worker, Start::Forked)?
@@ -164,7 +164,7 @@ impl<'t, 'a, 'w> Trials<'t, 'a, 'w> {
         if self.watch_reference && self.answer(&[&candidate.bytes, EXCESS].concat())? != answer {
             return Ok(None);
         }
-        Ok(Some(Suspicion {
+        Ok(Some(Counterexample {
             candidate,
             from_reference: answer.is_some(),
             answer,

@@ -74,7 +74,10 @@ impl Worker<'_> {
         }
         if lost_a_thread(&execution) {
             let input = run.files.first().map_or(run.stdin, |(_, input)| input);
-            let cause = with_stderr("failed in a thread, although it exited with 0", &execution);
+            let cause = with_stderr(
+                "failed in a thread or a child process, although it exited with 0",
+                &execution,
+            );
             return Err(trusted.blame(cause, Some(input).filter(|input| !input.is_empty())));
         }
         Ok(execution)

@@ -42,6 +42,8 @@ pub(super) enum Class {
     Stored,
     Medium,
     Largest,
+    /// These are kept for their answers only.
+    AnySize,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -69,7 +71,7 @@ pub(crate) struct Corpus {
 
 impl Corpus {
     /// Keeps the input if it is among the costliest of its class, is a lead or has a new answer.
-    pub(super) fn offer(&mut self, seen: &Observation, class: Option<Class>) {
+    pub(super) fn offer(&mut self, seen: &Observation, class: Class) {
         let ranked = |cost| Ranked {
             cost,
             entry: Entry::of(&seen.input),
@@ -79,7 +81,9 @@ impl Corpus {
             if run.undefined && self.leads.len() < KEPT {
                 self.leads.push(ranked(0));
             }
-            let Some(class) = class else { continue };
+            if class == Class::AnySize {
+                continue;
+            }
             for (resource, cost) in [
                 (Resource::Time, run.cost.cpu.as_micros() as u64),
                 (Resource::Memory, run.cost.memory.0),
@@ -215,7 +219,7 @@ mod tests {
         for seed in 0..50 {
             let mut seen = observation(Recipe::new(seed), 1);
             seen.answer = if seed == 17 { "Draw\n" } else { "White\n" }.into();
-            corpus.offer(&seen, None);
+            corpus.offer(&seen, Class::AnySize);
         }
         assert!((0..10).all(|pick| corpus.rare(pick).unwrap().recipe() == Some(&Recipe::new(17))));
     }
@@ -224,7 +228,7 @@ mod tests {
     fn the_costliest_medium_recipe_is_scaled_first_and_once() {
         let mut corpus = Corpus::default();
         for (seed, ms) in [(1, 5), (2, 90), (3, 7)] {
-            corpus.offer(&observation(Recipe::new(seed), ms), Some(Class::Medium));
+            corpus.offer(&observation(Recipe::new(seed), ms), Class::Medium);
         }
         for seed in [2, 3] {
             assert_eq!(

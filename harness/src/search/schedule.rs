@@ -185,7 +185,10 @@ impl<'a> Schedule<'a> {
         corpus: &mut Corpus,
     ) {
         let one = &mut self.all[strategy];
-        one.strategy.observe(proposal, evaluation, corpus);
+        one.strategy.observe(proposal, evaluation);
+        if let (Evaluation::Ran(seen), Some(class)) = (evaluation, one.strategy.class()) {
+            corpus.offer(seen, class);
+        }
         one.running -= 1;
         match one.turn {
             Turn::Share(_) | Turn::AfterOpening => one.spent += took,

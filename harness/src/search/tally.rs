@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 
 use super::evaluator::Evaluation;
-use super::strategies::LARGE_INPUT;
+use super::strategies::{LARGE_INPUT, RANDOM_INPUT};
 use crate::judge::Caveats;
 use crate::text::{counted, grouped};
 
@@ -43,7 +43,8 @@ impl Tried {
     /// How many of the first inputs were different, and how many those were, if they hardly vary.
     pub(super) fn too_few_distinct(&self) -> Option<(u64, u64)> {
         let (distinct, watched) = (self.hashes.len() as u64, self.inputs.min(WATCHED));
-        (watched >= 2 && distinct <= (watched / 20).max(1)).then_some((distinct, watched))
+        (watched >= 2 && distinct <= (watched / 20).max((watched / 3).clamp(1, 10)))
+            .then_some((distinct, watched))
     }
 }
 
@@ -127,6 +128,18 @@ impl Tally {
     }
 
     pub(super) fn review(&self, is_out_of_time: bool, caveats: &mut Caveats) {
+        let hashes: HashSet<_> = self
+            .tried
+            .values()
+            .flat_map(|tried| &tried.hashes)
+            .collect();
+        if hashes.len() == 1
+            && self
+                .of(RANDOM_INPUT)
+                .is_some_and(|random| random.inputs >= 3)
+        {
+            caveats.undermine("every input was the same: the spec, or a flag such as --set or --max-value, allows only one".into());
+        }
         if let Skipped(count, Some(why)) = &self.illegal {
             caveats.warn(format!(
                 "skipped {}, the first {why}",

@@ -8,7 +8,7 @@ use hackwood_checker::Verdict;
 
 use super::{Setup, locked};
 use crate::Error;
-use crate::failure::{Finding, Suspicion, confirm};
+use crate::failure::{Counterexample, confirm};
 use crate::judge::Worker;
 use crate::search::SearchKind;
 use crate::search::evaluator::Job;
@@ -16,11 +16,11 @@ use crate::search::evaluator::Job;
 /// What was found against one solution.
 #[derive(Default)]
 pub(crate) struct Record {
-    pub(crate) failure: Option<Finding>,
+    pub(crate) failure: Option<Counterexample>,
     /// A failure that the budget left no time to confirm.
-    pub(crate) unconfirmed: Option<Suspicion>,
+    pub(crate) unconfirmed: Option<Counterexample>,
     /// A run in which a sanitizer saw undefined behaviour.
-    pub(crate) undefined: Option<Finding>,
+    pub(crate) undefined: Option<Counterexample>,
     /// Whether a run was still going when the time after the budget was over.
     pub(crate) cut_short: bool,
     /// The number of the job that gave `failure`.
@@ -82,7 +82,7 @@ impl Findings {
         locked(&self.0[solution].record).undefined.is_some()
     }
 
-    pub(super) fn note_undefined(&self, solution: usize, finding: impl FnOnce() -> Finding) {
+    pub(super) fn note_undefined(&self, solution: usize, finding: impl FnOnce() -> Counterexample) {
         locked(&self.0[solution].record)
             .undefined
             .get_or_insert_with(finding);
@@ -95,7 +95,7 @@ impl Findings {
         worker: &mut Worker,
         job: &Job,
         solution: usize,
-        mut suspicion: Suspicion,
+        mut suspicion: Counterexample,
     ) -> Result<(), Error> {
         let (Ok(program), own) = (&setup.targets[solution].built, &self.0[solution]) else {
             return Ok(());
@@ -157,7 +157,7 @@ impl Findings {
     }
 }
 
-fn breaks_a_limit(finding: &Finding) -> bool {
+fn breaks_a_limit(finding: &Counterexample) -> bool {
     matches!(
         finding.judgement.verdict,
         Verdict::TimeLimit | Verdict::MemoryLimit

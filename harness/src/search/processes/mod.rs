@@ -2,6 +2,7 @@
 
 mod answer;
 mod findings;
+mod fresh;
 mod setup;
 
 use std::sync::Mutex;
@@ -11,12 +12,13 @@ use std::time::Duration;
 use hackwood_checker::{Program, Start, Verdict};
 
 pub(crate) use self::findings::{Findings, Record};
+use self::fresh::FreshShare;
 pub(crate) use self::setup::{Setup, Target};
 use super::evaluator::{Draft, Evaluation, Evaluator, IfSlow, Job, Observation, SolutionRun};
 use super::reach::Reach;
 use crate::Error;
 use crate::candidate::Candidate;
-use crate::failure::{Divergences, Finding, confirm};
+use crate::failure::{Counterexample, Divergences, confirm};
 use crate::judge::{Case, Controls, Cost, Judgement, Worker};
 use crate::pool::locked;
 
@@ -51,8 +53,8 @@ struct Question {
 }
 
 impl Question {
-    fn suspicion(&self, judgement: Judgement) -> Finding {
-        Finding {
+    fn suspicion(&self, judgement: Judgement) -> Counterexample {
+        Counterexample {
             candidate: self.input.clone(),
             answer: self.answer.clone(),
             from_reference: self.from_reference && self.answer.is_some(),
@@ -60,42 +62,6 @@ impl Question {
             flaky: false,
             margin: None,
         }
-    }
-}
-
-/// How much of a solution's time went to fresh processes. Forks of one process share their
-/// addresses, so a failure that depends on addresses is met only in fresh ones.
-#[derive(Default)]
-struct FreshShare {
-    runs: u64,
-    fresh_runs: u64,
-    time: Duration,
-    fresh_time: Duration,
-}
-
-impl FreshShare {
-    /// Every other run is fresh until there are so many, or until they have taken so long.
-    const FIRST_RUNS: u64 = 256;
-    const FIRST_TIME: Duration = Duration::from_millis(250);
-    /// After that, one part in so many of the time.
-    const PARTS: u32 = 25;
-
-    fn next_start(&self) -> Start {
-        let is_early = self.fresh_runs < Self::FIRST_RUNS && self.fresh_time < Self::FIRST_TIME;
-        let is_due = if is_early {
-            self.fresh_runs * 2 <= self.runs
-        } else {
-            self.fresh_time * Self::PARTS < self.time
-        };
-        if is_due { Start::Fresh } else { Start::Forked }
-    }
-
-    fn add(&mut self, judgement: &Judgement) {
-        let (cpu, is_fresh) = (judgement.execution.cpu, !judgement.execution.forked);
-        self.runs += 1;
-        self.time += cpu;
-        self.fresh_runs += u64::from(is_fresh);
-        self.fresh_time += cpu * is_fresh.into();
     }
 }
 
@@ -338,7 +304,7 @@ impl<'a> ProcessEvaluator<'a> {
         if judgement.verdict != Verdict::RuntimeError {
             return Ok(false);
         }
-        let suspicion = Finding {
+        let suspicion = Counterexample {
             answer: None,
             from_reference: false,
             ..question.suspicion(judgement)

@@ -3,7 +3,7 @@
 use hackwood_checker::Start;
 
 use super::draws::{Draws, large};
-use super::{Context, Corpus, Evaluation, Made, Proposal, Reach, Strategy};
+use super::{Context, Corpus, Made, Proposal, Reach, Strategy};
 use crate::search::corpus::Class;
 use crate::search::{Entry, SearchKind};
 
@@ -25,10 +25,8 @@ impl Strategy for Climb<'_> {
         Some(large(recipe, Start::Fresh))
     }
 
-    fn observe(&mut self, _: &Proposal, evaluation: &Evaluation, corpus: &mut Corpus) {
-        if let Evaluation::Ran(seen) = evaluation {
-            corpus.offer(seen, Some(Class::Largest));
-        }
+    fn class(&self) -> Option<Class> {
+        Some(Class::Largest)
     }
 }
 
@@ -52,7 +50,7 @@ mod tests {
                 .sized(Size::UpTo(999))
         };
         for (shape, ms) in [("star", 1), ("chain", 80), ("binary", 2)] {
-            corpus.offer(&observation(medium(shape), ms), Some(Class::Medium));
+            corpus.offer(&observation(medium(shape), ms), Class::Medium);
         }
         let proposal = make(&fake.context())
             .unwrap()

@@ -48,7 +48,7 @@ impl Strategy for Generator<'_> {
         Some(Proposal::new(draft, IfSlow::Wait, Start::Forked))
     }
 
-    fn observe(&mut self, _: &Proposal, evaluation: &Evaluation, _: &mut Corpus) {
+    fn observe(&mut self, _: &Proposal, evaluation: &Evaluation) {
         let Evaluation::Ran(seen) = evaluation else {
             return;
         };

@@ -34,7 +34,7 @@ impl Strategy for Largest {
         Some(large(recipe, Start::Fresh))
     }
 
-    fn observe(&mut self, _: &Proposal, evaluation: &Evaluation, _: &mut Corpus) {
+    fn observe(&mut self, _: &Proposal, evaluation: &Evaluation) {
         let Evaluation::Ran(seen) = evaluation else {
             return;
         };

@@ -174,7 +174,7 @@ impl Strategy for Listing {
         }
     }
 
-    fn observe(&mut self, proposal: &Proposal, evaluation: &Evaluation, _: &mut Corpus) {
+    fn observe(&mut self, proposal: &Proposal, evaluation: &Evaluation) {
         let (is_done, was_slow) = match evaluation {
             Evaluation::Ran(seen) => (seen.complete, seen.reference_was_slow),
             Evaluation::Illegal(_) => (true, false),

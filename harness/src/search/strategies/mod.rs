@@ -16,7 +16,7 @@ use std::path::PathBuf;
 
 use hackwood_generator::Spec;
 
-use super::corpus::Corpus;
+use super::corpus::{Class, Corpus};
 use super::evaluator::{Evaluation, Proposal};
 use super::reach::Reach;
 use super::tally::Tried;
@@ -24,6 +24,7 @@ use crate::judge::Caveats;
 use crate::space::InputSpace;
 use crate::{Listener, Search};
 
+pub(super) const RANDOM_INPUT: &str = "random input";
 pub(super) const LARGE_INPUT: &str = "large input";
 
 /// Makes a strategy, if it suits the search.
@@ -36,7 +37,7 @@ pub(super) const STRATEGIES: &[(&str, Turn, Make)] = &[
     ("stored test", Turn::Stored, stored::make),
     ("listed input", Turn::Small, listing::alone),
     ("listed pack", Turn::Small, listing::packed),
-    ("random input", Turn::Small, random::make),
+    (RANDOM_INPUT, Turn::Small, random::make),
     ("generated input", Turn::Small, generator::make),
     ("maximal input", Turn::AfterOpening, largest::make),
     (LARGE_INPUT, Turn::Share(40), sweep::make),
@@ -62,7 +63,12 @@ pub(super) trait Strategy: Send {
     fn propose(&mut self, reach: &Reach, corpus: &mut Corpus) -> Option<Proposal>;
 
     /// Learns what came of a proposal. With several threads, results may come out of order.
-    fn observe(&mut self, _proposal: &Proposal, _evaluation: &Evaluation, _corpus: &mut Corpus) {}
+    fn observe(&mut self, _proposal: &Proposal, _evaluation: &Evaluation) {}
+
+    /// The class under which the corpus is offered its inputs, if it is.
+    fn class(&self) -> Option<Class> {
+        None
+    }
 
     /// How many of its proposals go before those of the strategies after it in the table.
     fn head_start(&self) -> u64 {

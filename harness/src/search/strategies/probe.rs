@@ -6,7 +6,7 @@ use hackwood_checker::Start;
 use hackwood_generator::{Recipe, Size};
 
 use super::draws::{Draws, large};
-use super::{Context, Corpus, Evaluation, Made, Proposal, Reach, Strategy};
+use super::{Context, Corpus, Made, Proposal, Reach, Strategy};
 use crate::search::SearchKind;
 use crate::search::corpus::Class;
 
@@ -38,10 +38,8 @@ impl Strategy for Probe<'_> {
         Some(large(recipe, Start::Forked))
     }
 
-    fn observe(&mut self, _: &Proposal, evaluation: &Evaluation, corpus: &mut Corpus) {
-        if let Evaluation::Ran(seen) = evaluation {
-            corpus.offer(seen, Some(Class::Medium));
-        }
+    fn class(&self) -> Option<Class> {
+        Some(Class::Medium)
     }
 }
 

@@ -6,7 +6,7 @@
 use hackwood_checker::Start;
 use hackwood_generator::{Recipe, Size, Spec};
 
-use super::{Caveats, Context, Corpus, Made, Proposal, Reach, Strategy, Tried, scatter};
+use super::{Context, Corpus, Made, Proposal, Reach, Strategy, scatter};
 use crate::Search;
 use crate::search::evaluator::{Draft, IfSlow};
 use crate::search::reach::{MOST_PACKED, TIERS};
@@ -92,13 +92,6 @@ impl Strategy for Random<'_> {
             };
             return Some(Proposal::new(Draft::Recipe(recipe), if_slow, Start::Forked));
         }
-    }
-
-    fn review(&self, tried: &Tried, caveats: &mut Caveats) -> Option<String> {
-        if let (1, 20..) = tried.too_few_distinct()? {
-            caveats.undermine("every input was the same: the spec, or a flag such as --set or --max-value, allows only one".into());
-        }
-        None
     }
 }
 

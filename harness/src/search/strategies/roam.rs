@@ -4,8 +4,9 @@ use hackwood_checker::Start;
 use hackwood_generator::Size;
 
 use super::draws::Draws;
-use super::{Context, Corpus, Evaluation, Made, Proposal, Reach, Strategy};
+use super::{Context, Corpus, Made, Proposal, Reach, Strategy};
 use crate::search::SearchKind;
+use crate::search::corpus::Class;
 use crate::search::evaluator::{Draft, IfSlow};
 use crate::search::reach::SMALL;
 
@@ -43,10 +44,8 @@ impl Strategy for Roam<'_> {
         ))
     }
 
-    fn observe(&mut self, _: &Proposal, evaluation: &Evaluation, corpus: &mut Corpus) {
-        if let Evaluation::Ran(seen) = evaluation {
-            corpus.offer(seen, None);
-        }
+    fn class(&self) -> Option<Class> {
+        Some(Class::AnySize)
     }
 }
 

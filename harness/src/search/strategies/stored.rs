@@ -4,7 +4,7 @@ use std::vec;
 
 use hackwood_checker::Start;
 
-use super::{Context, Corpus, Evaluation, Made, Proposal, Reach, Strategy};
+use super::{Context, Corpus, Made, Proposal, Reach, Strategy};
 use crate::Input;
 use crate::search::SearchKind;
 use crate::search::corpus::Class;
@@ -44,10 +44,8 @@ impl Strategy for Stored {
         ))
     }
 
-    fn observe(&mut self, _: &Proposal, evaluation: &Evaluation, corpus: &mut Corpus) {
-        if let (Evaluation::Ran(seen), true) = (evaluation, self.ranks_costs) {
-            corpus.offer(seen, Some(Class::Stored));
-        }
+    fn class(&self) -> Option<Class> {
+        self.ranks_costs.then_some(Class::Stored)
     }
 
     fn head_start(&self) -> u64 {

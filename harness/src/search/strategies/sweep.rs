@@ -6,7 +6,7 @@ use hackwood_checker::Start;
 use hackwood_generator::Recipe;
 
 use super::draws::{Draws, large};
-use super::{Context, Corpus, Evaluation, Made, Proposal, Reach, Strategy};
+use super::{Context, Corpus, Made, Proposal, Reach, Strategy};
 use crate::search::SearchKind;
 use crate::search::corpus::Class;
 
@@ -36,10 +36,8 @@ impl Strategy for Sweep<'_> {
         ))
     }
 
-    fn observe(&mut self, _: &Proposal, evaluation: &Evaluation, corpus: &mut Corpus) {
-        if let Evaluation::Ran(seen) = evaluation {
-            corpus.offer(seen, Some(Class::Largest));
-        }
+    fn class(&self) -> Option<Class> {
+        Some(Class::Largest)
     }
 }
 

@@ -127,7 +127,7 @@ fn build_all(
                 Err(BuildError::Unsupported(why)) => work.note(
                     Level::Unchecked,
                     Check::Package,
-                    format!("{} is not run: {}", row.name, gist(&why)),
+                    format!("{} is not run: {why}", row.name),
                 ),
                 Err(other) => work.note(
                     Level::Error,
@@ -138,14 +138,6 @@ fn build_all(
             None
         });
     Ok(programs.collect())
-}
-
-/// `PATH: cause; advice` without the path and the advice, which a list of programs would repeat.
-fn gist(message: &str) -> &str {
-    let cause = message
-        .rsplit_once(": ")
-        .map_or(message, |(_, cause)| cause);
-    cause.split_once("; ").map_or(cause, |(cause, _)| cause)
 }
 
 impl<'a> Matrix<'a> {
