@@ -1,13 +1,8 @@
 //! Inputs of many tests: counting, splitting and joining them.
 
-use crate::model::{Builder, Env, Expr, Kind, Spec, Step, Tests, Value, Visit};
 use std::convert::Infallible;
 
-/// One test of an input: the value, and the place where the test starts.
-struct Case<'a> {
-    value: &'a Value,
-    start: Env,
-}
+use crate::model::{Builder, Env, Expr, Spec, Step, Tests, Value};
 
 impl Spec {
     /// How many tests an input holds: 1, unless the spec is multi-test.
@@ -21,17 +16,15 @@ impl Spec {
         let Some(tests) = self.tests else {
             return vec![value.clone()];
         };
-        let mut case = Case::first(self, tests, value);
-        let alone = |_| {
-            let mut pack = self.open_pack(tests);
-            self.copy_case(tests, &mut case, &mut pack);
-            set_count(&mut pack.value, tests, 1);
+        let empty = self.without_tests(tests);
+        let mut position = empty.env.clone();
+        let alone = (0..self.cases(value)).map(|_| {
+            let mut pack = empty.clone();
+            self.copy_test(tests, value, &mut position, &mut pack);
+            pack.value.set_test_count(tests, 1);
             self.is_legal(&pack.value).then_some(pack.value)
-        };
-        (0..self.cases(value))
-            .map(alone)
-            .collect::<Option<_>>()
-            .unwrap_or_default()
+        });
+        alone.collect::<Option<_>>().unwrap_or_default()
     }
 
     /// Joins legal inputs, in order, into as few legal inputs as fit, none of which grows past
@@ -40,8 +33,7 @@ impl Spec {
         let Some(tests) = self.tests else {
             return values.to_vec();
         };
-        let mut packs = Vec::new();
-        let mut rest = values;
+        let (mut packs, mut rest) = (Vec::new(), values);
         while !rest.is_empty() {
             let (pack, taken) = self.fill_pack(tests, rest, most_cases);
             packs.push(pack);
@@ -52,83 +44,60 @@ impl Spec {
 
     /// The longest legal join of the first few values, and how many they are: at least one.
     fn fill_pack(&self, tests: Tests, values: &[Value], most_cases: usize) -> (Value, usize) {
-        /// Failures in a row after which no longer join is tried. A condition such as `t % 2 == 1`
-        /// may hold again later; a spent budget ends the search at once.
-        const PATIENCE: usize = 16;
+        /// After this many illegal joins in a row, no longer one is tried. A condition such as
+        /// `t % 2 == 1` may hold again later, but a budget that is used up never does.
+        const MOST_FAILURES: usize = 16;
         let most_cases = self.items[tests.count]
             .interval
             .greatest
-            .min(most_cases as i128) as usize;
-        let mut pack = self.open_pack(tests);
-        let mut legal = pack.env.clone();
+            .min(most_cases as i128);
+        let mut pack = self.without_tests(tests);
+        let (start, mut legal) = (pack.mark(None), pack.mark(None));
         let (mut cases, mut legal_cases, mut taken) = (0, 0, 0);
         for (index, value) in values.iter().enumerate() {
-            cases += self.cases(value);
-            if index > 0 && (cases > most_cases || index - taken >= PATIENCE) {
+            cases += self.cases(value) as i64;
+            if index > 0 && (i128::from(cases) > most_cases || index - taken >= MOST_FAILURES) {
                 break;
             }
-            let mut case = Case::first(self, tests, value);
+            let mut position = start.clone();
             for _ in 0..self.cases(value) {
-                self.copy_case(tests, &mut case, &mut pack);
+                self.copy_test(tests, value, &mut position, &mut pack);
             }
-            set_count(&mut pack.value, tests, cases);
-            let broken = |step: &&Step| matches!(**step, Step::Require(requirement) if !pack.meets(requirement));
-            match self.root.iter().find(broken) {
-                Some(&Step::Require(requirement)) if index > 0 => {
-                    if self.budgets.iter().any(|budget| {
-                        budget.requirement == requirement
-                            && matches!(budget.most, Expr::Constant(_))
-                    }) {
-                        break;
-                    }
-                }
-                _ => {
+            pack.value.set_test_count(tests, cases);
+            let mut requirements = self.root.iter().filter_map(Step::requirement);
+            let broken = requirements.find(|&rule| index > 0 && !pack.meets(rule));
+            match broken.map(|rule| self.budget_of(rule)) {
+                Some(Some(budget)) if matches!(budget.most, Expr::Constant(_)) => break,
+                Some(_) => {}
+                None => {
                     legal.clone_from(&pack.env);
                     (legal_cases, taken) = (cases, index + 1);
                 }
             }
         }
         pack.rewind(&legal);
-        set_count(&mut pack.value, tests, legal_cases);
+        pack.value.set_test_count(tests, legal_cases);
         (pack.value, taken)
     }
 
-    /// An input with no tests yet.
-    fn open_pack(&self, tests: Tests) -> Builder<'_> {
+    /// An input with no tests yet. Its position is also that of the first test in any other input.
+    fn without_tests(&self, tests: Tests) -> Builder<'_> {
         let mut pack = Builder::new(self);
         pack.number(tests.count, 0);
         pack.number(tests.repeat, 0);
         pack
     }
 
-    /// Appends a test to `pack`, and moves `case` on to the next.
-    fn copy_case(&self, tests: Tests, case: &mut Case, pack: &mut Builder) {
-        let Kind::Repeat { body, .. } = &self.items[tests.repeat].kind else {
-            return;
-        };
-        let Ok(()) =
-            self.walk_block::<Infallible>(body, case.value, &mut case.start, &mut |visit, _| {
-                if let Visit::Item { id, occurrence } = visit {
-                    pack.value.push_copy(self, id, case.value, occurrence);
-                    pack.pass(id);
-                }
-                Ok(())
-            });
-    }
-}
-
-impl<'a> Case<'a> {
-    fn first(spec: &Spec, tests: Tests, value: &'a Value) -> Case<'a> {
-        let mut start = Env::new(spec);
-        start.pass(spec, value, tests.count);
-        start.pass(spec, value, tests.repeat);
-        Case { value, start }
-    }
-}
-
-fn set_count(value: &mut Value, tests: Tests, count: usize) {
-    for id in [tests.count, tests.repeat] {
-        value.all_numbers_mut(id)[0] = count as i64;
+    /// Appends the test of `value` that starts at `position` to `pack`, and moves on to the next.
+    fn copy_test(&self, tests: Tests, value: &Value, position: &mut Env, pack: &mut Builder) {
+        let body = &self.items[tests.repeat].blocks[0];
+        let Ok(()) = self.replay::<Infallible>(body, value, position, |step, env| {
+            if let Step::Item(id) = step {
+                pack.value.push_copy(&env.upcoming(self, value, id));
+                pack.pass(id);
+            }
+            Ok(())
+        });
     }
 }
 

@@ -1,10 +1,10 @@
-//! Figures of one input: its size, the bounds that it reaches, and its trees.
+//! Facts about one input: its size, the bounds that it reaches, and its trees.
+
+use std::convert::Infallible;
 
 use crate::decimal::decimal;
-use crate::model::{
-    Env, Expr, IndexedBy, Interval, ItemId, Kind, Meaning, Range, Spec, Value, Visit,
-};
-use std::convert::Infallible;
+use crate::model::{Env, Expr, IndexedBy, Interval, Item, ItemId, Occurrence, Range, Spec};
+use crate::model::{Step, Storage, Topology, Value};
 
 /// A range in the spec, and whether an input reaches its ends.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -41,252 +41,149 @@ pub struct TreeView {
 }
 
 impl Spec {
-    /// Visits every occurrence of every item, in input order.
-    pub(crate) fn each_occurrence(
-        &self,
-        value: &Value,
-        mut visit: impl FnMut(ItemId, usize, &Env),
-    ) {
-        let Ok(_) = self.walk::<Infallible>(value, &mut |step, env| {
-            if let Visit::Item { id, occurrence } = step {
-                visit(id, occurrence, env);
-            }
-            Ok(())
-        });
-    }
-
     /// How many whitespace-separated tokens an input has.
     pub fn tokens(&self, value: &Value) -> u64 {
         let mut tokens = 0;
-        self.each_occurrence(value, |id, occurrence, env| {
-            let len = || value.len(id, occurrence) as u64;
-            tokens += match &self.items[id].kind {
-                Kind::Number { .. } => 1,
-                Kind::Array { .. } | Kind::Permutation { .. } | Kind::Parents { .. } => len(),
-                Kind::Word { .. } => len().min(1),
-                Kind::Grid { rows, .. } => env.length(value, rows).unwrap_or(0).min(len()),
-                kind @ (Kind::Tree { .. } | Kind::Graph(_)) => {
-                    len() * (2 + kind.weights().len() as u64)
-                }
-                Kind::Literal(text) => text.split_ascii_whitespace().count() as u64,
-                Kind::Repeat { .. } | Kind::Either { .. } => 0,
-            };
-        });
+        self.each(value, |at| tokens += at.tokens());
         tokens
     }
 
     /// Whether an item is one of the sizes of an input: an integer that is a length, or a word
     /// whose length is a range. The count of tests is one only if there is no other.
     pub(crate) fn is_size(&self, id: ItemId) -> bool {
-        let is_length = |id: ItemId| match &self.items[id].kind {
-            Kind::Word { len, .. } => len.exact().is_none(),
-            _ => self.items[id].meaning == Meaning::Length,
-        };
-        match self.tests {
-            Some(tests) if tests.count == id => !(id + 1..self.items.len()).any(is_length),
-            _ => is_length(id),
+        match self.is_test_count(id) {
+            true => !self.items[id + 1..].iter().any(Item::sets_length),
+            false => self.items[id].sets_length(),
         }
     }
 
     /// The name and value of the largest length. The count of tests counts only if there is no other.
     pub fn largest_length(&self, value: &Value) -> Option<(String, u64)> {
-        let largest = |id: ItemId| match self.items[id].kind {
-            Kind::Word { .. } => (0..value.occurrences(id))
-                .map(|occurrence| value.len(id, occurrence) as u64)
-                .max(),
-            _ => value
-                .all_numbers(id)
-                .iter()
-                .map(|&number| number.max(0) as u64)
-                .max(),
+        let size = |id: ItemId, at: usize| match self.items[id].storage {
+            Storage::Text => value.len(id, at) as u64,
+            _ => value.number(id, at).max(0) as u64,
         };
-        let sizes = (0..self.items.len()).rev().filter(|&id| self.is_size(id));
-        let (id, length) = sizes
-            .filter_map(|id| Some((id, largest(id)?)))
-            .max_by_key(|&(_, length)| length)?;
-        Some((self.bounded_name(id), length))
+        let largest = |id| Some((id, (0..value.occurrences(id)).map(|at| size(id, at)).max()?));
+        let sizes = self.ids().rev().filter(|&id| self.is_size(id));
+        let (id, length) = sizes.filter_map(largest).max_by_key(|size| size.1)?;
+        Some((bounded_name(&self.items[id]), length))
     }
 
     /// Each named integer, array, word length, weight column and sum budget, in an order that is
     /// the same for every input.
     pub fn bounds(&self, value: &Value) -> Vec<Bound> {
-        let mut bounds = Vec::new();
-        // For each item: its ranges, their intervals, and where their bounds start.
-        let mut watched: Vec<(&[Range], Vec<Interval>, usize)> = Vec::new();
-        for (id, item) in self.items.iter().enumerate() {
-            let (ranges, digits) = match &item.kind {
-                Kind::Number { range, digits }
-                    if item.name.is_some() && range.exact().is_none() =>
-                {
-                    (std::slice::from_ref(range), *digits)
-                }
-                Kind::Array { range, digits, .. } => (std::slice::from_ref(range), *digits),
-                Kind::Word { len, .. } if len.exact().is_none() => (std::slice::from_ref(len), 0),
-                kind => (kind.weights(), 0),
-            };
-            let has_edges = item.kind.vertices().is_some();
-            let intervals = ranges.iter().map(|range| {
-                if has_edges {
-                    self.range_interval(range)
-                } else {
-                    item.interval
-                }
-            });
-            watched.push((ranges, intervals.collect(), bounds.len()));
-            bounds.extend(ranges.iter().enumerate().map(|(column, range)| {
-                let name = match ranges.len() {
-                    1 => self.bounded_name(id),
-                    _ => format!("{} {}", self.bounded_name(id), column + 1),
-                };
-                let [least, greatest] =
-                    [&range.least, &range.greatest].map(|end| self.show(end, digits));
-                Bound {
-                    name,
-                    least,
-                    greatest,
-                    reaches_least: false,
-                    reaches_greatest: false,
-                }
-            }));
-        }
-        let first_budget = bounds.len();
-        bounds.extend(self.budgets.iter().map(|budget| Bound {
-            name: budget.name.clone(),
-            least: self.show(&Expr::Constant(self.interval(&budget.sum).least), 0),
-            greatest: self.show(&budget.most, 0),
-            reaches_least: true,
+        let bound = |name, ends: [&Expr; 2], digits, reaches_least| Bound {
+            name,
+            least: self.show(ends[0], digits),
+            greatest: self.show(ends[1], digits),
+            reaches_least,
             reaches_greatest: false,
+        };
+        // For each item, a bound for each of its ranges.
+        let mut of_items = Vec::from_iter(self.items.iter().map(|item| {
+            let ranges = reported_ranges(item);
+            Vec::from_iter(ranges.iter().zip(1..).map(|(range, column)| {
+                let name = match ranges.len() {
+                    1 => bounded_name(item),
+                    _ => format!("{} {column}", bounded_name(item)),
+                };
+                bound(name, range.ends(), item.digits, false)
+            }))
         }));
-        let Ok(_) = self.walk::<Infallible>(value, &mut |visit, env| {
-            match visit {
-                Visit::Item { id, occurrence } => {
-                    let (ranges, intervals, first) = &watched[id];
-                    for (column, range) in ranges.iter().enumerate() {
-                        let Some((least, greatest)) = env.range(value, range) else {
-                            continue;
-                        };
-                        let (least, greatest) = (
-                            intervals[column].least.max(least.into()),
-                            intervals[column].greatest.min(greatest.into()),
-                        );
-                        let numbers = match self.items[id].kind {
-                            Kind::Number { .. } => &[value.number(id, occurrence)][..],
-                            Kind::Word { .. } => &[value.len(id, occurrence) as i64],
-                            Kind::Array { .. } => value.numbers(id, occurrence),
-                            _ => value.weights(id, occurrence),
-                        };
-                        let bound = &mut bounds[first + column];
-                        for &number in numbers.iter().skip(column).step_by(ranges.len()) {
-                            bound.reaches_least |= least == number.into();
-                            bound.reaches_greatest |= greatest == number.into();
-                        }
-                    }
-                }
-                Visit::Require(index) => {
-                    if let Some(position) = self
-                        .budgets
-                        .iter()
-                        .position(|budget| budget.requirement == index)
-                    {
-                        let budget = &self.budgets[position];
-                        let most = env
-                            .eval(value, &budget.most)
-                            .map(|most| most.min(self.interval(&budget.sum).greatest));
-                        bounds[first_budget + position].reaches_greatest |=
-                            env.eval(value, &budget.sum) == most;
-                    }
+        let mut of_budgets = Vec::from_iter(self.budgets.iter().map(|budget| {
+            let least = Expr::Constant(self.interval(&budget.sum).least);
+            bound(budget.name.clone(), [&least, &budget.most], 0, true)
+        }));
+        let visit = |step, env: &Env| {
+            if let Step::Item(id) = step {
+                mark_reached(&env.upcoming(self, value, id), &mut of_items[id]);
+            }
+            for (budget, bound) in self.budgets.iter().zip(&mut of_budgets) {
+                if step == Step::Require(budget.requirement) {
+                    let greatest = self.interval(&budget.sum).greatest;
+                    let most = env.eval(value, &budget.most).map(|most| most.min(greatest));
+                    bound.reaches_greatest |= env.eval(value, &budget.sum) == most;
                 }
             }
             Ok(())
-        });
-        bounds
-    }
-
-    /// What the range of an item bounds.
-    fn bounded_name(&self, id: ItemId) -> String {
-        let item = &self.items[id];
-        match item.kind {
-            Kind::Word { .. } => format!("len({})", item.label()),
-            Kind::Tree { .. } | Kind::Graph(_) => format!("{} weights", item.label()),
-            _ => item.label().to_owned(),
-        }
+        };
+        let Ok(()) = self.replay::<Infallible>(&self.root, value, &mut Env::new(self), visit);
+        of_items.into_iter().flatten().chain(of_budgets).collect()
     }
 
     /// Every `tree` and `parents` in an input, in order.
     pub fn trees(&self, value: &Value) -> Vec<TreeView> {
-        let mut views = Vec::new();
-        // For each item, the view of each of its occurrences.
-        let mut viewed: Vec<Vec<usize>> = vec![Vec::new(); self.items.len()];
-        let mut data = Vec::new();
-        self.each_occurrence(value, |id, occurrence, env| {
-            let kind = &self.items[id].kind;
-            if let Kind::Tree { .. } | Kind::Parents { .. } = kind {
-                let (edges, columns) = (value.edges(id, occurrence), kind.weights().len());
-                let column = |first| {
-                    value
-                        .weights(id, occurrence)
-                        .iter()
-                        .copied()
-                        .skip(first)
-                        .step_by(columns)
-                        .collect()
-                };
-                viewed[id].push(views.len());
+        // For each item, the index in `views` of each of its occurrences.
+        let (mut views, mut indices) = (Vec::new(), vec![Vec::new(); self.items.len()]);
+        self.each(value, |at| {
+            if at.item.is_tree() {
+                let columns = at.item.weights.len();
+                let column = |first| at.numbers().iter().copied().skip(first).step_by(columns);
+                indices[at.id].push(views.len());
                 views.push(TreeView {
-                    vertices: edges.len() + 1,
-                    first_label: kind.base(),
-                    rooted: !matches!(kind, Kind::Tree { rooted: false, .. }),
-                    edges: edges.to_vec(),
-                    weights: (0..columns).map(column).collect(),
+                    vertices: at.edges().len() + 1,
+                    first_label: at.item.base,
+                    rooted: at.item.storage != Storage::Edges(Topology::Tree { rooted: false }),
+                    edges: at.edges().to_vec(),
+                    weights: (0..columns).map(|first| column(first).collect()).collect(),
                     marks: Vec::new(),
                 });
-            } else if let Some(along @ (IndexedBy::Vertices(tree) | IndexedBy::Edges(tree))) =
-                self.items[id].indexed_by
-            {
-                data.push((
-                    id,
-                    occurrence,
-                    along,
-                    if tree < id {
-                        env.latest(tree)
-                    } else {
-                        env.next(tree)
-                    },
-                ));
             }
         });
-        for (id, occurrence, along, tree_occurrence) in data {
-            let (IndexedBy::Vertices(tree) | IndexedBy::Edges(tree)) = along;
-            let Some(&view) = viewed[tree].get(tree_occurrence) else {
-                continue;
-            };
-            let view = &mut views[view];
-            let shown = |digits: u32| {
-                value
-                    .numbers(id, occurrence)
-                    .iter()
-                    .map(|&number| decimal(number, digits))
-                    .collect()
-            };
-            match (along, &self.items[id].kind) {
-                (IndexedBy::Vertices(_), Kind::Word { .. }) => view.marks.push(
-                    value
-                        .text(id, occurrence)
-                        .iter()
-                        .map(|&letter| char::from(letter).to_string())
-                        .collect(),
-                ),
-                (IndexedBy::Vertices(_), Kind::Array { digits, .. }) => {
-                    view.marks.push(shown(*digits))
+        self.each(value, |at| {
+            if let Some(by @ (IndexedBy::Vertices(of) | IndexedBy::Edges(of))) = at.item.indexed_by
+                && let Some(&index) = indices[of].get(at.index_of(of))
+            {
+                let (view, digits) = (&mut views[index], at.item.digits);
+                let letters = || at.text().iter().map(|&l| char::from(l).to_string());
+                let numbers = at.numbers().iter().map(|&number| decimal(number, digits));
+                match (by, at.item.storage) {
+                    (IndexedBy::Vertices(_), Storage::Text) => view.marks.push(letters().collect()),
+                    (IndexedBy::Vertices(_), _) => view.marks.push(numbers.collect()),
+                    (_, Storage::Numbers) if digits == 0 => view.weights.push(at.numbers().into()),
+                    _ => {}
                 }
-                (IndexedBy::Vertices(_), _) => view.marks.push(shown(0)),
-                (IndexedBy::Edges(_), Kind::Array { digits: 0, .. } | Kind::Permutation { .. }) => {
-                    view.weights.push(value.numbers(id, occurrence).to_vec())
-                }
-                (IndexedBy::Edges(_), _) => {}
+            }
+        });
+        views
+    }
+}
+
+/// The ranges of an item that [`Spec::bounds`] reports.
+fn reported_ranges(item: &Item) -> &[Range] {
+    let is_unnamed_number = item.is_number() && item.name.is_none();
+    match item.variable_range() {
+        Some(range) if is_unnamed_number || range.exact().is_some() => &[],
+        _ if item.range.is_some() => item.range.as_slice(),
+        _ => &item.weights,
+    }
+}
+
+/// What the range of an item bounds.
+fn bounded_name(item: &Item) -> String {
+    match item.storage {
+        Storage::Text => format!("len({})", item.label()),
+        Storage::Edges(_) => format!("{} weights", item.label()),
+        _ => item.label().to_owned(),
+    }
+}
+
+/// Notes which ends of its item's ranges an occurrence reaches.
+fn mark_reached(at: &Occurrence, bounds: &mut [Bound]) {
+    let ranges = reported_ranges(at.item);
+    for (column, (range, bound)) in ranges.iter().zip(bounds).enumerate() {
+        let (numbers, interval) = match at.item.storage {
+            Storage::Text => (&[at.len() as i64][..], at.item.interval),
+            Storage::Edges(_) => (at.numbers(), at.spec.range_interval(range)),
+            _ => (at.numbers(), at.item.interval),
+        };
+        if let Some(own) = at.range(range) {
+            let Interval { least, greatest } = own.interval().intersect(interval);
+            for &number in numbers.iter().skip(column).step_by(ranges.len()) {
+                bound.reaches_least |= least == number.into();
+                bound.reaches_greatest |= greatest == number.into();
             }
         }
-        views
     }
 }
 

@@ -1,4 +1,8 @@
 //! hackwood's spec language: sampling, validation, enumeration and shrinking of inputs.
+//!
+//! `syntax` and `resolve` turn text into the `model`, and `walk` traverses its blocks. Each job
+//! (`input`, `sample`, `enumerate`, `edit`, `codegen`) handles repeats, eithers and conditions
+//! itself, and leaves every other item to its kind in `items`.
 
 mod cases;
 mod codegen;
@@ -12,6 +16,7 @@ mod families;
 mod graph;
 mod input;
 mod inspect;
+mod items;
 mod model;
 #[cfg(test)]
 mod properties;
@@ -21,6 +26,7 @@ mod sample;
 mod shrink;
 mod stream;
 mod syntax;
+mod walk;
 
 pub use enumerate::{EnumerationError, Listing};
 pub use input::{InputError, Strictness};

@@ -89,7 +89,11 @@ impl Recipe {
         let words = TABLES[id].entries.iter().map(|entry| entry.word);
         let code = if id == Arity::ID {
             let error = RecipeError(format!("`{value}` is not an arity; use a number from 2 up"));
-            (value.parse().ok().filter(|&arity| arity >= 2)).ok_or(error)?
+            value
+                .parse()
+                .ok()
+                .filter(|&arity| arity >= 2)
+                .ok_or(error)?
         } else if let Some(entry) = words.clone().position(|word| word == value) {
             Choices::code(id, entry)
         } else {
@@ -114,7 +118,10 @@ impl Recipe {
     /// Gives every integer of this name one value, which may pass the spec's bounds: see
     /// [`Spec::exceeded`](crate::Spec::exceeded).
     pub fn fix(mut self, name: &str, value: i64) -> Recipe {
-        match (self.fixed).binary_search_by(|(fixed, _)| fixed.as_str().cmp(name)) {
+        match self
+            .fixed
+            .binary_search_by(|(fixed, _)| fixed.as_str().cmp(name))
+        {
             Ok(at) => self.fixed[at].1 = value,
             Err(at) => self.fixed.insert(at, (name.to_owned(), value)),
         }
@@ -195,7 +202,9 @@ impl fmt::Display for Recipe {
                 _ => write!(out, ",{name}={}", entries[code as usize - 1].word)?,
             }
         }
-        (self.fixed.iter()).try_for_each(|(name, value)| write!(out, ",set.{name}={value}"))
+        self.fixed
+            .iter()
+            .try_for_each(|(name, value)| write!(out, ",set.{name}={value}"))
     }
 }
 

@@ -1,4 +1,4 @@
 //! Programs that work where hackwood is not installed: generators in C++, and validators in Python.
 
 pub(crate) mod cpp;
-mod python;
+pub(crate) mod python;

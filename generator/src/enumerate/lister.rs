@@ -1,15 +1,15 @@
-//! Builds the input that a odometer describes, for each state of the odometer in turn.
+//! The state of a listing. The kinds of item build their occurrences through its methods.
 
-use super::MOST_VALUES;
-use super::candidates::Candidates;
-use super::edges::{edge_list, edge_set};
-use super::odometer::Odometer;
-use super::shorter::fewest_tokens;
-use crate::model::{
-    Builder, Expr, Graph, Interval, ItemId, Kind, Letters, Meaning, Range, Spec, Step, Value,
-};
 use std::collections::BTreeMap;
-use std::ops::ControlFlow;
+
+use super::candidates::Candidates;
+use super::odometer::Odometer;
+use super::tokens::fewest;
+use crate::graph::Edge;
+use crate::model::{Bounds, Builder, Expr, Interval, ItemId, Letters, Meaning, Range, Spec, Step};
+
+/// The widest range that a listing with fixed lengths takes.
+pub(super) const MOST_VALUES: u64 = 10_000;
 
 #[derive(Clone, Copy)]
 pub(super) enum Goal<'a> {
@@ -22,420 +22,254 @@ pub(super) enum Goal<'a> {
 }
 
 /// Why an input was not completed. All but the first end the listing.
-pub(super) enum Halt {
+pub(crate) enum Halt {
     DeadEnd,
     Stopped,
     TooWide(ItemId),
     GaveUp,
 }
 
-type Built<T = ()> = Result<T, Halt>;
+pub(crate) type Result<T = ()> = std::result::Result<T, Halt>;
 
-fn or_dead<T>(option: Option<T>) -> Built<T> {
-    option.ok_or(Halt::DeadEnd)
+/// Abandons this input unless the condition holds.
+pub(crate) fn demand(condition: bool) -> Result {
+    condition.then_some(()).ok_or(Halt::DeadEnd)
 }
 
-fn demand(condition: bool) -> Built {
-    or_dead(condition.then_some(()))
+/// What a listing works out about an item once.
+#[derive(Clone, Default)]
+pub(super) struct Facts {
+    is_size: bool,
+    /// The fewest tokens that follow it in its block.
+    pub(super) tokens_after: u64,
+    /// For a repeat, the fewest tokens in one round.
+    pub(super) tokens_per_round: u64,
 }
 
-pub(super) struct Lister<'a> {
-    spec: &'a Spec,
-    goal: Goal<'a>,
-    built: Builder<'a>,
-    odometer: Odometer,
-    pub(super) every_value: bool,
-    /// Whether each item is a size.
-    sizes: Vec<bool>,
-    /// The last size, if it occurs at most once: the last chance to reach the goal's size.
-    last_size: Option<ItemId>,
-    /// For each item, the fewest tokens that follow it in its block.
-    tokens_after: Vec<u64>,
-    /// The largest size in this input so far.
-    largest: Option<u64>,
-    /// The trees in this input so far that have more than one labelling.
+/// What the input that is being built holds so far.
+#[derive(Default)]
+pub(super) struct Tally {
+    pub(super) largest_size: Option<u64>,
+    /// Trees that have more than one labelling.
     trees: u32,
-    /// The tokens in this input so far, and the fewest that must follow.
-    tokens: u64,
-    /// Elements built since the last legal input, and the most that may be.
-    work: u64,
-    patience: u64,
+    /// Its tokens, and the fewest that must follow.
+    pub(super) tokens: u64,
+}
+
+pub(crate) struct Lister<'a> {
+    pub(crate) spec: &'a Spec,
+    pub(super) goal: Goal<'a>,
+    pub(crate) built: Builder<'a>,
+    pub(super) odometer: Odometer,
+    /// False once anything has been left out.
+    pub(crate) every_value: bool,
+    pub(super) facts: Vec<Facts>,
+    /// The last size, if it occurs at most once. It is the last chance to reach the goal's size.
+    last_size: Option<ItemId>,
+    pub(super) tally: Tally,
+    /// How many elements were built since the last legal input.
+    pub(super) work: u64,
+    most_work: u64,
 }
 
 impl<'a> Lister<'a> {
-    pub(super) fn new(spec: &'a Spec, goal: Goal<'a>, patience: u64) -> Lister<'a> {
-        let ids = 0..spec.items.len();
-        let sizes: Vec<bool> = ids.clone().map(|id| spec.is_size(id)).collect();
+    pub(super) fn new(spec: &'a Spec, goal: Goal<'a>, most_work: u64) -> Lister<'a> {
+        let mut facts = vec![Facts::default(); spec.items.len()];
+        for (owner, steps) in spec.blocks() {
+            let mut after = 0u64;
+            for id in steps.iter().rev().filter_map(Step::item) {
+                (facts[id].is_size, facts[id].tokens_after) = (spec.is_size(id), after);
+                after = after.saturating_add(fewest(spec, id));
+            }
+            owner.inspect(|&id| facts[id].tokens_per_round = after);
+        }
         let runs_once = |outer: ItemId| match spec.tests {
             Some(tests) if tests.repeat == outer => spec.items[tests.count].interval.least <= 1,
-            _ => matches!(spec.items[outer].kind, Kind::Either { .. }),
+            _ => !spec.items[outer].is_repeat(),
         };
-        let last_size = ids
-            .clone()
-            .rfind(|&id| sizes[id])
-            .filter(|&id| spec.around(id).all(runs_once));
-        let mut tokens_after = vec![0; ids.len()];
-        let inner = spec.items.iter().flat_map(|item| match &item.kind {
-            Kind::Repeat { body, .. } => std::slice::from_ref(body),
-            Kind::Either { branches } => branches,
-            _ => &[],
-        });
-        for block in inner.chain([&spec.root]) {
-            let mut after = 0u64;
-            for step in block.iter().rev() {
-                if let Step::Item(id) = *step {
-                    tokens_after[id] = after;
-                    after = after.saturating_add(fewest_tokens(spec, &[*step]));
-                }
-            }
-        }
+        let last_size = spec.ids().rfind(|&id| facts[id].is_size);
         Lister {
             spec,
             goal,
             built: Builder::new(spec),
             odometer: Odometer::default(),
             every_value: true,
-            sizes,
-            last_size,
-            tokens_after,
-            largest: None,
-            trees: 0,
-            tokens: 0,
+            facts,
+            last_size: last_size.filter(|&id| spec.around(id).all(runs_once)),
+            tally: Tally::default(),
             work: 0,
-            patience,
+            most_work,
         }
     }
 
-    /// Visits each legal input, with the work that it took to find.
-    pub(super) fn run(&mut self, visit: &mut dyn FnMut(&Value, u64) -> ControlFlow<()>) -> Built {
-        let start = self.built.env.clone();
-        loop {
-            self.built.rewind(&start);
-            (self.largest, self.trees, self.tokens) = (None, 0, 0);
-            match self.block(&self.spec.root) {
-                Ok(()) if matches!(self.goal, Goal::Size(size) if self.largest.unwrap_or(1) != size) =>
-                    {}
-                Ok(()) if visit(&self.built.value, std::mem::take(&mut self.work)).is_break() => {
-                    return Err(Halt::Stopped);
-                }
-                Ok(()) | Err(Halt::DeadEnd) => {}
-                Err(halt) => return Err(halt),
-            }
-            if !self.odometer.advance() {
-                return Ok(());
-            }
-        }
-    }
-
-    /// Accounts for tokens and elements before they are built.
-    fn spend(&mut self, tokens: u64, elements: u64) -> Built {
-        self.tokens = self.tokens.saturating_add(tokens);
-        demand(!matches!(self.goal, Goal::Shorter(limit) if self.tokens >= limit))?;
+    /// Counts tokens and elements before they are built.
+    pub(crate) fn spend(&mut self, tokens: u64, elements: u64) -> Result {
+        self.tally.tokens = self.tally.tokens.saturating_add(tokens);
+        demand(!matches!(self.goal, Goal::Shorter(limit) if self.tally.tokens >= limit))?;
         self.work = self.work.saturating_add(elements);
-        if self.work > self.patience {
-            Err(Halt::GaveUp)
-        } else {
-            Ok(())
-        }
+        demand(self.work <= self.most_work).or(Err(Halt::GaveUp))
     }
 
-    fn length(&self, expr: &Expr) -> Built<u64> {
-        or_dead(self.built.length(expr))
+    pub(crate) fn lengths<const N: usize>(&self, id: ItemId) -> Result<[u64; N]> {
+        self.built.lengths(id).ok_or(Halt::DeadEnd)
     }
 
-    fn block(&mut self, steps: &'a [Step]) -> Built {
-        for &step in steps {
-            self.work += 1;
-            match step {
-                Step::Require(index) => demand(self.built.meets(index))?,
-                Step::Item(id) => {
-                    self.spend(self.tokens_after[id], 0)?;
-                    self.item(id)?;
-                    self.tokens = self.tokens.saturating_sub(self.tokens_after[id]);
-                }
-            }
-        }
-        Ok(())
+    pub(crate) fn wants_every_labelling(&self) -> bool {
+        matches!(self.goal, Goal::Shorter(_))
     }
 
-    fn item(&mut self, id: ItemId) -> Built {
-        let kind = &self.spec.items[id].kind;
-        match kind {
-            Kind::Number { range, .. } => {
-                self.spend(1, 0)?;
-                let number = self.number(id, range)?;
-                self.built.value.push_number(id, number);
-            }
-            Kind::Array {
-                len,
-                range,
-                distinct,
-                sorted,
-                ..
-            } => {
-                let len = self.length(len)?;
-                self.spend(len, len)?;
-                let candidates = match len {
-                    0 => Candidates::Few(Vec::new()),
-                    _ => self.candidates(
-                        id,
-                        range,
-                        self.spec.items[id].interval,
-                        if *distinct { len.max(2) } else { 2 },
-                    )?,
-                };
-                self.array(id, len, &candidates, *distinct, *sorted)?;
-            }
-            Kind::Permutation { len, base } => {
-                let (len, least) = (self.length(len)?, i64::from(*base));
-                self.spend(len, len)?;
-                self.array(
-                    id,
-                    len,
-                    &Candidates::All {
-                        least,
-                        greatest: least + len as i64 - 1,
-                    },
-                    true,
-                    false,
-                )?;
-            }
-            Kind::Word { len, letters } => {
-                let len = self.number(id, len)? as u64;
-                self.spend(len.min(1), len)?;
-                self.text(id, len, letters);
-            }
-            Kind::Grid {
-                rows,
-                columns,
-                letters,
-            } => {
-                let rows = self.length(rows)?;
-                let cells = rows.saturating_mul(self.length(columns)?);
-                self.spend(rows.min(cells), rows.max(cells))?;
-                self.text(id, cells, letters);
-            }
-            Kind::Tree { vertices, .. }
-            | Kind::Parents { vertices, .. }
-            | Kind::Graph(Graph { vertices, .. }) => self.edges(id, self.length(vertices)?)?,
-            Kind::Literal(text) => self.spend(text.split_ascii_whitespace().count() as u64, 0)?,
-            Kind::Repeat { count, body } => {
-                let (rounds, each) = (self.length(count)?, fewest_tokens(self.spec, body));
-                self.spend(rounds.saturating_mul(each), rounds)?;
-                self.built.number(id, rounds as i64);
-                return (0..rounds).try_for_each(|_| {
-                    self.tokens = self.tokens.saturating_sub(each);
-                    self.block(body)
-                });
-            }
-            Kind::Either { branches } => {
-                let branch = or_dead(self.odometer.choose(branches.len() as u64))?;
-                self.built.number(id, branch as i64);
-                return self.block(&branches[branch as usize]);
-            }
-        }
-        self.built.pass(id);
-        Ok(())
+    fn bounds(&self, range: &Range, within: Interval) -> Result<Bounds> {
+        self.built
+            .range(range)
+            .and_then(|own| own.within(within))
+            .ok_or(Halt::DeadEnd)
     }
 
-    /// The part of a range that lies in an interval.
-    fn limits(&self, range: &Range, interval: Interval) -> Built<(i64, i64)> {
-        let (least, greatest) = or_dead(self.built.range(range))?;
-        let (least, greatest) = (
-            interval.least.max(least.into()),
-            interval.greatest.min(greatest.into()),
-        );
-        or_dead((least <= greatest).then_some((least as i64, greatest as i64)))
-    }
-
-    /// A number, or the length of a word.
-    fn number(&mut self, id: ItemId, range: &Range) -> Built<i64> {
-        let item = &self.spec.items[id];
-        let (least, greatest) = self.limits(range, item.interval)?;
-        let only = |number: i64| {
-            or_dead(
-                (least..=greatest)
-                    .contains(&number)
-                    .then_some(Candidates::All {
-                        least: number,
-                        greatest: number,
-                    }),
-            )
+    /// Chooses a single number, or the length of a word.
+    pub(crate) fn variable(&mut self, id: ItemId, range: &Range) -> Result<i64> {
+        let (item, is_size) = (&self.spec.items[id], self.facts[id].is_size);
+        let bounds = self.bounds(range, item.interval)?;
+        let between = |least: i128, greatest: i128| {
+            let part = bounds.within(Interval::new(least, greatest));
+            part.map(Candidates::All).ok_or(Halt::DeadEnd)
         };
-        let counts_tests = self.spec.tests.is_some_and(|tests| tests.count == id);
         let candidates = match self.goal {
-            Goal::Fixed(fixed) if let Some(number) = fixed[id] => only(number)?,
-            Goal::Fixed(_) | Goal::Size(_) if counts_tests => {
-                let count = least.max(1).min(greatest);
-                // If the count is the only size, no input of another size is listed.
-                self.every_value &= !(self.sizes[id]
-                    && matches!(self.goal, Goal::Size(size) if size != count as u64
-                        && (least as u64..=greatest as u64).contains(&size)));
-                only(count)?
+            Goal::Fixed(fixed) if let Some(x) = fixed[id] => between(x.into(), x.into())?,
+            Goal::Fixed(_) | Goal::Size(_) if self.spec.is_test_count(id) => {
+                let count = bounds.clamp(1);
+                // If the count is the only size, the inputs of other sizes are left out.
+                self.every_value &= !matches!(self.goal, Goal::Size(size) if is_size
+                    && size != count as u64 && (bounds.least as u64..=bounds.greatest as u64).contains(&size));
+                between(count.into(), count.into())?
             }
-            Goal::Size(size) if self.sizes[id] => {
-                let most = size.min(i64::MAX as u64) as i64;
-                if size > 0 && self.last_size == Some(id) && self.largest != Some(size) {
-                    only(most)?
-                } else {
-                    demand(least <= most)?;
-                    Candidates::All {
-                        least,
-                        greatest: greatest.min(most),
-                    }
-                }
+            Goal::Size(size) if is_size => {
+                let most = size.min(i64::MAX as u64).into();
+                let must_reach =
+                    size > 0 && self.last_size == Some(id) && self.tally.largest_size != Some(size);
+                between(if must_reach { most } else { -Expr::INFINITY }, most)?
             }
-            // A number that occurs once costs less to vary than an element does.
-            _ => self.candidates(
-                id,
-                range,
-                item.interval,
-                if item.parent == self.spec.tests.map(|tests| tests.repeat) {
-                    4
-                } else {
-                    2
-                },
-            )?,
+            // A number that occurs once in a test multiplies the inputs less, so it gets more values.
+            _ if item.parent == self.spec.tests.map(|tests| tests.repeat) => {
+                self.candidates(id, range, item.interval, 4)?
+            }
+            _ => self.candidates(id, range, item.interval, 2)?,
         };
-        let number = candidates.simplest(or_dead(self.odometer.choose(candidates.len()))?);
-        if self.sizes[id] {
-            self.largest = self.largest.max(Some(number.max(0) as u64));
+        let index = self.odometer.choose(candidates.len());
+        let number = candidates.simplest(index.ok_or(Halt::DeadEnd)?);
+        if is_size {
+            self.tally.largest_size = self.tally.largest_size.max(Some(number.max(0) as u64));
         }
         Ok(number)
     }
 
-    /// The values to try. If the range is too wide, they include the `run` nearest zero.
-    fn candidates(
+    /// The values to try from a range. If it is too wide, they include the `count` simplest.
+    pub(crate) fn candidates(
         &mut self,
         id: ItemId,
         range: &Range,
-        interval: Interval,
-        run: u64,
-    ) -> Built<Candidates> {
-        let (least, greatest) = self.limits(range, interval)?;
-        let all = Candidates::All { least, greatest };
+        within: Interval,
+        count: u64,
+    ) -> Result<Candidates> {
+        let bounds = self.bounds(range, within)?;
+        let all = Candidates::All(bounds);
+        // A range that grows with the input, as that of a vertex does, is listed whole.
+        let is_constant = matches!(range.ends(), [Expr::Constant(_), Expr::Constant(_)]);
+        let grows = self.spec.items[id].meaning != Meaning::Plain || !is_constant;
         match self.goal {
             Goal::Fixed(_) if all.len() > MOST_VALUES => Err(Halt::TooWide(id)),
-            Goal::Size(size) => {
-                // A range that grows with the input, as that of a vertex does, is listed whole.
-                let grows = self.spec.items[id].meaning != Meaning::Plain
-                    || !matches!(
-                        (&range.least, &range.greatest),
-                        (Expr::Constant(_), Expr::Constant(_))
-                    );
-                if all.len() <= run + 3 || grows && all.len() / 2 <= size {
-                    return Ok(all);
-                }
+            Goal::Size(size) if all.len() > count + 3 && !(grows && all.len() / 2 <= size) => {
                 self.every_value = false;
-                Ok(Candidates::telling(least, greatest, run))
+                Ok(Candidates::few(bounds, count))
             }
             _ => Ok(all),
         }
     }
 
-    fn array(
-        &mut self,
-        id: ItemId,
-        len: u64,
-        candidates: &Candidates,
-        distinct: bool,
-        sorted: bool,
-    ) -> Built {
-        demand(!distinct || len == 0 || len <= candidates.len())?;
-        let odometer = &mut self.odometer;
-        or_dead(self.built.value.push_numbers(id, |numbers| {
-            if sorted {
-                return odometer.ascend(len, candidates.len(), distinct, |index| {
-                    numbers.push(candidates.ascending(index))
-                });
+    /// Pushes a list of `len` of these values, sorted or distinct if the item must be.
+    pub(crate) fn numbers(&mut self, id: ItemId, len: u64, values: &Candidates) -> Result {
+        let (item, odometer, count) = (&self.spec.items[id], &mut self.odometer, values.len());
+        demand(!item.distinct || len <= count)?;
+        let listed = self.built.value.push_numbers(id, |numbers| {
+            if item.sorted {
+                let push = |index| numbers.push(values.ascending(index));
+                return odometer.ascend(len, count, item.distinct, push);
             }
-            // A shuffle of the candidates, of which only the places that were swapped are stored.
+            // Distinct values come from a Fisher-Yates shuffle that stores only what was swapped.
             let mut swapped = BTreeMap::new();
             for place in 0..len {
-                let first = if distinct { place } else { 0 };
-                let mut index = first + odometer.choose(candidates.len() - first)?;
-                if distinct {
+                let first = if item.distinct { place } else { 0 };
+                let mut index = first + odometer.choose(count - first)?;
+                if item.distinct {
                     let displaced = swapped.remove(&place).unwrap_or(place);
-                    index = if index == place {
-                        displaced
-                    } else {
-                        swapped.insert(index, displaced).unwrap_or(index)
+                    index = match index == place {
+                        true => displaced,
+                        false => swapped.insert(index, displaced).unwrap_or(index),
                     };
                 }
-                numbers.push(candidates.simplest(index));
+                numbers.push(values.simplest(index));
             }
             Some(())
-        }))
-    }
-
-    fn text(&mut self, id: ItemId, len: u64, letters: &Letters) {
-        let telling;
-        let mut letters = letters.as_slice();
-        if let (Goal::Size(_), 1.., &[first, second, _, _, _, .., last]) = (self.goal, len, letters)
-        {
-            telling = [first, second, last];
-            letters = &telling;
-            self.every_value = false;
-        }
-        let choices = (0..len).filter_map(|_| self.odometer.choose(letters.len() as u64));
-        self.built.value.push_text(id, |text| {
-            text.extend(choices.map(|index| letters[index as usize]))
         });
+        listed.ok_or(Halt::DeadEnd)
     }
 
-    /// A tree, parents or graph on `n` vertices.
-    fn edges(&mut self, id: ItemId, n: u64) -> Built {
-        let kind = &self.spec.items[id].kind;
-        let m = match kind {
-            Kind::Graph(graph) => {
-                let (m, (fewest, most)) = (self.length(&graph.edges)?, graph.edge_limits(n));
-                demand(n <= i32::MAX as u64 && fewest <= m && m <= most)?;
-                m
+    /// Pushes `len` letters. A listing by size takes only three letters of a large alphabet.
+    pub(crate) fn text(&mut self, id: ItemId, len: u64, letters: &Letters) -> Result {
+        let letters = match (self.goal, len, letters.as_slice()) {
+            (Goal::Size(_), 1.., &[first, second, _, _, _, .., last]) => {
+                self.every_value = false;
+                &[first, second, last]
             }
-            _ => or_dead(n.checked_sub(1))?,
+            (.., all) => all,
         };
-        let tokens = m.saturating_mul(if matches!(kind, Kind::Parents { .. }) {
-            1
-        } else {
-            2 + kind.weights().len() as u64
-        });
+        let indices = (0..len).filter_map(|_| self.odometer.choose(letters.len() as u64));
+        let word = indices.map(|index| letters[index as usize]);
+        self.built.value.push_text(id, |text| text.extend(word));
+        Ok(())
+    }
+
+    /// Pushes the `m` edges that `fill` chooses, with weights.
+    pub(crate) fn edges(
+        &mut self,
+        id: ItemId,
+        m: u64,
+        fill: impl FnOnce(&mut Odometer, &mut Vec<Edge>) -> Option<()>,
+    ) -> Result {
+        let item = &self.spec.items[id];
+        let tokens = m.saturating_mul(item.tokens_each);
         self.spend(tokens, tokens)?;
-        let ranges = if m == 0 { &[] } else { kind.weights() };
-        let columns = ranges
-            .iter()
-            .map(|range| self.candidates(id, range, Interval::ANY, 2))
-            .collect::<Built<Vec<_>>>()?;
-        let (odometer, labelled) = (&mut self.odometer, matches!(self.goal, Goal::Shorter(_)));
-        or_dead(self.built.value.push_edges(id, |edges, weights| {
-            match kind {
-                Kind::Parents { .. } if labelled => {
-                    for child in 1..n {
-                        edges.push([odometer.choose(child)? as u32, child as u32]);
-                    }
-                }
-                _ if labelled => edge_list(odometer, kind, n, m, edges)?,
-                Kind::Graph(graph) => edge_set(odometer, graph, n, m, edges)?,
-                _ => odometer
-                    .shape(n as u32, !matches!(kind, Kind::Tree { rooted: false, .. }))
-                    .push_edges(edges),
-            }
-            for candidates in (0..m).flat_map(|_| &columns) {
-                weights.push(candidates.simplest(odometer.choose(candidates.len())?));
+        let ranges = item.weights.iter().filter(|_| m > 0);
+        let columns = ranges.map(|range| self.candidates(id, range, Interval::ANY, 2));
+        let columns = columns.collect::<Result<Vec<_>>>()?;
+        let listed = self.built.value.push_edges(id, |edges, weights| {
+            fill(&mut self.odometer, edges)?;
+            for values in (0..m).flat_map(|_| &columns) {
+                weights.push(values.simplest(self.odometer.choose(values.len())?));
             }
             Some(())
-        }))?;
-        let Builder { value, env, .. } = &self.built;
-        let Kind::Graph(graph) = kind else {
-            // Two shapes say nothing of how the vertices of one tree match those of the other.
-            self.trees += u32::from(n > 2);
-            self.every_value &= self.trees < 2;
-            return Ok(());
-        };
-        demand(self.spec.check_next(value, env, id).is_ok())?;
-        let edges = value.edges(id, env.next(id));
-        self.every_value &= edges
-            .iter()
-            .all(|&[u, v]| [u, v] == edges[0] && (graph.directed || u == v));
+        });
+        listed.ok_or(Halt::DeadEnd)
+    }
+
+    /// Pushes a tree: each shape once or, if every labelling is wanted, what `labelled` chooses.
+    pub(crate) fn tree(
+        &mut self,
+        id: ItemId,
+        rooted: bool,
+        labelled: impl FnOnce(&mut Odometer, u64, &mut Vec<Edge>) -> Option<()>,
+    ) -> Result {
+        let ([n], every_labelling) = (self.lengths(id)?, self.wants_every_labelling());
+        demand(n > 0)?;
+        self.edges(id, n - 1, |odometer, edges| match every_labelling {
+            true => labelled(odometer, n, edges),
+            false => {
+                odometer.shape(n as u32, rooted).push_edges(edges);
+                Some(())
+            }
+        })?;
+        // Two shapes do not say how the vertices of one tree match those of the other.
+        self.tally.trees += u32::from(n > 2);
+        self.every_value &= self.tally.trees < 2;
         Ok(())
     }
 }

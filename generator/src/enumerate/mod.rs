@@ -1,17 +1,18 @@
 //! Listing inputs exhaustively: by size, with lengths fixed, or all below a number of tokens.
 
-mod candidates;
-mod edges;
-mod lister;
-mod odometer;
+mod blocks;
+pub(crate) mod candidates;
+pub(crate) mod lister;
+pub(crate) mod odometer;
 mod shapes;
-mod shorter;
 #[cfg(test)]
 mod tests;
+mod tokens;
 
-use crate::model::{Kind, Meaning, Spec, Value};
-use lister::{Goal, Halt, Lister};
 use std::ops::ControlFlow;
+
+use crate::model::{Item, Meaning, Range, Spec, Value};
+use lister::{Goal, Halt, Lister, MOST_VALUES};
 
 /// What a listing covered.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -46,33 +47,28 @@ pub enum EnumerationError {
     GaveUp,
 }
 
-/// The widest range that [`Spec::enumerate_fixed`] lists.
-const MOST_VALUES: u64 = 10_000;
-/// Elements to build without finding a legal input, in a listing that is one stage of a search.
-const BRIEF_PATIENCE: u64 = 1_000_000;
-/// The same, in a listing that was asked for by itself.
-const LONG_PATIENCE: u64 = 50_000_000;
+/// How many elements a search's listing may build without finding a legal input.
+const BRIEF_WORK: u64 = 1_000_000;
+/// The same, for a listing that the user asked for.
+const LONG_WORK: u64 = 50_000_000;
 
 impl Spec {
     /// Visits every input of one test whose largest length is exactly `size`, each tree shape once,
-    /// simplest first. A range too wide to list gives a few telling values. An input with no length
+    /// simplest first. A range too wide to list gives a few values only. An input with no length
     /// has size 1.
     pub fn enumerate(
         &self,
         size: u64,
         visit: &mut dyn FnMut(&Value) -> ControlFlow<()>,
     ) -> Listing {
-        let mut lister = Lister::new(self, Goal::Size(size), BRIEF_PATIENCE);
+        let mut lister = Lister::new(self, Goal::Size(size), BRIEF_WORK);
         let reaches =
             |id| self.is_size(id) && self.items[id].interval.greatest.max(0) >= size.into();
         let possible = size == 1 || (0..self.items.len()).any(reaches);
         Listing {
             finished: !possible || lister.run(&mut |value, _| visit(value)).is_ok(),
             every_value: lister.every_value,
-            has_tree: self
-                .items
-                .iter()
-                .any(|item| matches!(item.kind, Kind::Tree { .. } | Kind::Parents { .. })),
+            has_tree: self.items.iter().any(Item::is_tree),
         }
     }
 
@@ -85,25 +81,21 @@ impl Spec {
     ) -> Result<(), EnumerationError> {
         let mut values = vec![None; self.items.len()];
         for (name, value) in fixed {
-            let mut named = self.integers_named(name).peekable();
-            named
-                .peek()
-                .ok_or_else(|| EnumerationError::UnknownName(name.clone()))?;
-            named.for_each(|id| values[id] = Some(*value));
+            if self.integers_named(name).next().is_none() {
+                return Err(EnumerationError::UnknownName(name.clone()));
+            }
+            self.integers_named(name)
+                .for_each(|id| values[id] = Some(*value));
         }
         for (id, item) in self.items.iter().enumerate() {
-            let settled = item.interval.least == item.interval.greatest
-                || matches!(&item.kind, Kind::Number { range, .. } if range.exact().is_some());
-            if item.meaning == Meaning::Length
-                && values[id].is_none()
-                && !settled
-                && self.tests.is_none_or(|tests| tests.count != id)
-            {
+            let is_exact = item.range.as_ref().and_then(Range::exact).is_some();
+            let is_settled = values[id].is_some() || is_exact || item.interval.is_single();
+            if item.meaning == Meaning::Length && !is_settled && !self.is_test_count(id) {
                 return Err(EnumerationError::NotFixed(item.label().to_owned()));
             }
         }
         let mut found = false;
-        let end = Lister::new(self, Goal::Fixed(&values), LONG_PATIENCE).run(&mut |value, _| {
+        let end = Lister::new(self, Goal::Fixed(&values), LONG_WORK).run(&mut |value, _| {
             found = true;
             visit(value)
         });
@@ -124,17 +116,16 @@ impl Spec {
         /// Elements that the inputs may hold in all.
         const MOST_KEPT: u64 = 20_000_000;
         let (mut all, mut kept) = (Vec::new(), 0);
-        let capped = shorter::capped(self, tokens);
-        let end =
-            Lister::new(&capped, Goal::Shorter(tokens), BRIEF_PATIENCE).run(&mut |value, work| {
-                kept += work;
-                all.push(value.clone());
-                if all.len() > most || kept > MOST_KEPT {
-                    ControlFlow::Break(())
-                } else {
-                    ControlFlow::Continue(())
-                }
-            });
+        let capped = tokens::capped(self, tokens);
+        let mut lister = Lister::new(&capped, Goal::Shorter(tokens), BRIEF_WORK);
+        let end = lister.run(&mut |value, work| {
+            kept += work;
+            all.push(value.clone());
+            match all.len() > most || kept > MOST_KEPT {
+                true => ControlFlow::Break(()),
+                false => ControlFlow::Continue(()),
+            }
+        });
         end.is_ok().then_some(all)
     }
 }

@@ -1,6 +1,6 @@
-//! The choices behind one input, which step through all inputs as an odometer does.
+//! The choices that make one input. Counting through them, last choice first, gives all inputs.
 //!
-//! Each input is built afresh by replaying the odometer, so no search recurses over an input's length.
+//! Each input is built from the start by replaying the choices, so nothing recurses over its length.
 
 use super::shapes::UnlabelledTree;
 
@@ -10,7 +10,7 @@ enum Choice {
 }
 
 #[derive(Default)]
-pub(super) struct Odometer {
+pub(crate) struct Odometer {
     choices: Vec<Choice>,
     /// The next choice to replay.
     at: usize,
@@ -18,7 +18,7 @@ pub(super) struct Odometer {
 
 impl Odometer {
     /// One of `count` things, or `None` if there are none.
-    pub(super) fn choose(&mut self, count: u64) -> Option<u64> {
+    pub(crate) fn choose(&mut self, count: u64) -> Option<u64> {
         if count <= 1 {
             return count.checked_sub(1);
         }
@@ -29,7 +29,7 @@ impl Odometer {
     }
 
     /// Chooses `len` indices below `count` that never descend, or if `strictly`, always ascend.
-    pub(super) fn ascend(
+    pub(crate) fn ascend(
         &mut self,
         len: u64,
         count: u64,
@@ -46,7 +46,7 @@ impl Odometer {
         Some(())
     }
 
-    pub(super) fn shape(&mut self, vertices: u32, rooted: bool) -> &UnlabelledTree {
+    pub(crate) fn shape(&mut self, vertices: u32, rooted: bool) -> &UnlabelledTree {
         match self.next(|| Choice::Shape(UnlabelledTree::first(vertices, rooted))) {
             Choice::Shape(shape) => shape,
             Choice::Index { .. } => {
@@ -63,8 +63,8 @@ impl Odometer {
         &self.choices[self.at - 1]
     }
 
-    /// Moves the last choice that has a successor on, and rewinds. False when all are spent.
-    pub(super) fn advance(&mut self) -> bool {
+    /// Advances the last choice that has a next value, and drops those after it. False at the end.
+    pub(crate) fn advance(&mut self) -> bool {
         self.at = 0;
         while let Some(last) = self.choices.last_mut() {
             let moved = match last {

@@ -4,16 +4,16 @@
 //! Beyer and Hedetniemi (1980). Free trees are those rooted at their centre, and runs of other
 //! sequences are jumped over as by Wright, Richmond, Odlyzko and McKay (1986).
 
-use crate::model::Edge;
+use crate::graph::Edge;
 
-pub(super) struct UnlabelledTree {
+pub(crate) struct UnlabelledTree {
     depths: Vec<u32>,
     rooted: bool,
 }
 
 impl UnlabelledTree {
     /// The chain on `n` vertices, at least one.
-    pub(super) fn first(n: u32, rooted: bool) -> UnlabelledTree {
+    pub(crate) fn first(n: u32, rooted: bool) -> UnlabelledTree {
         let depths = if rooted {
             (0..n).collect()
         } else {
@@ -23,7 +23,7 @@ impl UnlabelledTree {
     }
 
     /// Moves to the next shape. False after the last.
-    pub(super) fn advance(&mut self) -> bool {
+    pub(crate) fn advance(&mut self) -> bool {
         let Some(vertex) = self.depths.iter().rposition(|&depth| depth > 1) else {
             return false;
         };
@@ -47,7 +47,7 @@ impl UnlabelledTree {
     }
 
     /// Appends `[parent, child]` for each child in order, so that each parent is below its child.
-    pub(super) fn push_edges(&self, edges: &mut Vec<Edge>) {
+    pub(crate) fn push_edges(&self, edges: &mut Vec<Edge>) {
         let first = edges.len();
         for child in 1..self.depths.len() {
             let mut parent = child - 1;

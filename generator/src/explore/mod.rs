@@ -110,13 +110,17 @@ impl Recipe {
         if phrases.is_empty() {
             phrases.push("uniformly random".to_owned());
         }
-        phrases.extend((self.fixed.iter()).map(|(name, value)| format!("{name} = {value}")));
+        phrases.extend(
+            self.fixed
+                .iter()
+                .map(|(name, value)| format!("{name} = {value}")),
+        );
         phrases.join(", ")
     }
 
     /// The choices that matter to `spec`, and that this recipe leaves unmade.
     fn unmade_choices(&self, spec: &Spec) -> impl Iterator<Item = usize> {
-        (spec.plan().uses.ids()).filter(|&id| self.choices.0[id] == 0)
+        spec.plan().uses.ids().filter(|&id| self.choices.0[id] == 0)
     }
 }
 

@@ -7,7 +7,7 @@
 use super::{SWEEP, swarm};
 use crate::families::{ChoiceSet, Choices, Density, Favour, GridFamily, Listed, Marks, Numbers};
 use crate::families::{Operations, Order, Ranges, Root, Sizes, Split, TABLES, Words};
-use crate::model::Spec;
+use crate::model::{Item, Spec};
 use crate::recipe::{Recipe, Size};
 use crate::stream::Stream;
 
@@ -247,11 +247,13 @@ impl Recipe {
             row
         };
         // Graphs use `root` too, but they have a list of their own.
-        let wanted = |id| uses.has(id) && (id != Root::ID || spec.plan().has_tree);
+        let wanted = |id| uses.has(id) && (id != Root::ID || spec.items.iter().any(Item::is_tree));
         let parts = PARTS.iter().filter(|&&(id, _)| wanted(id));
         let parts: Vec<Vec<Choices>> = parts.map(|(_, list)| read(list)).collect();
         let crossing = |row: Choices, at: usize, shift: usize| {
-            let entries = (parts.iter().enumerate())
+            let entries = parts
+                .iter()
+                .enumerate()
                 .map(|(part, list)| list[(at + shift * (part * part + part) / 2) % list.len()]);
             entries.fold(row, &fill)
         };

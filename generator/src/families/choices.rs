@@ -105,7 +105,10 @@ impl Choices {
 
     /// Each choice that is made, with its code.
     pub(crate) fn made(self) -> impl Iterator<Item = (usize, u32)> {
-        (self.0.into_iter().enumerate()).filter(|&(_, code)| code != 0)
+        self.0
+            .into_iter()
+            .enumerate()
+            .filter(|&(_, code)| code != 0)
     }
 
     pub(crate) fn code(id: usize, entry: usize) -> u32 {

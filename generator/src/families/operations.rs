@@ -26,11 +26,17 @@ pub(crate) struct Progress {
 }
 
 impl Progress {
+    pub(crate) fn start(rounds: u64) -> Progress {
+        let (round, rounds) = (0, rounds.max(1));
+        Progress { round, rounds }
+    }
+
+    /// How many rounds come after this one.
     pub(crate) fn left(self) -> u64 {
         self.rounds - 1 - self.round
     }
 
-    /// The same share of `whole`, below `whole` unless that is 0.
+    /// `whole` times the fraction of the rounds that are done, rounded down.
     pub(crate) fn share_of(self, whole: u64) -> u64 {
         (u128::from(whole) * u128::from(self.round) / u128::from(self.rounds)) as u64
     }
@@ -40,21 +46,21 @@ impl Operations {
     /// `previous` is the branch of the round before.
     pub(crate) fn branch(
         self,
-        branches: u64,
+        count: u64,
         previous: u64,
         at: Progress,
         stream: &mut Stream,
     ) -> u64 {
-        let last = branches - 1;
+        let last = count - 1;
         let ending = if at.left() < last { at.left() + 1 } else { 0 };
         match self {
-            Operations::InOrder => at.share_of(branches),
-            Operations::InReverse => last - at.share_of(branches),
+            Operations::InOrder => at.share_of(count),
+            Operations::InReverse => last - at.share_of(count),
             Operations::First => 0,
             Operations::Last => last,
             Operations::MostlyFirst => ending,
             Operations::MostlyLast => last - ending,
-            Operations::Alternating => at.round % branches,
+            Operations::Alternating => at.round % count,
             Operations::Bursts if at.round > 0 && stream.up_to(at.rounds.isqrt()) > 0 => previous,
             Operations::Bursts | Operations::Uniform => stream.up_to(last),
         }

@@ -23,15 +23,11 @@ families! {
 
 /// The two sets of vertices that a family draws its pairs from, in one tree.
 pub(crate) struct Targets {
-    family: Queries,
+    pub(crate) family: Queries,
     pools: [Vec<u32>; 2],
 }
 
 impl Targets {
-    pub(crate) fn family(&self) -> Queries {
-        self.family
-    }
-
     pub(crate) fn new(family: Queries, tree: &RootedTree, stream: &mut Stream) -> Targets {
         let all = || tree.downward.clone();
         // Pools hold many vertices, so that remembering answers does not help.
@@ -65,7 +61,7 @@ impl Targets {
         Targets { family, pools }
     }
 
-    /// A pair. Where a query has one vertex, the first is the more telling.
+    /// A pair of vertices. A query that has only one vertex should take the first.
     pub(crate) fn aim(&self, tree: &RootedTree, stream: &mut Stream) -> [u32; 2] {
         let first = stream.pick(&self.pools[0]);
         let parent = tree.parents[first as usize];
@@ -75,14 +71,8 @@ impl Targets {
             Queries::Uniform => stream.pick(&self.pools[0]),
             Queries::Mixed => {
                 let any = stream.pick(&self.pools[0]);
-                stream.pick(&[
-                    first,
-                    parent,
-                    tree.parents[parent as usize],
-                    tree.root(),
-                    any,
-                    any,
-                ])
+                let grandparent = tree.parents[parent as usize];
+                stream.pick(&[first, parent, grandparent, tree.root(), any, any])
             }
             _ => stream.pick(&self.pools[1]),
         };

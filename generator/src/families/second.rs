@@ -23,7 +23,12 @@ impl Second {
         !matches!(self, Second::Alike | Second::Mixed)
     }
 
-    /// Fills `out` from `before`, over and over if that is shorter. Neither is empty.
+    /// What to keep of an item for the sake of the next one.
+    pub(crate) fn remember<T: Copy>(self, item: &[T]) -> Vec<T> {
+        item[..if self.copies() { item.len() } else { 0 }].to_vec()
+    }
+
+    /// Fills `out` from `before`, which is repeated if it is shorter. Neither is empty.
     pub(crate) fn copy<T: Copy>(
         self,
         out: &mut [T],
@@ -31,27 +36,19 @@ impl Second {
         opposite: impl Fn(T) -> T,
         stream: &mut Stream,
     ) {
+        let len = out.len();
         let start = match self {
-            Second::Part if out.len() < before.len() => stream.index(before.len() - out.len() + 1),
+            Second::Part if len < before.len() => stream.index(before.len() - len + 1),
             Second::Part => stream.index(before.len()),
             _ => 0,
         };
-        out.iter_mut()
-            .zip(before.iter().cycle().skip(start))
-            .for_each(|(out, &element)| *out = element);
-        let changed = match self {
-            Second::Mirrored => 0..out.len(),
-            Second::LastDiffers => out.len() - 1..out.len(),
-            Second::OneDiffers => {
-                let place = stream.index(out.len());
-                place..place + 1
-            }
-            _ => 0..0,
-        };
-        out[changed]
-            .iter_mut()
-            .for_each(|element| *element = opposite(*element));
+        let source = before.iter().cycle().skip(start);
+        out.iter_mut().zip(source).for_each(|(out, &x)| *out = x);
+        let mut change = |place: usize| out[place] = opposite(out[place]);
         match self {
+            Second::Mirrored => (0..len).for_each(change),
+            Second::LastDiffers => change(len - 1),
+            Second::OneDiffers => change(stream.index(len)),
             Second::Reversed => out.reverse(),
             Second::Shuffled => stream.shuffle(out),
             _ => {}

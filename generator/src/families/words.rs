@@ -1,5 +1,7 @@
 //! Families of strings.
 
+use std::borrow::Cow;
+
 use super::table::families;
 use crate::stream::Stream;
 
@@ -37,31 +39,16 @@ families! {
     }
 }
 
-families! {
-    Marks "marks" "which vertices get the first letter of a per-vertex string" unmade 4 {
-        None "none" 2 "no marks",
-        Most "most" 2 "as many marks as allowed",
-        Unaimed "unaimed" 0 "marks wherever the letters fall",
-        Leaves "leaves" 2 "marks on the leaves",
-        Ends "ends" 3 "marks on the two ends",
-        One "one" 3 "one mark",
-        Few "few" 3 "a few marks",
-        Levels "levels" 1 "marks on every other level",
-        Motifs "motifs" 0 "marks on the gadgets",
-    }
-}
-
 impl Alphabet {
-    /// The letters to use, of one or more. `pair` lends the room for those that are not a prefix.
-    pub(crate) fn of<'a>(self, letters: &'a [u8], pair: &'a mut [u8; 2]) -> &'a [u8] {
-        *pair = match self {
-            Alphabet::All => return letters,
-            Alphabet::Two => return &letters[..letters.len().min(2)],
-            Alphabet::Three => return &letters[..letters.len().min(3)],
-            Alphabet::Ends => [letters[0], letters[letters.len() - 1]],
-            Alphabet::Swapped => [letters[1 % letters.len()], letters[0]],
-        };
-        pair
+    /// The letters to use, out of one or more.
+    pub(crate) fn of(self, letters: &[u8]) -> Cow<'_, [u8]> {
+        match self {
+            Alphabet::All => letters.into(),
+            Alphabet::Two => letters[..letters.len().min(2)].into(),
+            Alphabet::Three => letters[..letters.len().min(3)].into(),
+            Alphabet::Ends => vec![letters[0], letters[letters.len() - 1]].into(),
+            Alphabet::Swapped => vec![letters[1 % letters.len()], letters[0]].into(),
+        }
     }
 }
 
@@ -74,8 +61,8 @@ impl Words {
         let letter = |index: usize| letters[index % letters.len()];
         let mut by_place = |index: &dyn Fn(usize) -> usize| {
             out.iter_mut()
-                .enumerate()
-                .for_each(|(place, out)| *out = letter(index(place)));
+                .zip(0..)
+                .for_each(|(out, place)| *out = letter(index(place)));
         };
         match self {
             Words::First => by_place(&|_| 0),
@@ -154,7 +141,7 @@ fn bordered(out: &mut [u8], letters: &[u8], stream: &mut Stream) {
     }
 }
 
-/// A random bracket sequence, in which each two letters in a row of the alphabet are a pair.
+/// A random bracket sequence. The alphabet lists each opening bracket just before its closing one.
 fn balanced(out: &mut [u8], letters: &[u8], stream: &mut Stream) {
     let mut open = Vec::new();
     let length = out.len();

@@ -1,9 +1,11 @@
 //! Plain algorithms on lists of edges. None of them recurses, so a chain of any length fits.
 
+mod cycles;
 mod disjoint_sets;
 mod forest;
 mod rooted;
 
+pub(crate) use cycles::{compact, edge_on_cycle};
 pub(crate) use disjoint_sets::DisjointSets;
 pub(crate) use forest::Forest;
 pub(crate) use rooted::{RootedTree, sorted_by};
@@ -50,6 +52,12 @@ impl GraphRules {
     pub(crate) fn key(self, [u, v]: Edge) -> Edge {
         let in_order = self.directed || u < v;
         if in_order { [u, v] } else { [v, u] }
+    }
+
+    /// A filter that rejects the loops and repeated edges that the graph may not have.
+    pub(crate) fn edge_filter(self) -> impl FnMut(Edge) -> bool {
+        let mut seen = foldhash::HashSet::default();
+        move |[u, v]| (self.loops || u != v) && (self.multi || seen.insert(self.key([u, v])))
     }
 }
 

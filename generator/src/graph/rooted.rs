@@ -52,7 +52,9 @@ impl RootedTree {
 
     /// Each `[parent, child]`, from the top down.
     pub(crate) fn edges(&self) -> impl DoubleEndedIterator<Item = Edge> + ExactSizeIterator {
-        (self.downward[1..].iter()).map(|&child| [self.parents[child as usize], child])
+        self.downward[1..]
+            .iter()
+            .map(|&child| [self.parents[child as usize], child])
     }
 
     pub(crate) fn rerooted(&self, root: u32) -> RootedTree {

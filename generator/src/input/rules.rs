@@ -1,365 +1,154 @@
-//! What makes one occurrence of an item legal. The reader and the check of a value share these.
+//! The checks that several kinds of item share, and the wording of their violations.
 
-use super::edge_rules::EdgeLines;
 use crate::decimal::decimal;
-use crate::graph::MOST_VERTICES;
-use crate::model::{
-    Edge, Env, Expr, Graph, Item, ItemId, Kind, Letters, Meaning, Op, Range, Spec, Value,
-};
+use crate::model::{Bounds, Env, Expr, Interval, Item, Letters, Occurrence, Op, Range, Spec};
+use crate::model::{Storage, Value};
 
 /// A broken rule, at a byte of one of the occurrence's tokens.
-pub(super) struct Breach {
+pub(crate) struct Violation {
     pub(super) token: usize,
     pub(super) byte: usize,
     pub(super) cause: String,
 }
 
-pub(super) type Ruling<T = ()> = Result<T, Breach>;
+pub(crate) type Checked<T = ()> = Result<T, Box<Violation>>;
 
 #[cold]
-pub(super) fn breach<T>(token: usize, cause: String) -> Ruling<T> {
-    Err(Breach {
-        token,
-        byte: 0,
-        cause,
-    })
-}
-
-/// The rules at a place in a value.
-pub(super) struct Rules<'a> {
-    pub(super) spec: &'a Spec,
-    pub(super) value: &'a Value,
-    pub(super) env: &'a Env,
-}
-
-impl Rules<'_> {
-    /// One of an item's lengths.
-    pub(super) fn length(&self, item: &Item, expr: &Expr) -> Ruling<u64> {
-        self.env.length(self.value, expr).map_or_else(
-            || {
-                breach(
-                    0,
-                    format!(
-                        "the length of {} is negative or undefined here",
-                        title(item)
-                    ),
-                )
-            },
-            Ok,
-        )
-    }
-
-    /// The vertex and edge counts of a tree, parents or graph.
-    pub(super) fn order(&self, item: &Item, vertices: &Expr) -> Ruling<(u64, u64)> {
-        let n = self.length(item, vertices)?;
-        if n > MOST_VERTICES {
-            return breach(
-                0,
-                format!("{n} vertices are more than the limit of {MOST_VERTICES}"),
-            );
-        }
-        let Kind::Graph(graph) = &item.kind else {
-            return n.checked_sub(1).map_or_else(
-                || breach(0, "a tree needs at least one vertex".to_owned()),
-                |m| Ok((n, m)),
-            );
-        };
-        let (m, (fewest, most)) = (self.length(item, &graph.edges)?, graph.edge_limits(n));
-        match m {
-            _ if m < fewest => breach(0, format!("{m} edges cannot connect {n} vertices")),
-            _ if m > most => breach(
-                0,
-                format!("{m} edges are too many: with {n} vertices, this graph has at most {most}"),
-            ),
-            _ => Ok((n, m)),
-        }
-    }
-
-    /// Checks the next occurrence of an item, which the value must hold.
-    #[inline]
-    pub(super) fn item(&self, id: ItemId) -> Ruling {
-        let item = &self.spec.items[id];
-        let Kind::Number { range, digits } = &item.kind else {
-            return self.compound(id);
-        };
-        let number = self.value.number(id, self.env.next(id));
-        let limits = self.limits(range, item.meaning == Meaning::Length);
-        if within(limits, number) {
-            Ok(())
-        } else {
-            breach(0, outside(&title(item), number, limits, *digits))
-        }
-    }
-
-    fn compound(&self, id: ItemId) -> Ruling {
-        let (item, value, occurrence) = (&self.spec.items[id], self.value, self.env.next(id));
-        let sized = |expected: u64, actual: u64| match expected == actual {
-            true => Ok(()),
-            false => breach(
-                0,
-                format!("{} has the length {actual}, not {expected}", title(item)),
-            ),
-        };
-        let held = || value.len(id, occurrence) as u64;
-        match &item.kind {
-            Kind::Number { .. } | Kind::Literal(_) => Ok(()),
-            Kind::Array {
-                len,
-                range,
-                digits,
-                distinct,
-                sorted,
-            } => {
-                sized(self.length(item, len)?, held())?;
-                array(
-                    item,
-                    value.numbers(id, occurrence),
-                    self.limits(range, false),
-                    *digits,
-                    *distinct,
-                    *sorted,
-                )
-            }
-            Kind::Permutation { len, base } => {
-                sized(self.length(item, len)?, held())?;
-                let base = i64::from(*base);
-                array(
-                    item,
-                    value.numbers(id, occurrence),
-                    Some((base, base + held() as i64 - 1)),
-                    0,
-                    true,
-                    false,
-                )
-            }
-            Kind::Word { len, letters } => {
-                spelling(value.text(id, occurrence), letters, usize::MAX)?;
-                let limits = self.limits(len, len.exact().is_none());
-                match within(limits, held() as i64) {
-                    true => Ok(()),
-                    false => breach(
-                        0,
-                        outside(
-                            &format!("the length of {}", title(item)),
-                            held() as i64,
-                            limits,
-                            0,
-                        ),
-                    ),
-                }
-            }
-            Kind::Grid {
-                rows,
-                columns,
-                letters,
-            } => {
-                let columns = self.length(item, columns)?;
-                sized(self.length(item, rows)?.saturating_mul(columns), held())?;
-                spelling(value.text(id, occurrence), letters, columns as usize)
-            }
-            Kind::Parents { vertices, base } => {
-                sized(self.order(item, vertices)?.1, held())?;
-                let misplaced = |(index, &[parent, child]): (usize, &Edge)| {
-                    parent as usize > index || child as usize != index + 1
-                };
-                let edges = value.edges(id, occurrence);
-                edges
-                    .iter()
-                    .enumerate()
-                    .position(misplaced)
-                    .map_or(Ok(()), |index| {
-                        breach(
-                            index,
-                            bad_parent(i64::from(edges[index][0]) + i64::from(*base), index, *base),
-                        )
-                    })
-            }
-            Kind::Tree { vertices, .. } | Kind::Graph(Graph { vertices, .. }) => {
-                let (n, m) = self.order(item, vertices)?;
-                sized(m, held())?;
-                let lines = EdgeLines {
-                    edges: value.edges(id, occurrence),
-                    base: item.kind.base(),
-                    tokens: 2 + item.kind.weights().len(),
-                };
-                lines.labels(n)?;
-                self.weights(item.kind.weights(), value.weights(id, occurrence))?;
-                match &item.kind {
-                    Kind::Graph(graph) => lines.graph(graph, n as usize),
-                    _ => lines.forest(lines.edges, n as usize),
-                }
-            }
-            Kind::Repeat { count, .. } => sized(
-                self.length(item, count)?,
-                value.number(id, occurrence) as u64,
-            ),
-            Kind::Either { branches } => match value.number(id, occurrence) as usize {
-                branch if branch < branches.len() => Ok(()),
-                branch => breach(0, format!("there is no branch {branch}")),
-            },
-        }
-    }
-
-    /// Checks a requirement. The cause shows the figures that broke it.
-    #[inline]
-    pub(super) fn requirement(&self, index: usize) -> Result<(), String> {
-        let requirement = &self.spec.requirements[index];
-        let lifted = || {
-            !self.spec.bounded
-                && self.spec.budgets.iter().any(|budget| {
-                    budget.requirement == index
-                        && !budget.exact
-                        && matches!(budget.sum, Expr::Total(_))
-                })
-        };
-        if self.env.holds(self.value, &requirement.condition) || lifted() {
-            return Ok(());
-        }
-        let mut cause = format!(
-            "`{}` does not hold",
-            requirement
-                .text
-                .escape_debug()
-                .to_string()
-                .replace("\\\"", "\"")
-        );
-        if let Expr::Binary(Op::Equal | Op::NotEqual | Op::Less | Op::AtMost, left, right) =
-            &requirement.condition
-        {
-            let varying = [left, right]
-                .into_iter()
-                .filter(|side| !matches!(***side, Expr::Constant(_)));
-            let figures: Vec<i128> = varying
-                .filter_map(|side| self.env.eval(self.value, side))
-                .collect();
-            match figures[..] {
-                _ if requirement.text.starts_with(['!', '('])
-                    || requirement.text.starts_with("not") => {}
-                [figure] => cause += &format!(": found {figure}"),
-                [left, right] => cause += &format!(": found {left} and {right}"),
-                _ => {}
-            }
-        }
-        Err(cause)
-    }
-
-    #[inline]
-    fn limits(&self, range: &Range, is_length: bool) -> Option<(i64, i64)> {
-        if is_length && !self.spec.bounded {
-            return Some((
-                i64::try_from(self.env.eval(self.value, &range.least)?).ok()?,
-                i64::MAX,
-            ));
-        }
-        self.env.range(self.value, range)
-    }
-
-    fn weights(&self, ranges: &[Range], weights: &[i64]) -> Ruling {
-        let columns = ranges.len();
-        for (column, range) in ranges.iter().enumerate() {
-            let limits = self.limits(range, false);
-            if let Some(edge) = weights
-                .iter()
-                .skip(column)
-                .step_by(columns)
-                .position(|&weight| !within(limits, weight))
-            {
-                return breach(
-                    edge * (columns + 2) + 2 + column,
-                    outside("the weight", weights[edge * columns + column], limits, 0),
-                );
-            }
-        }
-        Ok(())
-    }
+pub(crate) fn violation<T>(token: usize, cause: String) -> Checked<T> {
+    let byte = 0;
+    Err(Box::new(Violation { token, byte, cause }))
 }
 
 /// What a message calls an item.
-pub(super) fn title(item: &Item) -> String {
-    match (&item.name, &item.kind) {
-        (Some(name), _) => name.clone(),
-        (None, Kind::Array { .. }) => "the array".to_owned(),
-        (None, kind) => format!("the {}", kind.keyword()),
+pub(crate) fn title(item: &Item) -> String {
+    match &item.name {
+        Some(name) => name.clone(),
+        None if item.storage == Storage::Numbers && item.range.is_some() => "the array".to_owned(),
+        None => format!("the {}", item.keyword),
     }
 }
 
 #[inline]
-fn within(limits: Option<(i64, i64)>, number: i64) -> bool {
-    limits.is_some_and(|(least, greatest)| least <= number && number <= greatest)
+pub(crate) fn lengths<const N: usize>(at: &Occurrence) -> Checked<[u64; N]> {
+    let cause = |title| format!("the length of {title} is negative or undefined here");
+    at.lengths()
+        .map_or_else(|| violation(0, cause(title(at.item))), Ok)
 }
 
-fn outside(what: &str, number: i64, limits: Option<(i64, i64)>, digits: u32) -> String {
-    let number = decimal(number, digits);
-    match limits {
-        None => format!("{what} is {number}, but the values before it leave its range empty"),
-        Some((least, greatest)) if least == greatest => {
-            format!("{what} is {number}, not {}", decimal(least, digits))
-        }
-        Some((least, greatest)) => format!(
-            "{what} is {number}, outside {}..{}",
-            decimal(least, digits),
-            decimal(greatest, digits)
-        ),
-    }
-}
-
-pub(super) fn bad_vertex(label: i64, vertices: u64, base: u32) -> String {
-    format!(
-        "vertex {label} is outside {base}..{}",
-        vertices as i64 + i64::from(base) - 1
-    )
-}
-
-/// For the parent at `index` of its line.
-pub(super) fn bad_parent(label: i64, index: usize, base: u32) -> String {
-    let last = index + base as usize;
-    format!(
-        "the parent of vertex {} is {label}, outside {base}..{last}",
-        last + 1
-    )
-}
-
-fn array(
-    item: &Item,
-    numbers: &[i64],
-    limits: Option<(i64, i64)>,
-    digits: u32,
-    distinct: bool,
-    sorted: bool,
-) -> Ruling {
-    if let Some(index) = numbers.iter().position(|&number| !within(limits, number)) {
-        return breach(
-            index,
-            outside(
-                &format!("element {} of {}", index + 1, title(item)),
-                numbers[index],
-                limits,
-                digits,
-            ),
-        );
-    }
-    if sorted && let Some(index) = numbers.windows(2).position(|pair| pair[0] > pair[1]) {
-        let [before, after] = [index, index + 1].map(|index| decimal(numbers[index], digits));
-        return breach(
-            index + 1,
-            format!("{} is not sorted: {after} follows {before}", title(item)),
-        );
-    }
-    if distinct && let Some(index) = first_repeat(numbers.iter().copied()) {
-        return breach(
-            index,
-            format!(
-                "{} occurs twice in {}",
-                decimal(numbers[index], digits),
-                title(item)
-            ),
-        );
+#[inline]
+pub(crate) fn length_is(at: &Occurrence, actual: u64, expected: u64) -> Checked {
+    if actual != expected {
+        let cause = format!("{} has the length {actual}, not {expected}", title(at.item));
+        return violation(0, cause);
     }
     Ok(())
 }
 
+/// The range of a number or of a word's length. [`Spec::without_bounds`] may lift its upper end.
+#[inline]
+pub(crate) fn variable_bounds(at: &Occurrence, range: &Range) -> Option<Bounds> {
+    if at.spec.bounded || !at.item.sets_length() {
+        return at.range(range);
+    }
+    let least = i64::try_from(at.env.eval(at.value, &range.least)?).ok()?;
+    Bounds::of(Interval::new(least.into(), Expr::INFINITY))
+}
+
+/// Checks the number in one token. `what` names it for the message.
+#[inline]
+pub(crate) fn in_range(
+    number: i64,
+    bounds: Option<Bounds>,
+    digits: u32,
+    token: usize,
+    what: impl FnOnce() -> String,
+) -> Checked {
+    match bounds {
+        Some(bounds) if bounds.contains(number) => Ok(()),
+        _ => violation(token, outside(what(), number, bounds, digits)),
+    }
+}
+
+#[cold]
+fn outside(what: String, number: i64, bounds: Option<Bounds>, digits: u32) -> String {
+    let number = decimal(number, digits);
+    match bounds.map(|bounds| [bounds.least, bounds.greatest].map(|end| decimal(end, digits))) {
+        None => format!("{what} is {number}, but the values before it leave its range empty"),
+        Some([least, greatest]) if least == greatest => format!("{what} is {number}, not {least}"),
+        Some([least, greatest]) => format!("{what} is {number}, outside {least}..{greatest}"),
+    }
+}
+
+/// Checks a list of numbers: its length, its range, and that it is sorted or distinct if it must be.
+pub(crate) fn numbers(at: &Occurrence, bounds: Option<Bounds>) -> Checked {
+    let (item, numbers, [len]) = (at.item, at.numbers(), lengths(at)?);
+    length_is(at, at.len(), len)?;
+    for (index, &number) in numbers.iter().enumerate() {
+        let what = || format!("element {} of {}", index + 1, title(item));
+        in_range(number, bounds, item.digits, index, what)?;
+    }
+    let shown = |index: usize| decimal(numbers[index], item.digits);
+    if item.sorted
+        && let Some(index) = numbers.windows(2).position(|pair| pair[0] > pair[1])
+    {
+        let (title, before, after) = (title(item), shown(index), shown(index + 1));
+        let cause = format!("{title} is not sorted: {after} follows {before}");
+        return violation(index + 1, cause);
+    }
+    if item.distinct
+        && let Some(index) = first_repeat(numbers.iter().copied())
+    {
+        let cause = format!("{} occurs twice in {}", shown(index), title(item));
+        return violation(index, cause);
+    }
+    Ok(())
+}
+
+/// Checks the letters of tokens that are each `width` long.
+pub(crate) fn letters(text: &[u8], letters: &Letters, width: usize) -> Checked {
+    let Some(index) = text.iter().position(|&letter| !letters.contains(letter)) else {
+        return Ok(());
+    };
+    let (found, all) = (
+        text[index].escape_ascii(),
+        letters.as_slice().escape_ascii(),
+    );
+    let cause = format!("`{found}` is not one of the letters \"{all}\"");
+    let (token, byte) = (index / width, index % width);
+    Err(Box::new(Violation { token, byte, cause }))
+}
+
+/// Checks a requirement. The cause shows the values that broke it.
+#[inline]
+pub(super) fn requirement(spec: &Spec, value: &Value, env: &Env, index: usize) -> Checked {
+    let (condition, text) = (
+        &spec.requirements[index].condition,
+        &spec.requirements[index].text,
+    );
+    let lifted = || spec.budget_of(index).filter(|_| !spec.bounded);
+    if env.holds(value, condition)
+        || lifted().is_some_and(|b| !b.exact && matches!(b.sum, Expr::Total(_)))
+    {
+        return Ok(());
+    }
+    let shown = text.escape_debug().to_string().replace("\\\"", "\"");
+    let mut cause = format!("`{shown}` does not hold");
+    if let Expr::Binary(Op::Equal | Op::NotEqual | Op::Less | Op::AtMost, left, right) = condition
+        && !(text.starts_with(['!', '(']) || text.starts_with("not"))
+    {
+        let sides = [&**left, right].into_iter();
+        let varying = sides.filter(|side| !matches!(side, Expr::Constant(_)));
+        match Vec::from_iter(varying.filter_map(|side| env.eval(value, side)))[..] {
+            [only] => cause += &format!(": found {only}"),
+            [left, right] => cause += &format!(": found {left} and {right}"),
+            _ => {}
+        }
+    }
+    violation(0, cause)
+}
+
 /// The index of the first key that equals an earlier one.
-pub(super) fn first_repeat(keys: impl ExactSizeIterator<Item = i64> + Clone) -> Option<usize> {
+pub(crate) fn first_repeat(keys: impl ExactSizeIterator<Item = i64> + Clone) -> Option<usize> {
     let (least, greatest) = (keys.clone().min()?, keys.clone().max()?);
     let words = greatest.abs_diff(least) / 64 + 1;
     if words <= keys.len() as u64 {
@@ -377,21 +166,4 @@ pub(super) fn first_repeat(keys: impl ExactSizeIterator<Item = i64> + Clone) -> 
     let mut seen = vec![false; ordered.len()];
     keys.map(|key| ordered.partition_point(|&other| other < key))
         .position(|rank| std::mem::replace(&mut seen[rank], true))
-}
-
-/// Checks the letters of tokens that are each `width` long.
-fn spelling(text: &[u8], letters: &Letters, width: usize) -> Ruling {
-    let Some(index) = text.iter().position(|&letter| !letters.contains(letter)) else {
-        return Ok(());
-    };
-    let cause = format!(
-        "`{}` is not one of the letters \"{}\"",
-        text[index].escape_ascii(),
-        letters.as_slice().escape_ascii()
-    );
-    Err(Breach {
-        token: index / width,
-        byte: index % width,
-        cause,
-    })
 }

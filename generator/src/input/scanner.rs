@@ -1,29 +1,26 @@
-//! Tokens and the whitespace between them, with a name for each way in which a layout goes wrong.
+//! Reads tokens and the whitespace between them, and names each way in which that can be wrong.
 
-use super::InputError;
 use crate::decimal::leading_digits;
 
 /// A cause at a byte of the input. Its line is counted only if it is reported.
-pub(super) struct Fault {
-    pub(super) at: usize,
-    pub(super) cause: String,
+pub(crate) struct Fault {
+    pub(crate) at: usize,
+    pub(crate) cause: String,
 }
 
-pub(super) type Scanned<T = ()> = Result<T, Box<Fault>>;
+pub(crate) type Scanned<T = ()> = Result<T, Box<Fault>>;
 
 #[cold]
-pub(super) fn fault<T>(at: usize, cause: impl Into<String>) -> Scanned<T> {
-    Err(Box::new(Fault {
-        at,
-        cause: cause.into(),
-    }))
+pub(crate) fn fault<T>(at: usize, cause: impl Into<String>) -> Scanned<T> {
+    let cause = cause.into();
+    Err(Box::new(Fault { at, cause }))
 }
 
 /// Names the token that is expected. It is called only for a message.
-pub(super) type Wanted<'a> = &'a dyn Fn() -> String;
+pub(crate) type Wanted<'a> = &'a dyn Fn() -> String;
 
 #[derive(Clone, Copy, PartialEq)]
-pub(super) enum Spacing {
+pub(crate) enum Spacing {
     Strict,
     /// Line breaks must be where the spec has them. This tells apart the branches of an either.
     Lines,
@@ -31,10 +28,10 @@ pub(super) enum Spacing {
 }
 
 #[derive(Clone, Copy)]
-pub(super) struct Scanner<'a> {
-    pub(super) input: &'a [u8],
-    pub(super) at: usize,
-    pub(super) layout: Spacing,
+pub(crate) struct Scanner<'a> {
+    pub(crate) input: &'a [u8],
+    pub(crate) at: usize,
+    pub(crate) spacing: Spacing,
     /// A token of this line has been read.
     mid_line: bool,
 }
@@ -47,12 +44,12 @@ fn is_space(byte: u8) -> bool {
 }
 
 impl<'a> Scanner<'a> {
-    pub(super) fn new(input: &'a [u8], layout: Spacing) -> Scanned<Scanner<'a>> {
+    pub(crate) fn new(input: &'a [u8], spacing: Spacing) -> Scanned<Scanner<'a>> {
         let at = match input {
             [0xff, 0xfe, ..] | [0xfe, 0xff, ..] | [1..=0x7f, 0, ..] | [0, 1..=0x7f, ..] => {
                 return fault(0, "the file is UTF-16, not plain text in UTF-8");
             }
-            [0xef, 0xbb, 0xbf, ..] if layout == Spacing::Strict => {
+            [0xef, 0xbb, 0xbf, ..] if spacing == Spacing::Strict => {
                 return fault(0, "the file starts with a byte-order mark (BOM)");
             }
             [0xef, 0xbb, 0xbf, ..] => 3,
@@ -61,7 +58,7 @@ impl<'a> Scanner<'a> {
         Ok(Scanner {
             input,
             at,
-            layout,
+            spacing,
             mid_line: false,
         })
     }
@@ -72,51 +69,43 @@ impl<'a> Scanner<'a> {
     }
 
     /// The most tokens that the rest could hold, or `wanted` if fewer: what is safe to reserve.
-    pub(super) fn room(&self, wanted: u64) -> usize {
+    pub(crate) fn room(&self, wanted: u64) -> usize {
         wanted.min((self.input.len() - self.at) as u64 / 2 + 1) as usize
     }
 
     #[inline]
     fn skip(&mut self, line_breaks: bool) {
-        while self
-            .peek()
-            .is_some_and(|byte| is_space(byte) && (line_breaks || byte != b'\n'))
-        {
+        let is_skipped = |byte| is_space(byte) && (line_breaks || byte != b'\n');
+        while self.peek().is_some_and(is_skipped) {
             self.at += 1;
         }
     }
 
     /// Whether only blanks are left on this line.
-    pub(super) fn line_is_over(&self) -> bool {
+    pub(crate) fn line_is_over(&self) -> bool {
         let mut ahead = *self;
         ahead.skip(false);
         ahead.peek().is_none_or(|byte| byte == b'\n')
     }
 
     /// The next token, wherever it is, and where it starts.
-    pub(super) fn upcoming(&self) -> (usize, &'a [u8]) {
+    pub(crate) fn upcoming(&self) -> (usize, &'a [u8]) {
         let mut ahead = *self;
         ahead.skip(true);
         let rest = &self.input[ahead.at..];
-        (
-            ahead.at,
-            &rest[..rest
-                .iter()
-                .position(|&byte| is_space(byte))
-                .unwrap_or(rest.len())],
-        )
+        let len = rest.iter().position(|&byte| is_space(byte));
+        (ahead.at, &rest[..len.unwrap_or(rest.len())])
     }
 
-    /// Where the token starts that comes `index` tokens after byte `from`, or `from` if none has been read.
-    pub(super) fn find_token(&self, from: usize, index: usize) -> usize {
+    /// Where token number `index` after byte `from` starts. `from` itself if that token is unread.
+    pub(crate) fn find_token(&self, from: usize, index: usize) -> usize {
         let mut ahead = Scanner { at: from, ..*self };
         for _ in 0..index {
             let (start, token) = ahead.upcoming();
             ahead.at = start + token.len();
         }
-        Some(ahead.upcoming().0)
-            .filter(|&start| start < self.at)
-            .unwrap_or(from)
+        let (start, _) = ahead.upcoming();
+        if start < self.at { start } else { from }
     }
 
     /// Moves to the start of a token.
@@ -124,12 +113,12 @@ impl<'a> Scanner<'a> {
     fn approach(&mut self, wanted: Wanted) -> Scanned {
         let mid_line = std::mem::replace(&mut self.mid_line, true);
         let before = self.at;
-        match self.layout {
+        match self.spacing {
             Spacing::Strict if mid_line && self.peek() != Some(b' ') => {
                 return self.misplaced(before, mid_line, wanted);
             }
             Spacing::Strict => self.at += usize::from(mid_line),
-            layout => self.skip(layout == Spacing::Free || !mid_line),
+            spacing => self.skip(spacing == Spacing::Free || !mid_line),
         }
         if self.peek().is_none_or(is_space) {
             return self.misplaced(before, mid_line, wanted);
@@ -150,18 +139,13 @@ impl<'a> Scanner<'a> {
             Some(b'\t') => "a tab",
             _ => "a control character",
         };
-        fault(
-            if self.layout == Spacing::Strict {
-                at
-            } else {
-                before
-            },
-            format!("expected {}, found {found}", wanted()),
-        )
+        let is_strict = self.spacing == Spacing::Strict;
+        let cause = format!("expected {}, found {found}", wanted());
+        fault(if is_strict { at } else { before }, cause)
     }
 
     #[inline]
-    pub(super) fn word(&mut self, wanted: Wanted) -> Scanned<&'a [u8]> {
+    pub(crate) fn word(&mut self, wanted: Wanted) -> Scanned<&'a [u8]> {
         self.approach(wanted)?;
         let (_, word) = self.upcoming();
         self.at += word.len();
@@ -169,8 +153,8 @@ impl<'a> Scanner<'a> {
     }
 
     /// A number with at most `digits` after the point, times 10^`digits`.
-    #[inline]
-    pub(super) fn number(&mut self, digits: u32, wanted: Wanted) -> Scanned<i64> {
+    #[inline(always)]
+    pub(crate) fn number(&mut self, digits: u32, wanted: Wanted) -> Scanned<i64> {
         self.approach(wanted)?;
         let rest = &self.input[self.at..];
         let negative = rest[0] == b'-';
@@ -179,11 +163,7 @@ impl<'a> Scanner<'a> {
         let plain = (1..=18).contains(&len) && (unsigned[0] != b'0' || len == 1 && !negative);
         if digits == 0 && plain && unsigned.get(len).is_none_or(|&byte| is_space(byte)) {
             self.at += len + usize::from(negative);
-            return Ok(if negative {
-                -(magnitude as i64)
-            } else {
-                magnitude as i64
-            });
+            return Ok(magnitude as i64 * if negative { -1 } else { 1 });
         }
         self.unusual_number(digits, wanted)
     }
@@ -192,15 +172,10 @@ impl<'a> Scanner<'a> {
     fn unusual_number(&mut self, digits: u32, wanted: Wanted) -> Scanned<i64> {
         let (at, token) = self.upcoming();
         let refuse = |why: &str| {
-            fault(
-                at,
-                format!("expected {}, found {}{why}", wanted(), quoted(token)),
-            )
+            let cause = format!("expected {}, found {}{why}", wanted(), quoted(token));
+            fault(at, cause)
         };
-        let unsigned = token
-            .strip_prefix(b"-")
-            .or(token.strip_prefix(b"+"))
-            .unwrap_or(token);
+        let unsigned = &token[usize::from(b"+-".contains(&token[0]))..];
         let (whole, len) = leading_digits(unsigned);
         let (fraction, places) = match &unsigned[len..] {
             _ if len == 0 => return refuse(""),
@@ -213,21 +188,17 @@ impl<'a> Scanner<'a> {
             _ => return refuse(""),
         };
         if places > digits as usize {
-            return refuse(&format!(
-                ", which has more than {digits} digits after the point"
-            ));
+            let why = format!(", which has more than {digits} digits after the point");
+            return refuse(&why);
         }
         let magnitude = i128::from(whole) * 10i128.pow(digits)
             + i128::from(fraction) * 10i128.pow(digits - places as u32);
-        let Ok(number) = i64::try_from(if token[0] == b'-' {
-            -magnitude
-        } else {
-            magnitude
-        }) else {
+        let sign = if token[0] == b'-' { -1 } else { 1 };
+        let Ok(number) = i64::try_from(sign * magnitude) else {
             return refuse(", which does not fit in 64 bits");
         };
         match token[0] {
-            _ if self.layout != Spacing::Strict => {}
+            _ if self.spacing != Spacing::Strict => {}
             b'+' => return refuse(", which has a plus sign"),
             b'-' if number == 0 => return refuse(", a negative zero"),
             _ if len > 1 && unsigned[0] == b'0' => return refuse(", which has a leading zero"),
@@ -238,11 +209,11 @@ impl<'a> Scanner<'a> {
     }
 
     #[inline]
-    pub(super) fn end_line(&mut self) -> Scanned {
+    pub(crate) fn end_line(&mut self) -> Scanned {
         let mid_line = std::mem::replace(&mut self.mid_line, false);
         if self.peek() != Some(b'\n') {
-            if self.layout == Spacing::Strict
-                || self.layout == Spacing::Lines && mid_line && !self.line_is_over()
+            if self.spacing == Spacing::Strict
+                || self.spacing == Spacing::Lines && mid_line && !self.line_is_over()
             {
                 return self.unended(mid_line);
             }
@@ -254,51 +225,35 @@ impl<'a> Scanner<'a> {
 
     #[cold]
     fn unended(&self, mid_line: bool) -> Scanned {
-        let line = if mid_line {
-            "the end of the line"
-        } else {
-            "an empty line"
+        let (at, token) = self.upcoming();
+        let found = |line: &str| fault(at, format!("expected {line}, found {}", quoted(token)));
+        let cause = match self.input[self.at..] {
+            [] if mid_line => "the file has no final newline",
+            [] => "expected an empty line, found the end of the file",
+            [b'\r', b'\n', ..] => CRLF,
+            [b'\r', ..] => "a carriage return without a line feed",
+            _ if self.line_is_over() => "a trailing space at the end of the line",
+            _ if mid_line => return found("the end of the line"),
+            _ => return found("an empty line"),
         };
-        match self.input[self.at..] {
-            [] if mid_line => fault(self.at, "the file has no final newline"),
-            [] => fault(self.at, "expected an empty line, found the end of the file"),
-            [b'\r', b'\n', ..] => fault(self.at, CRLF),
-            [b'\r', ..] => fault(self.at, "a carriage return without a line feed"),
-            _ if self.line_is_over() => fault(self.at, "a trailing space at the end of the line"),
-            _ => fault(
-                self.upcoming().0,
-                format!("expected {line}, found {}", quoted(self.upcoming().1)),
-            ),
-        }
+        fault(self.at, cause)
     }
 
-    pub(super) fn end_file(&self) -> Scanned {
+    pub(crate) fn end_file(&self) -> Scanned {
         match self.upcoming() {
-            (_, []) if self.layout != Spacing::Strict || self.at == self.input.len() => Ok(()),
+            (_, []) if self.spacing != Spacing::Strict || self.at == self.input.len() => Ok(()),
             (_, []) => fault(self.at, "an empty line at the end of the file"),
-            (at, token) => fault(
-                at,
-                format!("expected the end of the file, found {}", quoted(token)),
-            ),
+            (at, token) => {
+                let cause = format!("expected the end of the file, found {}", quoted(token));
+                fault(at, cause)
+            }
         }
     }
 }
 
-/// A token for a message: clipped, and with nothing that a terminal would act on.
-pub(super) fn quoted(token: &[u8]) -> String {
+/// A token for a message: shortened, and with control characters escaped.
+pub(crate) fn quoted(token: &[u8]) -> String {
     const MOST: usize = 32;
     let shown = token[..token.len().min(MOST)].escape_ascii();
     format!("`{shown}{}`", if token.len() > MOST { "..." } else { "" })
-}
-
-impl Fault {
-    pub(super) fn locate(self, input: &[u8]) -> InputError {
-        let before = &input[..self.at];
-        let line_start = memchr::memrchr(b'\n', before).map_or(0, |newline| newline + 1);
-        InputError {
-            line: memchr::memchr_iter(b'\n', before).count() + 1,
-            column: self.at - line_start + 1,
-            cause: self.cause,
-        }
-    }
 }

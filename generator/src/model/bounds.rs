@@ -53,10 +53,16 @@ impl Bounds {
     }
 
     /// The part of an interval that 64 bits hold, unless that is empty.
+    #[inline]
     pub(crate) fn of(interval: Interval) -> Option<Bounds> {
         let least = i64::try_from(interval.least.max(i64::MIN.into())).ok()?;
         let greatest = i64::try_from(interval.greatest.min(i64::MAX.into())).ok()?;
         (least <= greatest).then(|| Bounds::new(least, greatest))
+    }
+
+    /// The part that lies in an interval, unless that is empty.
+    pub(crate) fn within(self, interval: Interval) -> Option<Bounds> {
+        Bounds::of(self.interval().intersect(interval))
     }
 
     pub(crate) fn interval(self) -> Interval {

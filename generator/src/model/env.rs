@@ -1,9 +1,10 @@
-//! A place in an input: evaluating expressions there, and walking or building a value in order.
+//! A position in an input: evaluating expressions there, and building a value in order.
 
-use super::{Expr, ItemId, Kind, Letters, Measure, Op, Range, Spec, Step, Value};
-use crate::graph::DisjointSets;
+use super::{Bounds, Expr, Interval, Item, ItemId, Letters, Measure, Occurrence, Op};
+use super::{Range, Spec, Value};
+use crate::graph::{DisjointSets, Edge};
 
-/// How many occurrences of each item lie behind a place, and the running totals there.
+/// How many occurrences of each item come before a position, and the running totals there.
 #[derive(Debug)]
 pub(crate) struct Env {
     seen: Vec<usize>,
@@ -18,7 +19,7 @@ impl Clone for Env {
         }
     }
 
-    /// Reuses the vectors, so that marking a place in a loop does not allocate.
+    /// Reuses the vectors, so that saving a position in a loop does not allocate.
     fn clone_from(&mut self, source: &Env) {
         self.seen.clone_from(&source.seen);
         self.totals.clone_from(&source.totals);
@@ -44,17 +45,39 @@ impl Env {
         self.seen[id] - 1
     }
 
+    /// A view of an item's next occurrence.
+    #[inline]
+    pub(crate) fn upcoming<'a>(
+        &'a self,
+        spec: &'a Spec,
+        value: &'a Value,
+        id: ItemId,
+    ) -> Occurrence<'a> {
+        Occurrence {
+            spec,
+            value,
+            env: self,
+            id,
+            item: &spec.items[id],
+            index: self.seen[id],
+        }
+    }
+
     /// Moves past an item's next occurrence, which `value` must hold. A repeat or either is passed
     /// before the items in it.
-    #[inline]
+    #[inline(always)]
     pub(crate) fn pass(&mut self, spec: &Spec, value: &Value, id: ItemId) {
         self.seen[id] += 1;
+        if !spec.items[id].totals.is_empty() {
+            self.update_totals(spec, value, id);
+        }
+    }
+
+    fn update_totals(&mut self, spec: &Spec, value: &Value, id: ItemId) {
         for &index in &spec.items[id].totals {
             let total = &spec.totals[index];
             self.totals[index] = match total.fold {
-                Op::Min if total.over == id => Some(Expr::INFINITY),
-                Op::Max if total.over == id => Some(-Expr::INFINITY),
-                _ if total.over == id => Some(0),
+                fold if total.over == id => Some(fold.identity()),
                 fold => self.totals[index]
                     .zip(self.eval(value, &total.term))
                     .and_then(|(so_far, term)| fold.apply(so_far, term)),
@@ -62,9 +85,9 @@ impl Env {
         }
     }
 
-    /// `None` if undefined (see [`Op::apply`]), which makes the input illegal. A total gives its
-    /// figure so far, even inside its repeat.
-    #[inline]
+    /// `None` if undefined (see [`Op::apply`]), which makes the input illegal. Inside its
+    /// repeat, a total is that of the rounds so far.
+    #[inline(always)]
     pub(crate) fn eval(&self, value: &Value, expr: &Expr) -> Option<i128> {
         match expr {
             Expr::Constant(constant) => Some(*constant),
@@ -77,65 +100,47 @@ impl Env {
 
     /// The ends of a range, clipped to `i64`. `None` if it is empty.
     #[inline]
-    pub(crate) fn range(&self, value: &Value, range: &Range) -> Option<(i64, i64)> {
-        let least = self.eval(value, &range.least)?.max(i64::MIN.into());
-        let greatest = self.eval(value, &range.greatest)?.min(i64::MAX.into());
-        (least <= greatest).then_some((least as i64, greatest as i64))
+    pub(crate) fn range(&self, value: &Value, range: &Range) -> Option<Bounds> {
+        let least = self.eval(value, &range.least)?;
+        Bounds::of(Interval::new(least, self.eval(value, &range.greatest)?))
     }
 
-    /// A length or count. `None` if it is negative; it may be far too large to allocate.
     #[inline]
-    pub(crate) fn length(&self, value: &Value, expr: &Expr) -> Option<u64> {
-        u64::try_from(self.eval(value, expr)?.min(i64::MAX.into())).ok()
+    pub(crate) fn lengths<const N: usize>(&self, value: &Value, item: &Item) -> Option<[u64; N]> {
+        item.eval_lengths(|expr| self.eval(value, expr))
     }
 
     pub(crate) fn holds(&self, value: &Value, condition: &Expr) -> bool {
         self.eval(value, condition).is_some_and(|truth| truth != 0)
     }
 
+    /// Kept out of line, so that `eval` does not recurse and constants and names cost no call.
+    #[inline(never)]
     fn combine(&self, value: &Value, op: Op, left: &Expr, right: &Expr) -> Option<i128> {
-        match (op, self.eval(value, left)?) {
-            // The right side may be undefined: `k == 0 or n % k == 0`.
-            (Op::And, 0) => Some(0),
-            (Op::Or, 1) => Some(1),
-            (_, left) => op.apply(left, self.eval(value, right)?),
-        }
+        op.apply_lazily(self.eval(value, left)?, || self.eval(value, right))
     }
 
+    #[inline(never)]
     fn measure(&self, value: &Value, measure: &Measure, id: ItemId) -> i128 {
         let occurrence = self.latest(id);
-        let numbers = || {
-            value
-                .numbers(id, occurrence)
-                .iter()
-                .map(|&number| i128::from(number))
-        };
+        let numbers = || value.numbers(id, occurrence).iter().map(|&x| i128::from(x));
+        let text = || value.text(id, occurrence);
         match measure {
             Measure::Len => value.len(id, occurrence) as i128,
             Measure::Sum => numbers().sum(),
             Measure::Min => numbers().min().unwrap_or(Expr::INFINITY),
             Measure::Max => numbers().max().unwrap_or(-Expr::INFINITY),
-            Measure::Count(letters) => value
-                .text(id, occurrence)
-                .iter()
-                .filter(|&&letter| letters.contains(letter))
-                .count() as i128,
-            Measure::Component { letters, tree } => largest_piece(
-                value.edges(*tree, self.latest(*tree)),
-                value.text(id, occurrence),
-                letters,
-            )
-            .into(),
+            Measure::Count(letters) => letters.count_in(text()) as i128,
+            Measure::Component { letters, tree } => {
+                largest_component(value.edges(*tree, self.latest(*tree)), text(), letters).into()
+            }
         }
     }
 }
 
 /// The most vertices in a connected piece whose letters in `word` are all in `letters`.
-fn largest_piece(edges: &[super::Edge], word: &[u8], letters: &Letters) -> u32 {
-    let marked = |vertex: u32| {
-        word.get(vertex as usize)
-            .is_some_and(|&letter| letters.contains(letter))
-    };
+fn largest_component(edges: &[Edge], word: &[u8], letters: &Letters) -> u32 {
+    let marked = |v: u32| word.get(v as usize).is_some_and(|&l| letters.contains(l));
     let mut largest = u32::from(word.iter().any(|&letter| letters.contains(letter)));
     let mut pieces = None;
     for &[u, v] in edges.iter().filter(|&&[u, v]| marked(u) && marked(v)) {
@@ -145,67 +150,8 @@ fn largest_piece(edges: &[super::Edge], word: &[u8], letters: &Letters) -> u32 {
     largest
 }
 
-/// What [`Spec::walk`] comes to next.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Visit {
-    /// An occurrence, not yet passed. A repeat or either comes before the items in it.
-    Item { id: ItemId, occurrence: usize },
-    /// An index into `Spec::requirements`.
-    Require(usize),
-}
-
-impl Spec {
-    /// Visits a value in input order, until `visit` fails. Rounds and branches are those that the
-    /// value records, so it need not be legal, but it must hold every occurrence that they imply.
-    /// Returns the place at the end.
-    pub(crate) fn walk<E>(
-        &self,
-        value: &Value,
-        visit: &mut impl FnMut(Visit, &Env) -> Result<(), E>,
-    ) -> Result<Env, E> {
-        let mut env = Env::new(self);
-        self.walk_block(&self.root, value, &mut env, visit)?;
-        Ok(env)
-    }
-
-    /// As [`Spec::walk`], over one block from a given place.
-    pub(crate) fn walk_block<E>(
-        &self,
-        block: &[Step],
-        value: &Value,
-        env: &mut Env,
-        visit: &mut impl FnMut(Visit, &Env) -> Result<(), E>,
-    ) -> Result<(), E> {
-        for &step in block {
-            let id = match step {
-                Step::Item(id) => id,
-                Step::Require(index) => {
-                    visit(Visit::Require(index), env)?;
-                    continue;
-                }
-            };
-            let occurrence = env.next(id);
-            visit(Visit::Item { id, occurrence }, env)?;
-            env.pass(self, value, id);
-            match &self.items[id].kind {
-                Kind::Repeat { body, .. } => {
-                    for _ in 0..value.number(id, occurrence) as u64 {
-                        self.walk_block(body, value, env, visit)?;
-                    }
-                }
-                Kind::Either { branches } => {
-                    let branch = &branches[value.number(id, occurrence) as usize];
-                    self.walk_block(branch, value, env, visit)?;
-                }
-                _ => {}
-            }
-        }
-        Ok(())
-    }
-}
-
-/// A value under construction, with the place at its end. Follow the spec's steps: push each
-/// occurrence onto `value`, then [`Builder::pass`] it. To try again, clone `env` and rewind to it.
+/// A value under construction, with the position at its end. Push each occurrence onto `value`,
+/// and then [`Builder::pass`] it. To be able to try again, take a [`Builder::mark`] first.
 #[derive(Clone)]
 pub(crate) struct Builder<'a> {
     pub(crate) spec: &'a Spec,
@@ -235,7 +181,15 @@ impl<'a> Builder<'a> {
         self.pass(id);
     }
 
-    /// Drops all that was pushed since `mark` was cloned from `env`.
+    /// The current position, to rewind to. A `spare` one is reused, which saves allocating.
+    #[inline]
+    pub(crate) fn mark(&self, spare: Option<Env>) -> Env {
+        let mut mark = spare.unwrap_or_else(|| self.env.clone());
+        mark.clone_from(&self.env);
+        mark
+    }
+
+    /// Drops all that was pushed since `mark`.
     pub(crate) fn rewind(&mut self, mark: &Env) {
         for (id, &occurrences) in mark.seen.iter().enumerate() {
             self.value.truncate(id, occurrences);
@@ -249,18 +203,24 @@ impl<'a> Builder<'a> {
     }
 
     #[inline]
-    pub(crate) fn range(&self, range: &Range) -> Option<(i64, i64)> {
+    pub(crate) fn range(&self, range: &Range) -> Option<Bounds> {
         self.env.range(&self.value, range)
     }
 
     #[inline]
-    pub(crate) fn length(&self, expr: &Expr) -> Option<u64> {
-        self.env.length(&self.value, expr)
+    pub(crate) fn lengths<const N: usize>(&self, id: ItemId) -> Option<[u64; N]> {
+        self.env.lengths(&self.value, &self.spec.items[id])
+    }
+
+    /// A view of the occurrence that is about to be pushed, or that was pushed but not yet passed.
+    #[inline]
+    pub(crate) fn upcoming(&self, id: ItemId) -> Occurrence<'_> {
+        self.env.upcoming(self.spec, &self.value, id)
     }
 
     /// Whether the requirement with this index holds here.
     pub(crate) fn meets(&self, requirement: usize) -> bool {
-        self.env
-            .holds(&self.value, &self.spec.requirements[requirement].condition)
+        let condition = &self.spec.requirements[requirement].condition;
+        self.env.holds(&self.value, condition)
     }
 }

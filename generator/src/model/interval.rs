@@ -1,43 +1,73 @@
-//! What can be told of an expression without an input: interval bounds, and constant differences.
+//! Interval arithmetic: bounds on an expression that hold for every input.
 
-use super::{Expr, Interval, ItemId, Kind, Measure, Op, Range, Spec};
+use super::{Expr, ItemId, Measure, Op, Range, Spec, Storage};
 
 const INFINITY: i128 = Expr::INFINITY;
 
+/// Constant bounds on a number. Both ends are included.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(crate) struct Interval {
+    pub(crate) least: i128,
+    pub(crate) greatest: i128,
+}
+
+impl Default for Interval {
+    fn default() -> Interval {
+        Interval::ANY
+    }
+}
+
 impl Interval {
     pub(crate) const ANY: Interval = Interval::new(-INFINITY, INFINITY);
+    /// The bounds of a condition that never holds.
+    pub(crate) const FALSE: Interval = Interval::new(0, 0);
 
     pub(crate) const fn new(least: i128, greatest: i128) -> Interval {
         Interval { least, greatest }
     }
 
-    fn not_negative(self) -> Interval {
+    pub(crate) fn exactly(value: impl Into<i128> + Copy) -> Interval {
+        Interval::new(value.into(), value.into())
+    }
+
+    pub(crate) fn is_single(self) -> bool {
+        self.least == self.greatest
+    }
+
+    pub(crate) fn not_negative(self) -> Interval {
         Interval::new(self.least.max(0), self.greatest.max(0))
+    }
+
+    /// The result may be empty: its ends are then in the wrong order.
+    pub(crate) fn intersect(self, other: Interval) -> Interval {
+        let greatest = self.greatest.min(other.greatest);
+        Interval::new(self.least.max(other.least), greatest)
+    }
+
+    /// Itself, or only its least end if it is empty. The arithmetic needs ends that are in order.
+    pub(crate) fn not_empty(self) -> Interval {
+        Interval::new(self.least, self.greatest.max(self.least))
     }
 
     /// Bounds on `op` wherever it is defined.
     pub(crate) fn apply(self, op: Op, right: Interval) -> Interval {
         let truth = |always: bool, sometimes: bool| Interval::new(always.into(), sometimes.into());
-        let single = self.least == self.greatest && right.least == right.greatest;
         let overlap = self.least <= right.greatest && right.least <= self.greatest;
         let magnitude = self.greatest.max(-self.least);
         match op {
-            _ if single => self.corners(op, right),
+            _ if self.is_single() && right.is_single() => self.corners(op, right),
             Op::Equal => truth(false, overlap),
             Op::NotEqual => truth(!overlap, true),
             Op::Remainder => Interval::new(right.least.min(-1) + 1, (right.greatest - 1).max(0)),
-            Op::Divide if right.least <= 0 && 0 <= right.greatest => Interval::new(
-                if self.least >= 0 && right.least == 0 {
-                    0
-                } else {
-                    -magnitude
-                },
-                magnitude,
-            ),
+            Op::Divide if self.least >= 0 && right.least == 0 && 0 <= right.greatest => {
+                Interval::new(0, magnitude)
+            }
+            Op::Divide if right.least <= 0 && 0 <= right.greatest => {
+                Interval::new(-magnitude, magnitude)
+            }
             Op::Power if self.least < 0 => {
-                let most = op
-                    .apply(magnitude, right.greatest.max(0))
-                    .unwrap_or(INFINITY);
+                let exponent = right.greatest.max(0);
+                let most = op.apply(magnitude, exponent).unwrap_or(INFINITY);
                 Interval::new(-most, most)
             }
             Op::Power => self.corners(op, right.not_negative()),
@@ -64,7 +94,7 @@ impl Spec {
     /// Bounds on an expression over all legal inputs. They may be wider than what is reached.
     pub(crate) fn interval(&self, expr: &Expr) -> Interval {
         match expr {
-            Expr::Constant(constant) => Interval::new(*constant, *constant),
+            Expr::Constant(constant) => Interval::exactly(*constant),
             Expr::Name(id) => self.items[*id].interval,
             Expr::Binary(op, left, right) => self.interval(left).apply(*op, self.interval(right)),
             Expr::Measure(Measure::Len, id) => self.items[*id].extent,
@@ -72,29 +102,20 @@ impl Spec {
                 Interval::new(0, self.items[*id].extent.greatest)
             }
             Expr::Measure(measure, id) => {
-                let op = match measure {
-                    Measure::Min => Op::Min,
-                    Measure::Max => Op::Max,
-                    _ => Op::Add,
-                };
-                fold(op, self.items[*id].extent, self.items[*id].interval)
+                let item = &self.items[*id];
+                fold(measure.fold(), item.extent, item.interval)
             }
             Expr::Total(index) => {
                 let total = &self.totals[*index];
-                fold(
-                    total.fold,
-                    self.rounds(total.after, self.items[total.over].parent),
-                    self.interval(&total.term),
-                )
+                let rounds = self.rounds(total.after, self.items[total.over].parent);
+                fold(total.fold, rounds, self.interval(&total.term))
             }
         }
     }
 
     pub(crate) fn range_interval(&self, range: &Range) -> Interval {
-        Interval::new(
-            self.interval(&range.least).least,
-            self.interval(&range.greatest).greatest,
-        )
+        let [least, greatest] = range.ends().map(|end| self.interval(end));
+        Interval::new(least.least, greatest.greatest)
     }
 
     /// How often an item occurs in one run of the block of `within`, or in the whole input.
@@ -109,19 +130,37 @@ impl Spec {
     pub(crate) fn extent(&self, id: ItemId) -> Interval {
         let item = &self.items[id];
         let length = |expr: &Expr| self.interval(expr).not_negative();
-        match &item.kind {
-            Kind::Number { .. } | Kind::Literal(_) => Interval::new(1, 1),
-            Kind::Array { len, .. }
-            | Kind::Permutation { len, .. }
-            | Kind::Repeat { count: len, .. } => length(len),
-            Kind::Word { .. } => item.interval.not_negative(),
-            Kind::Grid { rows, columns, .. } => length(rows).apply(Op::Multiply, length(columns)),
-            Kind::Tree { vertices, .. } | Kind::Parents { vertices, .. } => self
-                .interval(vertices)
-                .apply(Op::Subtract, Interval::new(1, 1))
-                .not_negative(),
-            Kind::Graph(graph) => length(&graph.edges),
-            Kind::Either { .. } => Interval::new(0, 1),
+        match &item.lengths[..] {
+            _ if let Some(edges) = item.edge_count() => length(&edges),
+            [rows, columns] => length(rows).apply(Op::Multiply, length(columns)),
+            [len] => length(len),
+            _ if item.storage == Storage::Text => item.interval.not_negative(),
+            _ => Interval::new((item.storage != Storage::Branch).into(), 1),
+        }
+    }
+
+    pub(crate) fn set_interval(&mut self, id: ItemId, interval: Interval) {
+        self.items[id].interval = interval;
+        self.items[id].extent = self.extent(id);
+    }
+
+    /// Narrows the interval of each item to what its own range allows.
+    pub(crate) fn apply_ranges(&mut self) {
+        for id in self.ids() {
+            let (item, base) = (&self.items[id], i128::from(self.items[id].base));
+            let allowed = match (&item.range, item.storage) {
+                (Some(len), Storage::Text) => self
+                    .range_interval(len)
+                    .intersect(Interval::new(0, INFINITY)),
+                (Some(range), _) => self.range_interval(range),
+                (None, Storage::Numbers) => Interval::new(
+                    base,
+                    self.interval(&item.lengths[0].plus(base - 1)).greatest,
+                ),
+                (None, _) => Interval::new(0, 0),
+            };
+            // If nothing is left, one of the item's constraints reports that.
+            self.set_interval(id, allowed.intersect(item.interval).not_empty());
         }
     }
 }
@@ -133,65 +172,5 @@ fn fold(op: Op, count: Interval, term: Interval) -> Interval {
         Op::Min if count.least == 0 => Interval::new(term.least, INFINITY),
         Op::Max if count.least == 0 => Interval::new(-INFINITY, term.greatest),
         _ => term,
-    }
-}
-
-impl Expr {
-    pub(crate) fn plus(&self, constant: i128) -> Expr {
-        Expr::binary(Op::Add, self.clone(), Expr::Constant(constant))
-    }
-
-    /// The number of leaves.
-    pub(crate) fn size(&self) -> usize {
-        let mut size = 0;
-        self.leaves(&mut |_| size += 1);
-        size
-    }
-
-    /// `self - other`, if its linear terms cancel and leave a constant.
-    pub(crate) fn offset_from(&self, other: &Expr) -> Option<i128> {
-        let (mut terms, mut constant) = (Vec::new(), 0);
-        self.add_terms(1, &mut terms, &mut constant)?;
-        other.add_terms(-1, &mut terms, &mut constant)?;
-        terms
-            .iter()
-            .all(|&(_, factor)| factor == 0)
-            .then_some(constant.max(-INFINITY))
-    }
-
-    fn add_terms<'a>(
-        &'a self,
-        factor: i128,
-        terms: &mut Vec<(&'a Expr, i128)>,
-        constant: &mut i128,
-    ) -> Option<()> {
-        match self {
-            Expr::Constant(value) => {
-                *constant = constant.checked_add(value.checked_mul(factor)?)?
-            }
-            Expr::Binary(op @ (Op::Add | Op::Subtract), left, right) => {
-                left.add_terms(factor, terms, constant)?;
-                right.add_terms(
-                    if *op == Op::Add {
-                        factor
-                    } else {
-                        factor.checked_neg()?
-                    },
-                    terms,
-                    constant,
-                )?;
-            }
-            Expr::Binary(Op::Multiply, left, right)
-                if let (Expr::Constant(scale), term) | (term, Expr::Constant(scale)) =
-                    (&**left, &**right) =>
-            {
-                term.add_terms(factor.checked_mul(*scale)?, terms, constant)?;
-            }
-            _ => match terms.iter_mut().find(|(term, _)| *term == self) {
-                Some((_, sum)) => *sum = sum.checked_add(factor)?,
-                None => terms.push((self, factor)),
-            },
-        }
-        Some(())
     }
 }

@@ -1,202 +1,230 @@
-//! The kinds of thing that an input holds, and the part that each plays.
+//! One item of a spec, described in terms that all kinds of item share.
 
-use super::{Expr, Interval, ItemId, Letters, Range, Span, Step};
+use std::any::Any;
+use std::fmt::Debug;
+use std::panic::RefUnwindSafe;
+use std::sync::Arc;
 
-#[derive(Clone, Debug)]
+use super::{Expr, Interval, ItemId, Letters, Measure, Op, Range, Span, Step};
+use crate::graph::GraphRules;
+
+/// Data that the model keeps for a higher module, without knowing its type.
+pub(crate) trait Opaque: Any + Debug + Send + Sync + RefUnwindSafe {}
+
+impl<T: Any + Debug + Send + Sync + RefUnwindSafe> Opaque for T {}
+
+/// A condition that an item puts on earlier ones, and what to say if it can never hold.
+pub(crate) type Constraint = (Expr, &'static str);
+
+/// A range that is empty, or a length that is negative, makes the values that led to it illegal.
+#[derive(Clone, Debug, Default)]
 pub(crate) struct Item {
+    // Its kind sets these. Code outside `items` needs to know nothing else about the kind.
+    /// See `items::kind`. A repeat or an either has none.
+    pub(crate) kind: Option<Arc<dyn Opaque>>,
+    /// What the spec language calls the kind.
+    pub(crate) keyword: &'static str,
+    pub(crate) storage: Storage,
+    /// Up to two: elements, rows, vertices or rounds; and then columns or edges.
+    pub(crate) lengths: Vec<Expr>,
+    /// The range of each number, or of the length of a word. A list of numbers that has no range
+    /// holds the labels from `base` up.
+    pub(crate) range: Option<Range>,
+    /// Digits after the point. A real and its range are stored times 10^`digits`.
+    pub(crate) digits: u32,
+    /// The first label.
+    pub(crate) base: u32,
+    pub(crate) distinct: bool,
+    pub(crate) sorted: bool,
+    pub(crate) letters: Option<Letters>,
+    /// The range of each column of weights.
+    pub(crate) weights: Vec<Range>,
+    /// The tokens in each number or edge, or in the whole of a fixed text.
+    pub(crate) tokens_each: u64,
+    /// It takes whole lines, and reads and writes their ends itself.
+    pub(crate) own_lines: bool,
+    /// See [`Item::all_constraints`].
+    pub(crate) constraints: Vec<Constraint>,
+
+    // Its place in the spec sets these.
     pub(crate) name: Option<String>,
-    pub(crate) kind: Kind,
+    pub(crate) span: Span,
     /// The repeat or either that holds this item.
     pub(crate) parent: Option<ItemId>,
-    /// No other item follows it on its line.
+    /// The body of a repeat, or the branches of an either.
+    pub(crate) blocks: Vec<Vec<Step>>,
+    /// A line break follows it, which is not one of its `own_lines`.
     pub(crate) ends_line: bool,
-    /// What a number, or each element of an array, stands for.
-    pub(crate) meaning: Meaning,
-    /// What the positions of an array, permutation or word stand for.
-    pub(crate) indexed_by: Option<IndexedBy>,
-    /// Holds every legal value of a number, element of an array, or length of a word. Simple
-    /// requirements and the needs of later items narrow it, but not all in it need be legal.
-    pub(crate) interval: Interval,
-    /// Holds every count of elements, letters, edges or rounds in one occurrence.
-    pub(crate) extent: Interval,
-    /// The totals that an occurrence adds to, or (for a repeat or either) starts afresh.
+    /// The totals that each occurrence adds to. A repeat or an either resets them instead.
     pub(crate) totals: Vec<usize>,
-    pub(crate) span: Span,
+
+    // These are inferred from the whole spec.
+    pub(crate) meaning: Meaning,
+    pub(crate) indexed_by: Option<IndexedBy>,
+    /// Contains every legal number, element, or length of a word. It may contain others too.
+    pub(crate) interval: Interval,
+    /// Contains every legal count of elements, letters, edges or rounds in one occurrence.
+    pub(crate) extent: Interval,
 }
 
-/// Each variant says which [`Value`](super::Value) accessor holds its occurrences. A range that is
-/// empty, or a length that is negative, makes the earlier values that led to it illegal.
-#[derive(Clone, Debug)]
-pub(crate) enum Kind {
-    /// `number`. An integer has no `digits`. A real and its range are scaled by 10^`digits`.
-    Number { range: Range, digits: u32 },
-    /// `numbers`, scaled likewise. `sorted` never descends; with `distinct` it always ascends.
-    Array {
-        len: Expr,
-        range: Range,
-        digits: u32,
-        distinct: bool,
-        sorted: bool,
-    },
-    /// `numbers`, as printed: `base..base + len`.
-    Permutation { len: Expr, base: u32 },
-    /// `text`. A fixed length has two equal ends: see [`Range::exact`].
-    Word { len: Range, letters: Letters },
-    /// `text`, row after row, without line breaks.
-    Grid {
-        rows: Expr,
-        columns: Expr,
-        letters: Letters,
-    },
-    /// `edges` and `weights`. If `rooted`, vertex 0 is the root; edges still point either way.
-    Tree {
-        vertices: Expr,
-        base: u32,
-        rooted: bool,
-        weights: Vec<Range>,
-    },
-    /// `edges`: edge `i` is `[parent, i + 1]`, with `parent <= i`.
-    Parents { vertices: Expr, base: u32 },
-    /// `edges` and `weights`.
-    Graph(Graph),
-    /// Fixed text. Its column stays empty.
-    Literal(String),
-    /// `number`: how many rounds, which equals `count`.
-    Repeat { count: Expr, body: Vec<Step> },
-    /// `number`: which branch, from 0.
-    Either { branches: Vec<Vec<Step>> },
+/// What a [`Value`](super::Value) holds for one occurrence.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Storage {
+    #[default]
+    Nothing,
+    Number,
+    Numbers,
+    /// Letters, row after row, without line breaks.
+    Text,
+    /// Edges, and the weights of each.
+    Edges(Topology),
+    /// For a repeat: how many rounds it has, as a number.
+    Rounds,
+    /// For an either: which branch it takes, as a number from 0.
+    Branch,
 }
 
-#[derive(Clone, Debug)]
-pub(crate) struct Graph {
-    pub(crate) vertices: Expr,
-    pub(crate) edges: Expr,
-    pub(crate) base: u32,
-    pub(crate) weights: Vec<Range>,
-    /// With directions ignored.
-    pub(crate) connected: bool,
-    /// `u v` and `v u` are different edges.
-    pub(crate) directed: bool,
-    /// A DAG if directed, else a forest. Never together with `loops`, nor undirected with `multi`.
-    pub(crate) acyclic: bool,
-    pub(crate) loops: bool,
-    pub(crate) multi: bool,
-}
-
-/// `of` is an item in the same block or one around it. If it comes later in the spec (its id is
-/// greater), its next occurrence is meant, not its latest.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) enum Meaning {
-    Plain,
-    /// Some length, count of rounds, vertices or edges is computed from it.
-    Length,
-    /// A label in a tree, parents or graph, counted from that item's `base`.
-    Vertex {
-        of: ItemId,
+pub(crate) enum Topology {
+    /// If it is `rooted`, vertex 0 is the root. Its edges still point either way.
+    Tree {
+        rooted: bool,
     },
-    /// The index of an edge, counted from `first`.
-    Edge {
-        of: ItemId,
-        first: u32,
-    },
-    /// An index into an array, permutation or word, counted from `first`.
-    Position {
-        of: ItemId,
-        first: u32,
-    },
+    /// Edge `i` is `[parent, i + 1]`, with `parent <= i`.
+    Parents,
+    Graph(GraphRules),
 }
 
-/// Data with an element for each vertex or edge of an item, found as the `of` of a [`Meaning`] is.
+/// What a number, or each element of an array, stands for.
+///
+/// `of` is an item in the same block or in one around it. It may come earlier or later.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(crate) enum Meaning {
+    #[default]
+    Plain,
+    /// Some count of elements, rounds, vertices or edges is computed from it.
+    Length,
+    /// A label in a tree or graph, counted from that item's `base`.
+    Vertex { of: ItemId },
+    /// The index of an edge, counted from `first`.
+    Edge { of: ItemId, first: u32 },
+    /// An index into an array, permutation or word, counted from `first`.
+    Position { of: ItemId, first: u32 },
+}
+
+/// Says that a sequence has an element for each vertex, or each edge, of another item.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum IndexedBy {
     Vertices(ItemId),
     Edges(ItemId),
 }
 
-impl Graph {
-    pub(crate) fn rules(&self) -> crate::graph::GraphRules {
-        crate::graph::GraphRules {
-            connected: self.connected,
-            directed: self.directed,
-            acyclic: self.acyclic,
-            loops: self.loops,
-            multi: self.multi,
+impl Item {
+    /// What reports call this item: its name, or else its keyword.
+    pub(crate) fn label(&self) -> &str {
+        self.name.as_deref().unwrap_or(self.keyword)
+    }
+
+    pub(crate) fn is_number(&self) -> bool {
+        self.storage == Storage::Number
+    }
+
+    pub(crate) fn is_integer(&self) -> bool {
+        self.is_number() && self.digits == 0
+    }
+
+    pub(crate) fn is_repeat(&self) -> bool {
+        self.storage == Storage::Rounds
+    }
+
+    /// The range of a single number, or of each element of an array.
+    pub(crate) fn number_range(&self) -> Option<&Range> {
+        self.range
+            .as_ref()
+            .filter(|_| self.storage != Storage::Text)
+    }
+
+    /// The range of the length of a word.
+    pub(crate) fn word_range(&self) -> Option<&Range> {
+        self.range
+            .as_ref()
+            .filter(|_| self.storage == Storage::Text)
+    }
+
+    /// The range of a *variable*: a single number, or the length of a word.
+    pub(crate) fn variable_range(&self) -> Option<&Range> {
+        self.range
+            .as_ref()
+            .filter(|_| self.storage != Storage::Numbers)
+    }
+
+    /// The expression for this item's variable, given its own id.
+    pub(crate) fn variable(&self, id: ItemId) -> Expr {
+        match self.storage {
+            Storage::Text => Expr::Measure(Measure::Len, id),
+            _ => Expr::Name(id),
         }
     }
 
-    /// The fewest and the most edges that such a graph on `n` vertices can have.
-    pub(crate) fn edge_limits(&self, n: u64) -> (u64, u64) {
-        self.rules().edge_counts(n).into_inner()
+    /// Whether this is an integer that gives a length, or a word whose length can vary.
+    pub(crate) fn sets_length(&self) -> bool {
+        let varies = |len: &Range| len.exact().is_none();
+        self.meaning == Meaning::Length || self.word_range().is_some_and(varies)
     }
-}
 
-impl Kind {
-    /// The vertex count of a tree, parents or graph.
+    /// The expressions that decide this item's size and the range of its elements.
+    pub(crate) fn inputs(&self) -> impl Iterator<Item = &Expr> {
+        self.lengths
+            .iter()
+            .chain(self.range.iter().flat_map(Range::ends))
+    }
+
+    /// Its first `N` lengths, which may be too large to allocate. `None` if one is negative or undefined.
+    #[inline]
+    pub(crate) fn eval_lengths<const N: usize>(
+        &self,
+        eval: impl Fn(&Expr) -> Option<i128>,
+    ) -> Option<[u64; N]> {
+        let mut lengths = [0; N];
+        for (length, expr) in lengths.iter_mut().zip(&self.lengths[..N]) {
+            *length = eval(expr)?.min(i64::MAX.into()).try_into().ok()?;
+        }
+        Some(lengths)
+    }
+
+    /// That no length is negative, and then the kind's own constraints.
+    pub(crate) fn all_constraints(&self) -> impl Iterator<Item = Constraint> {
+        self.lengths
+            .iter()
+            .map(Expr::valid_length)
+            .chain(self.constraints.iter().cloned())
+    }
+
+    /// The number of vertices of a tree or graph.
     pub(crate) fn vertices(&self) -> Option<&Expr> {
-        match self {
-            Kind::Tree { vertices, .. }
-            | Kind::Parents { vertices, .. }
-            | Kind::Graph(Graph { vertices, .. }) => Some(vertices),
+        matches!(self.storage, Storage::Edges(_)).then(|| &self.lengths[0])
+    }
+
+    /// The number of edges of a tree or graph.
+    pub(crate) fn edge_count(&self) -> Option<Expr> {
+        let vertices = self.vertices()?;
+        let of_tree = || Expr::binary(Op::Subtract, vertices.clone(), Expr::Constant(1));
+        Some(self.lengths.get(1).cloned().unwrap_or_else(of_tree))
+    }
+
+    pub(crate) fn graph(&self) -> Option<GraphRules> {
+        match self.storage {
+            Storage::Edges(Topology::Graph(rules)) => Some(rules),
             _ => None,
         }
     }
 
-    /// The first label of an item that holds labels; 0 for any other.
-    pub(crate) fn base(&self) -> u32 {
-        match self {
-            Kind::Permutation { base, .. }
-            | Kind::Tree { base, .. }
-            | Kind::Parents { base, .. }
-            | Kind::Graph(Graph { base, .. }) => *base,
-            _ => 0,
-        }
+    /// Whether this is a tree, given by its edges or by its parents.
+    pub(crate) fn is_tree(&self) -> bool {
+        self.vertices().is_some() && self.graph().is_none()
     }
 
-    /// The range of each weight column.
-    pub(crate) fn weights(&self) -> &[Range] {
-        match self {
-            Kind::Tree { weights, .. } | Kind::Graph(Graph { weights, .. }) => weights,
-            _ => &[],
-        }
-    }
-
-    /// The expressions that decide how much of the input this item takes.
-    pub(crate) fn lengths(&self) -> impl Iterator<Item = &Expr> {
-        let (first, second) = match self {
-            Kind::Array { len, .. } | Kind::Permutation { len, .. } => (Some(len), None),
-            Kind::Word { len, .. } => (Some(&len.least), Some(&len.greatest)),
-            Kind::Grid { rows, columns, .. } => (Some(rows), Some(columns)),
-            Kind::Tree { vertices, .. } | Kind::Parents { vertices, .. } => (Some(vertices), None),
-            Kind::Graph(graph) => (Some(&graph.vertices), Some(&graph.edges)),
-            Kind::Repeat { count, .. } => (Some(count), None),
-            Kind::Number { .. } | Kind::Literal(_) | Kind::Either { .. } => (None, None),
-        };
-        first.into_iter().chain(second)
-    }
-
-    /// The word of the language that makes this kind.
-    pub(crate) fn keyword(&self) -> &'static str {
-        match self {
-            Kind::Number { digits: 0, .. } => "integer",
-            Kind::Number { .. } => "real",
-            Kind::Array { digits: 0, .. } => "ints",
-            Kind::Array { .. } => "reals",
-            Kind::Permutation { .. } => "permutation",
-            Kind::Word { .. } => "string",
-            Kind::Grid { .. } => "grid",
-            Kind::Tree { .. } => "tree",
-            Kind::Parents { .. } => "parents",
-            Kind::Graph(_) => "graph",
-            Kind::Literal(_) => "text",
-            Kind::Repeat { .. } => "repeat",
-            Kind::Either { .. } => "either",
-        }
-    }
-}
-
-impl Item {
-    /// What messages call this item: its name, or else its kind.
-    pub(crate) fn label(&self) -> &str {
-        self.name.as_deref().unwrap_or(self.kind.keyword())
+    pub(crate) fn is_parents(&self) -> bool {
+        self.storage == Storage::Edges(Topology::Parents)
     }
 }

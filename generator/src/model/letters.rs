@@ -20,6 +20,11 @@ impl Letters {
         letter.is_ascii() && self.members >> letter & 1 == 1
     }
 
+    /// How many letters of `text` are in the set.
+    pub(crate) fn count_in(&self, text: &[u8]) -> usize {
+        text.iter().filter(|&&letter| self.contains(letter)).count()
+    }
+
     /// Never empty in a parsed spec.
     pub(crate) fn as_slice(&self) -> &[u8] {
         &self.ordered

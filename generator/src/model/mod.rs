@@ -1,9 +1,9 @@
 //! The resolved spec, and one input of it. Everything else in the crate works on these.
 //!
 //! A [`Spec`] is a flat table of [`Item`]s in source order, and a block of [`Step`]s that says how
-//! they nest. A [`Value`] has one column per item, which holds all of that item's *occurrences* in
-//! input order. An [`Env`] is a place in an input: names in an [`Expr`] mean the latest occurrence
-//! before that place. [`Spec::walk`] visits a value, and a [`Builder`] makes one.
+//! they nest. An item in a repeat *occurs* once in each round. A [`Value`] has one column for each
+//! item, which holds all of that item's occurrences in input order. An [`Env`] is a position in an
+//! input: a name in an [`Expr`] means the latest occurrence before that position.
 
 mod bounds;
 mod env;
@@ -11,18 +11,23 @@ mod expr;
 mod interval;
 mod item;
 mod letters;
+mod occurrence;
 mod show;
 mod value;
 
-pub(crate) use crate::graph::Edge;
+use std::any::Any;
+use std::sync::{Arc, OnceLock};
+
 pub(crate) use bounds::Bounds;
-pub(crate) use env::{Builder, Env, Visit};
-pub(crate) use expr::{Expr, Interval, Measure, Op, Range};
-pub(crate) use item::{Graph, IndexedBy, Item, Kind, Meaning};
+pub(crate) use env::{Builder, Env};
+pub(crate) use expr::{Expr, Measure, Op, Range};
+pub(crate) use interval::Interval;
+pub(crate) use item::{Constraint, IndexedBy, Item, Meaning, Opaque, Storage, Topology};
 pub(crate) use letters::Letters;
+pub(crate) use occurrence::Occurrence;
 pub use value::Value;
 
-/// An index into [`Spec::items`]. An item's id is below those of all that follow it or lie in it.
+/// An index into [`Spec::items`]. A repeat or an either comes before the items in it.
 pub(crate) type ItemId = usize;
 
 /// Bytes of the spec's source.
@@ -43,8 +48,8 @@ pub struct Spec {
     pub(crate) tests: Option<Tests>,
     /// False once [`Spec::without_bounds`] has lifted upper bounds of lengths, and budgets.
     pub(crate) bounded: bool,
-    /// What sampling has worked out, once it is first needed.
-    pub(crate) plan: std::sync::OnceLock<crate::sample::Plan>,
+    /// See [`Spec::cached`].
+    cache: OnceLock<Arc<dyn Opaque>>,
 }
 
 /// One step of a block. Line breaks are [`Item::ends_line`].
@@ -53,6 +58,22 @@ pub(crate) enum Step {
     Item(ItemId),
     /// An index into [`Spec::requirements`].
     Require(usize),
+}
+
+impl Step {
+    pub(crate) fn item(&self) -> Option<ItemId> {
+        match *self {
+            Step::Item(id) => Some(id),
+            Step::Require(_) => None,
+        }
+    }
+
+    pub(crate) fn requirement(&self) -> Option<usize> {
+        match *self {
+            Step::Require(index) => Some(index),
+            Step::Item(_) => None,
+        }
+    }
 }
 
 /// A condition. `require a and b` and `require x < y < z` are each split into two of these.
@@ -70,7 +91,7 @@ pub(crate) struct Total {
     /// [`Op::Add`], [`Op::Min`] or [`Op::Max`].
     pub(crate) fold: Op,
     pub(crate) term: Expr,
-    /// The repeat (or either) at whose start the total starts afresh.
+    /// The repeat (or either) whose start resets the total.
     pub(crate) over: ItemId,
     /// The last item that `term` names. Each occurrence of it adds a term.
     pub(crate) after: ItemId,
@@ -99,6 +120,21 @@ pub(crate) struct Tests {
 }
 
 impl Spec {
+    /// A spec with no items yet.
+    pub(crate) fn empty(source: &str) -> Spec {
+        Spec {
+            source: source.to_owned(),
+            items: Vec::new(),
+            root: Vec::new(),
+            requirements: Vec::new(),
+            totals: Vec::new(),
+            budgets: Vec::new(),
+            tests: None,
+            bounded: true,
+            cache: OnceLock::new(),
+        }
+    }
+
     /// The text that this spec was parsed from.
     pub fn source(&self) -> &str {
         &self.source
@@ -112,11 +148,9 @@ impl Spec {
     /// The same spec, with the rounds of its outer repeat taken as parts of one test. A value of
     /// either spec is a value of the other.
     pub fn as_one_test(&self) -> Spec {
-        Spec {
-            tests: None,
-            plan: Default::default(),
-            ..self.clone()
-        }
+        let mut spec = self.uncached();
+        spec.tests = None;
+        spec
     }
 
     /// For reading only: a spec whose lengths may pass their upper bounds and sum budgets.
@@ -127,17 +161,76 @@ impl Spec {
         }
     }
 
-    /// The integers with this name. Separate blocks may each have one.
+    /// What `make` works out from this spec, computed once. There is room for one type only.
+    pub(crate) fn cached<T: Opaque>(&self, make: impl FnOnce() -> T) -> &T {
+        let cached: &dyn Any = &**self.cache.get_or_init(|| Arc::new(make()));
+        cached.downcast_ref().expect("only one type is cached")
+    }
+
+    /// A copy that may be changed.
+    pub(crate) fn uncached(&self) -> Spec {
+        let mut spec = self.clone();
+        spec.cache.take();
+        spec
+    }
+
+    pub(crate) fn ids(&self) -> std::ops::Range<ItemId> {
+        0..self.items.len()
+    }
+
+    /// The items with this name. Separate blocks may each have one.
+    pub(crate) fn named(&self, name: &str) -> impl DoubleEndedIterator<Item = ItemId> {
+        self.ids()
+            .filter(move |&id| self.items[id].name.as_deref() == Some(name))
+    }
+
     pub(crate) fn integers_named(&self, name: &str) -> impl Iterator<Item = ItemId> {
-        (0..self.items.len()).filter(move |&id| {
-            let item = &self.items[id];
-            item.name.as_deref() == Some(name)
-                && matches!(item.kind, Kind::Number { digits: 0, .. })
-        })
+        self.named(name).filter(|&id| self.items[id].is_integer())
+    }
+
+    pub(crate) fn is_test_count(&self, id: ItemId) -> bool {
+        self.tests.is_some_and(|tests| tests.count == id)
+    }
+
+    pub(crate) fn is_test_repeat(&self, id: ItemId) -> bool {
+        self.tests.is_some_and(|tests| tests.repeat == id)
+    }
+
+    /// The budget that a requirement states, if any.
+    pub(crate) fn budget_of(&self, requirement: usize) -> Option<&Budget> {
+        self.budgets
+            .iter()
+            .find(|budget| budget.requirement == requirement)
     }
 
     /// The repeats and eithers around an item, innermost first.
     pub(crate) fn around(&self, id: ItemId) -> impl Iterator<Item = ItemId> {
         std::iter::successors(self.items[id].parent, |&outer| self.items[outer].parent)
+    }
+
+    /// The repeats and eithers that a total is taken over, innermost first.
+    pub(crate) fn spanned(&self, total: &Total) -> impl Iterator<Item = ItemId> {
+        self.around(total.after)
+            .take_while(|&outer| outer >= total.over)
+    }
+
+    /// Every block, with the repeat or either that it belongs to. The root comes first.
+    pub(crate) fn blocks(&self) -> impl Iterator<Item = (Option<ItemId>, &[Step])> {
+        let of = |id: ItemId| {
+            self.items[id]
+                .blocks
+                .iter()
+                .map(move |b| (Some(id), &b[..]))
+        };
+        std::iter::once((None, &self.root[..])).chain(self.ids().flat_map(of))
+    }
+
+    /// The block that holds an item.
+    pub(crate) fn block_of(&self, id: ItemId) -> &[Step] {
+        let siblings = |outer: ItemId| self.items[outer].blocks.iter();
+        let mut blocks = self.items[id].parent.into_iter().flat_map(siblings);
+        blocks
+            .find(|block| block.contains(&Step::Item(id)))
+            .unwrap_or(&self.root)
     }
 }

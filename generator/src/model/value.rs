@@ -1,6 +1,6 @@
-//! One input, stored as a flat column per item, so that its size costs no further allocations.
+//! One input, stored as a flat column per item, so that a large one needs few allocations.
 
-use super::{ItemId, Kind, Spec};
+use super::{Item, ItemId, Occurrence, Spec, Storage, Tests};
 use crate::graph::Edge;
 
 /// One input. It has meaning only with the [`Spec`] that made it.
@@ -38,26 +38,24 @@ impl Column {
     }
 }
 
-/// Accessors take an item and the index of one of its occurrences. [`Kind`] says which to use.
+/// Accessors take an item and the index of one of its occurrences. [`Storage`] says which to use.
 impl Value {
     /// A value with no occurrence of anything, to push onto.
     pub(crate) fn empty(spec: &Spec) -> Value {
-        let column = |kind: &Kind| Column {
-            weights_per_edge: kind.weights().len(),
+        let column = |item: &Item| Column {
+            weights_per_edge: item.weights.len(),
             ..Column::default()
         };
-        Value {
-            columns: spec.items.iter().map(|item| column(&item.kind)).collect(),
-        }
+        let columns = spec.items.iter().map(column).collect();
+        Value { columns }
     }
 
     /// How often an item occurs. A literal counts as never.
     pub(crate) fn occurrences(&self, id: ItemId) -> usize {
         let column = &self.columns[id];
-        if column.ends.is_empty() {
-            column.numbers.len()
-        } else {
-            column.ends.len()
+        match column.ends.len() {
+            0 => column.numbers.len(),
+            occurrences => occurrences,
         }
     }
 
@@ -164,25 +162,38 @@ impl Value {
         result
     }
 
-    /// Appends a copy of one occurrence in another value of the same spec.
-    pub(crate) fn push_copy(&mut self, spec: &Spec, id: ItemId, from: &Value, occurrence: usize) {
-        match spec.items[id].kind {
-            Kind::Number { .. } | Kind::Repeat { .. } | Kind::Either { .. } => {
-                self.push_number(id, from.number(id, occurrence))
-            }
-            Kind::Array { .. } | Kind::Permutation { .. } => self.push_numbers(id, |numbers| {
-                numbers.extend_from_slice(from.numbers(id, occurrence))
+    pub(crate) fn add_numbers(&mut self, id: ItemId, numbers: Vec<i64>) {
+        self.push_numbers(id, |all| append(all, numbers));
+    }
+
+    pub(crate) fn add_text(&mut self, id: ItemId, text: Vec<u8>) {
+        self.push_text(id, |all| append(all, text));
+    }
+
+    pub(crate) fn add_edges(&mut self, id: ItemId, edges: Vec<Edge>, weights: Vec<i64>) {
+        self.push_edges(id, |all_edges, all_weights| {
+            append(all_edges, edges);
+            append(all_weights, weights);
+        });
+    }
+
+    /// Appends a copy of an occurrence in another value of the same spec.
+    pub(crate) fn push_copy(&mut self, at: &Occurrence) {
+        match at.item.storage {
+            Storage::Nothing => {}
+            Storage::Numbers => self.push_numbers(at.id, |all| all.extend(at.numbers())),
+            Storage::Text => self.push_text(at.id, |all| all.extend(at.text())),
+            Storage::Edges(_) => self.push_edges(at.id, |edges, weights| {
+                edges.extend(at.edges());
+                weights.extend(at.numbers());
             }),
-            Kind::Word { .. } | Kind::Grid { .. } => {
-                self.push_text(id, |text| text.extend_from_slice(from.text(id, occurrence)))
-            }
-            Kind::Tree { .. } | Kind::Parents { .. } | Kind::Graph(_) => {
-                self.push_edges(id, |edges, weights| {
-                    edges.extend_from_slice(from.edges(id, occurrence));
-                    weights.extend_from_slice(from.weights(id, occurrence));
-                })
-            }
-            Kind::Literal(_) => {}
+            _ => self.push_number(at.id, at.number()),
+        }
+    }
+
+    pub(crate) fn set_test_count(&mut self, tests: Tests, count: i64) {
+        for id in [tests.count, tests.repeat] {
+            self.columns[id].numbers[0] = count;
         }
     }
 
@@ -200,5 +211,13 @@ impl Value {
             column.edges.truncate(end);
             column.ends.truncate(occurrences);
         }
+    }
+}
+
+/// Takes over the vector if the column is still empty, which saves copying one large item.
+fn append<T>(column: &mut Vec<T>, mut new: Vec<T>) {
+    match column.is_empty() {
+        true => *column = new,
+        false => column.append(&mut new),
     }
 }

@@ -1,182 +1,137 @@
 //! Names, arithmetic and conditions.
 
-use super::{Resolved, Resolver};
-use crate::model::{Expr, ItemId, Kind, Op, Span};
-use crate::syntax::{Form, Node, Relation, SpecError, nearest};
+use super::Resolver;
+use crate::items::Scope;
+use crate::model::{Expr, ItemId, Op, Span, Storage};
+use crate::syntax::{Form, Node, Parsed, Relation, fail, fail_with, nearest};
+
+const ZERO: Expr = Expr::Constant(0);
+
+impl Scope for Resolver {
+    fn typed(&self, span: &Span) -> &str {
+        &self.spec.source[span.clone()]
+    }
+
+    fn scaled(&mut self, node: &Node, digits: u32) -> Parsed<Expr> {
+        let is_alike = |id: &ItemId| {
+            let item = &self.spec.items[*id];
+            item.is_number() && item.digits == digits
+        };
+        let (op, left, right) = match &node.form {
+            _ if digits == 0 => return self.number(node, None),
+            Form::Number(number) if let Some(scaled) = number.scaled(digits) => {
+                return finite(Expr::Constant(scaled), node);
+            }
+            Form::Number(_) => {
+                let cause = format!("this has more than {digits} digits after the point");
+                return fail_with(&node.span, cause, "raise `digits`");
+            }
+            Form::Name(name) if let Some(id) = self.in_scope(name).filter(is_alike) => {
+                return Ok(Expr::Name(id));
+            }
+            Form::Binary(Op::Divide, ..) => {
+                let cause = "`/` rounds down, so a real's bound cannot use it";
+                return fail_with(&node.span, cause, "write a decimal, such as `0.5`");
+            }
+            Form::Negate(inner) => (Op::Subtract, ZERO, self.scaled(inner, digits)?),
+            Form::Binary(op @ (Op::Add | Op::Subtract), left, right) => {
+                (*op, self.scaled(left, digits)?, self.scaled(right, digits)?)
+            }
+            _ => {
+                let scale = Expr::Constant(10i128.pow(digits));
+                (Op::Multiply, self.number(node, None)?, scale)
+            }
+        };
+        arithmetic(op, left, right, node)
+    }
+}
 
 impl Resolver {
-    pub(super) fn integer(&mut self, node: &Node) -> Resolved<Expr> {
-        self.number(node, None)
-    }
-
-    /// A bound of a real, times 10^`digits`.
-    pub(super) fn scaled(&mut self, node: &Node, digits: u32) -> Resolved<Expr> {
-        if digits == 0 {
-            return self.integer(node);
-        }
+    pub(super) fn condition(&mut self, node: &Node) -> Parsed<Expr> {
         match &node.form {
-            Form::Number(number) => {
-                let too_fine = || {
-                    SpecError::new(
-                        &node.span,
-                        format!("this has more than {digits} digits after the point"),
-                    )
-                    .help("raise `digits`")
-                };
-                finite(
-                    Expr::Constant(number.scaled(digits).ok_or_else(too_fine)?),
-                    node,
-                )
+            Form::Not(inner) => Ok(Expr::binary(Op::Equal, self.condition(inner)?, ZERO)),
+            Form::Binary(op @ (Op::And | Op::Or), left, right) => {
+                let (left, right) = (self.condition(left)?, self.condition(right)?);
+                Ok(Expr::binary(*op, left, right))
             }
-            Form::Negate(inner) => arithmetic(
-                Op::Subtract,
-                Expr::Constant(0),
-                self.scaled(inner, digits)?,
-                node,
-            ),
-            Form::Binary(op @ (Op::Add | Op::Subtract), left, right) => arithmetic(
-                *op,
-                self.scaled(left, digits)?,
-                self.scaled(right, digits)?,
-                node,
-            ),
-            Form::Binary(Op::Divide, ..) => Err(SpecError::new(
-                &node.span,
-                "`/` rounds down, so a real's bound cannot use it",
-            )
-            .help("write a decimal, such as `0.5`")),
-            Form::Name(name)
-                if let Some(id) = self.in_scope(name)
-                    && matches!(self.spec.items[id].kind, Kind::Number { digits: same, .. } if same == digits) =>
-            {
-                Ok(Expr::Name(id))
-            }
-            _ => arithmetic(
-                Op::Multiply,
-                self.integer(node)?,
-                Expr::Constant(10i128.pow(digits)),
-                node,
-            ),
-        }
-    }
-
-    pub(super) fn condition(&mut self, node: &Node) -> Resolved<Expr> {
-        match &node.form {
-            Form::Not(inner) => Ok(Expr::binary(
-                Op::Equal,
-                self.condition(inner)?,
-                Expr::Constant(0),
-            )),
-            Form::Binary(op @ (Op::And | Op::Or), left, right) => Ok(Expr::binary(
-                *op,
-                self.condition(left)?,
-                self.condition(right)?,
-            )),
             Form::Chain(operands, relations) => {
-                let parts = self
-                    .comparisons(operands, relations)?
-                    .into_iter()
-                    .map(|(part, _)| part);
-                Ok(parts
-                    .reduce(|left, right| Expr::binary(Op::And, left, right))
+                let links = self.comparisons(operands, relations)?.into_iter();
+                let and = |left, right| Expr::binary(Op::And, left, right);
+                Ok(links
+                    .map(|(link, _)| link)
+                    .reduce(and)
                     .unwrap_or(Expr::Constant(1)))
             }
-            _ => Err(SpecError::new(&node.span, "expected a condition")
-                .help("compare two numbers, as in `n % 2 == 0`")),
+            _ => {
+                let help = "compare two numbers, as in `n % 2 == 0`";
+                fail_with(&node.span, "expected a condition", help)
+            }
         }
     }
 
-    /// Each link of a chain, with the spans of its operands.
+    /// Each comparison of a chain, with the spans of its operands.
     pub(super) fn comparisons(
         &mut self,
         operands: &[Node],
         relations: &[Relation],
-    ) -> Resolved<Vec<(Expr, [Span; 2])>> {
-        let values = operands
-            .iter()
-            .map(|operand| self.integer(operand))
-            .collect::<Resolved<Vec<_>>>()?;
+    ) -> Parsed<Vec<(Expr, [Span; 2])>> {
+        let values = operands.iter().map(|operand| self.number(operand, None));
+        let values = values.collect::<Parsed<Vec<_>>>()?;
         let link = |(index, relation): (usize, &Relation)| {
-            let sides = if relation.swapped {
-                [index + 1, index]
-            } else {
-                [index, index + 1]
-            };
+            let sides =
+                [relation.swapped, !relation.swapped].map(|later| index + usize::from(later));
             let [left, right] = sides.map(|side| values[side].clone());
-            (
-                Expr::binary(relation.op, left, right),
-                sides.map(|side| operands[side].span.clone()),
-            )
+            let spans = sides.map(|side| operands[side].span.clone());
+            (Expr::binary(relation.op, left, right), spans)
         };
         Ok(relations.iter().enumerate().map(link).collect())
     }
 
-    /// Within a total, `inside` is an item of a finished block, whose neighbours may be named too.
-    pub(super) fn number(&mut self, node: &Node, inside: Option<ItemId>) -> Resolved<Expr> {
+    /// An integer expression. In the term of a total, `inside` is an item of a block that has
+    /// ended, and the names that were visible to that item may be used too.
+    pub(super) fn number(&mut self, node: &Node, inside: Option<ItemId>) -> Parsed<Expr> {
+        let found = |what: &str| fail(&node.span, format!("expected a number, found {what}"));
         match &node.form {
-            Form::Number(number) => {
-                let fraction = || {
-                    SpecError::new(&node.span, "expected an integer")
-                        .help("a decimal number is an item like `real(0..1, digits: 6)`; write thousands as `200_000`, and a product with `*`")
-                };
-                finite(Expr::Constant(number.scaled(0).ok_or_else(fraction)?), node)
+            Form::Number(number) if let Some(integer) = number.scaled(0) => {
+                finite(Expr::Constant(integer), node)
+            }
+            Form::Number(_) => {
+                let help = "a decimal number is an item like `real(0..1, digits: 6)`; \
+                    write thousands as `200_000`, and a product with `*`";
+                fail_with(&node.span, "expected an integer", help)
             }
             Form::Name(name) => {
                 let id = self.look_up(name, &node.span, inside)?;
-                let help = match self.spec.items[id].kind {
-                    Kind::Number { digits: 0, .. } => return Ok(Expr::Name(id)),
-                    Kind::Number { .. } => {
-                        "a real may only bound another with as many digits".to_owned()
+                let help = match (self.spec.items[id].storage, self.spec.items[id].digits) {
+                    (Storage::Number, 0) => return Ok(Expr::Name(id)),
+                    (Storage::Number, _) => "a real may only bound another with as many digits",
+                    (Storage::Numbers, 0) => {
+                        &format!("use `sum({name})`, `min({name})`, `max({name})` or `len({name})`")
                     }
-                    Kind::Array { digits: 0, .. } | Kind::Permutation { .. } => {
-                        format!("use `sum({name})`, `min({name})`, `max({name})` or `len({name})`")
-                    }
-                    Kind::Word { .. } | Kind::Grid { .. } => {
-                        format!("use `len({name})` or `count({name}, \"a\")`")
-                    }
-                    _ => "name the integer that gives its size".to_owned(),
+                    (Storage::Text, _) => &format!("use `len({name})` or `count({name}, \"a\")`"),
+                    _ => "name the integer that gives its size",
                 };
-                Err(SpecError::new(&node.span, format!("`{name}` is not an integer")).help(help))
+                fail_with(&node.span, format!("`{name}` is not an integer"), help)
             }
-            Form::Negate(inner) => arithmetic(
-                Op::Subtract,
-                Expr::Constant(0),
-                self.number(inner, inside)?,
-                node,
-            ),
+            Form::Negate(inner) => {
+                arithmetic(Op::Subtract, ZERO, self.number(inner, inside)?, node)
+            }
             Form::Call(function, arguments) => self.call(function, arguments, node, inside),
-            Form::Binary(Op::And | Op::Or, ..) | Form::Not(_) | Form::Chain(..) => Err(
-                SpecError::new(&node.span, "expected a number, found a condition"),
-            ),
-            Form::Binary(op, left, right) => arithmetic(
-                *op,
-                self.number(left, inside)?,
-                self.number(right, inside)?,
-                node,
-            ),
-            Form::Range(..) => Err(SpecError::new(
-                &node.span,
-                "expected a number, found a range",
-            )),
-            Form::Text(_) => Err(SpecError::new(
-                &node.span,
-                "expected a number, found text in quotes",
-            )),
+            Form::Binary(Op::And | Op::Or, ..) | Form::Not(_) | Form::Chain(..) => {
+                found("a condition")
+            }
+            Form::Binary(op, left, right) => {
+                let left = self.number(left, inside)?;
+                arithmetic(*op, left, self.number(right, inside)?, node)
+            }
+            Form::Range(..) => found("a range"),
+            Form::Text(_) => found("text in quotes"),
         }
     }
 
-    pub(super) fn namesakes(&self, name: &str) -> impl DoubleEndedIterator<Item = ItemId> {
-        (0..self.spec.items.len())
-            .filter(move |&id| self.spec.items[id].name.as_deref() == Some(name))
-    }
-
-    pub(super) fn is_open(&self, block: ItemId) -> bool {
-        self.blocks.iter().any(|&(open, _)| open == block)
-    }
-
-    /// Whether `outer` lies in the block of `inner`, or in one around it.
-    pub(super) fn surrounds(&self, outer: ItemId, inner: ItemId) -> bool {
-        self.homes[inner].starts_with(&self.homes[outer])
+    /// Whether item `id` was visible to the item `inside`, if there is one.
+    pub(super) fn was_visible(&self, id: ItemId, inside: Option<ItemId>) -> bool {
+        inside.is_some_and(|inside| id <= inside && self.paths[inside].starts_with(&self.paths[id]))
     }
 
     pub(super) fn look_up(
@@ -184,58 +139,46 @@ impl Resolver {
         name: &str,
         span: &Span,
         inside: Option<ItemId>,
-    ) -> Resolved<ItemId> {
+    ) -> Parsed<ItemId> {
         let in_total = || {
-            inside.and_then(|inside| {
-                self.namesakes(name)
-                    .rfind(|&id| id <= inside && self.surrounds(id, inside))
-            })
+            self.spec
+                .named(name)
+                .rfind(|&id| self.was_visible(id, inside))
         };
         if let Some(id) = self.in_scope(name).or_else(in_total) {
             return Ok(id);
         }
-        if self.namesakes(name).next().is_some() {
-            let help = format!(
-                "use it inside that block, or take a total of it alone: `sum({name})`, `min({name})`, `max({name})`"
-            );
-            return Err(SpecError::new(
-                span,
-                format!("`{name}` belongs to a block that has ended"),
-            )
-            .help(help));
+        if self.spec.named(name).next().is_some() {
+            let cause = format!("`{name}` belongs to a block that has ended");
+            let totals = format!("`sum({name})`, `min({name})`, `max({name})`");
+            let help = format!("use it inside that block, or take a total of it alone: {totals}");
+            return fail_with(span, cause, help);
         }
-        let help = match nearest(
-            name,
-            self.spec
-                .items
-                .iter()
-                .filter_map(|item| item.name.as_deref()),
-        ) {
+        let names = self.spec.items.iter().flat_map(|item| item.name.as_deref());
+        let help = match nearest(name, names) {
             Some(known) => format!("did you mean `{known}`?"),
             None => format!("describe it before its first use: `{name}: 1..100`"),
         };
-        Err(SpecError::new(span, format!("unknown name `{name}`")).help(help))
+        fail_with(span, format!("unknown name `{name}`"), help)
     }
 }
 
-/// Joins two numbers, refusing what is undefined or overflows whatever the input.
-fn arithmetic(op: Op, left: Expr, right: Expr, node: &Node) -> Resolved<Expr> {
+/// Joins two numbers, unless the result is undefined or overflows for every input.
+fn arithmetic(op: Op, left: Expr, right: Expr, node: &Node) -> Parsed<Expr> {
     match (op, &right) {
-        (Op::Divide | Op::Remainder, Expr::Constant(0)) => {
-            Err(SpecError::new(&node.span, "a division by zero"))
+        (Op::Divide | Op::Remainder, Expr::Constant(0)) => fail(&node.span, "a division by zero"),
+        (Op::Power, Expr::Constant(..0)) => {
+            let help = "write a small real like `1e-6`";
+            fail_with(&node.span, "a negative exponent", help)
         }
-        (Op::Power, Expr::Constant(..0)) => Err(SpecError::new(&node.span, "a negative exponent")
-            .help("write a small real like `1e-6`")),
         _ => finite(Expr::binary(op, left, right), node),
     }
 }
 
-fn finite(expr: Expr, node: &Node) -> Resolved<Expr> {
-    match expr {
-        Expr::Constant(value) if value.abs() == Expr::INFINITY => {
-            Err(SpecError::new(&node.span, "this number overflows")
-                .help("for an integer beyond 64 bits, use `string(1..100, \"0-9\")`"))
-        }
-        _ => Ok(expr),
+fn finite(expr: Expr, node: &Node) -> Parsed<Expr> {
+    if matches!(expr, Expr::Constant(value) if value.abs() == Expr::INFINITY) {
+        let help = "for an integer beyond 64 bits, use `string(1..100, \"0-9\")`";
+        return fail_with(&node.span, "this number overflows", help);
     }
+    Ok(expr)
 }

@@ -1,8 +1,9 @@
-//! Functions in expressions: figures of arrays and words, and totals over repeats.
+//! Functions in expressions: measures of arrays and words, and totals over repeats.
 
-use super::{Resolved, Resolver, text};
-use crate::model::{Expr, ItemId, Kind, Letters, Measure, Op, Span, Total};
-use crate::syntax::{Form, Named, Node, SpecError, Word, nearest};
+use super::Resolver;
+use crate::items::alphabet;
+use crate::model::{Expr, Item, ItemId, Letters, Measure, Op, Range, Span, Storage, Total};
+use crate::syntax::{Form, Named, Node, Parsed, Word, fail, fail_with, nearest};
 
 pub(super) const FUNCTIONS: &[&str] = &["min", "max", "abs", "sum", "len", "count", "component"];
 
@@ -13,228 +14,157 @@ impl Resolver {
         given: &[Named],
         call: &Node,
         inside: Option<ItemId>,
-    ) -> Resolved<Expr> {
-        if let Some(name) = given.iter().find_map(|argument| argument.name.as_ref()) {
-            return Err(SpecError::new(
-                &name.span,
-                format!("`{}` takes no options here", function.text),
-            ));
+    ) -> Parsed<Expr> {
+        let name = function.text;
+        if let Some(option) = given.iter().find_map(|argument| argument.name.as_ref()) {
+            return fail(&option.span, format!("`{name}` takes no options here"));
         }
-        let arguments: Vec<&Node> = given.iter().map(|argument| &argument.node).collect();
-        let extreme = if function.text == "min" {
-            Op::Min
-        } else {
-            Op::Max
+        // The item that an argument names, which must be `what` it `fits`.
+        let subject = |node: &Node, what: &str, fits: fn(&Item) -> bool| {
+            let id = node.as_name().map(|n| self.look_up(n, &node.span, inside));
+            match id.transpose()? {
+                Some(id) if fits(&self.spec.items[id]) => Ok(id),
+                _ => fail(&node.span, format!("expected the name of {what}")),
+            }
         };
-        match (function.text, &arguments[..]) {
-            ("sum", [term]) => self.fold(Op::Add, term, inside),
-            ("min" | "max", [term]) => self.fold(extreme, term, inside),
+        match (name, &call.form.children()[..]) {
+            ("sum", [term]) => self.fold(Measure::Sum, term, inside),
+            ("min", [term]) => self.fold(Measure::Min, term, inside),
+            ("max", [term]) => self.fold(Measure::Max, term, inside),
             ("min" | "max", [first, rest @ ..]) => {
+                let op = if name == "min" { Op::Min } else { Op::Max };
                 let first = self.number(first, inside)?;
                 rest.iter().try_fold(first, |best, next| {
-                    Ok(Expr::binary(extreme, best, self.number(next, inside)?))
+                    Ok(Expr::binary(op, best, self.number(next, inside)?))
                 })
             }
             ("abs", [inner]) => {
                 let inner = self.number(inner, inside)?;
                 // The operand is stored twice, so nesting would double the size at each level.
                 if inner.size() > 64 {
-                    return Err(SpecError::new(
-                        &call.span,
-                        "the operand of this `abs` is too long",
-                    ));
+                    return fail(&call.span, "the operand of this `abs` is too long");
                 }
-                Ok(Expr::binary(
-                    Op::Max,
-                    Expr::binary(Op::Subtract, Expr::Constant(0), inner.clone()),
-                    inner,
-                ))
+                let negated = Expr::binary(Op::Subtract, Expr::Constant(0), inner.clone());
+                Ok(Expr::binary(Op::Max, negated, inner))
             }
-            ("len", [name]) => {
-                let has_len = |kind: &Kind| {
-                    matches!(
-                        kind,
-                        Kind::Word { .. }
-                            | Kind::Array { .. }
-                            | Kind::Permutation { .. }
-                            | Kind::Grid { .. }
-                    )
-                };
-                Ok(Expr::Measure(
-                    Measure::Len,
-                    self.subject(name, inside, "a string or an array", has_len)?,
-                ))
+            ("len", [node]) => {
+                let has_len =
+                    |item: &Item| matches!(item.storage, Storage::Text | Storage::Numbers);
+                let id = subject(node, "a string or an array", has_len)?;
+                Ok(Expr::Measure(Measure::Len, id))
             }
-            ("count", [name, letters]) => {
-                let id = self.subject(name, inside, "a string or a grid", |kind| {
-                    matches!(kind, Kind::Word { .. } | Kind::Grid { .. })
-                })?;
-                Ok(Expr::Measure(
-                    Measure::Count(self.letters_of(id, letters)?),
-                    id,
-                ))
+            ("count", [node, letters]) => {
+                let id = subject(node, "a string or a grid", |item| item.letters.is_some())?;
+                let letters = self.letters_of(id, letters)?;
+                Ok(Expr::Measure(Measure::Count(letters), id))
             }
-            ("component", [name, letters]) => {
-                let id = self.subject(name, inside, "a string", |kind| {
-                    matches!(kind, Kind::Word { .. })
-                })?;
+            ("component", [node, letters]) => {
+                let id = subject(node, "a string", |item| item.word_range().is_some())?;
                 let tree = self.tree_of(id, &call.span, inside)?;
-                Ok(Expr::Measure(
-                    Measure::Component {
-                        letters: self.letters_of(id, letters)?,
-                        tree,
-                    },
-                    id,
-                ))
+                let letters = self.letters_of(id, letters)?;
+                Ok(Expr::Measure(Measure::Component { letters, tree }, id))
             }
-            (known, _) if FUNCTIONS.contains(&known) => {
-                let example = match known {
+            _ if FUNCTIONS.contains(&name) => {
+                let example = match name {
                     "count" | "component" => "s, \"W\"",
                     "min" | "max" => "a, b",
                     _ => "a",
                 };
-                Err(SpecError::new(
-                    &call.span,
-                    format!("wrong number of arguments for `{known}`"),
-                )
-                .help(format!("write it like `{known}({example})`")))
+                let cause = format!("wrong number of arguments for `{name}`");
+                let help = format!("write it like `{name}({example})`");
+                fail_with(&call.span, cause, help)
             }
-            (unknown, _) => {
-                let help = match nearest(unknown, FUNCTIONS.iter().copied()) {
-                    Some(name) => format!("did you mean `{name}`?"),
+            _ => {
+                let help = match nearest(name, FUNCTIONS.iter().copied()) {
+                    Some(known) => format!("did you mean `{known}`?"),
                     None => format!("the functions are {}", FUNCTIONS.join(", ")),
                 };
-                Err(
-                    SpecError::new(&function.span, format!("unknown function `{unknown}`"))
-                        .help(help),
-                )
+                fail_with(&function.span, format!("unknown function `{name}`"), help)
             }
         }
     }
 
-    /// The item that a function's argument names, which must be `what` it `fits`.
-    fn subject(
-        &self,
-        node: &Node,
-        inside: Option<ItemId>,
-        what: &str,
-        fits: impl Fn(&Kind) -> bool,
-    ) -> Resolved<ItemId> {
-        if let Form::Name(name) = node.form {
-            let id = self.look_up(name, &node.span, inside)?;
-            if fits(&self.spec.items[id].kind) {
-                return Ok(id);
-            }
-        }
-        Err(SpecError::new(
-            &node.span,
-            format!("expected the name of {what}"),
-        ))
-    }
-
-    fn letters_of(&self, id: ItemId, node: &Node) -> Resolved<Letters> {
-        let wanted = text::letters(node)?;
-        let item = &self.spec.items[id];
-        if let Kind::Word { letters, .. } | Kind::Grid { letters, .. } = &item.kind
-            && !wanted
-                .as_slice()
-                .iter()
-                .any(|&letter| letters.contains(letter))
+    /// An alphabet that shares at least one letter with that of item `id`.
+    fn letters_of(&self, id: ItemId, node: &Node) -> Parsed<Letters> {
+        let (wanted, item) = (alphabet(node)?, &self.spec.items[id]);
+        if item
+            .letters
+            .iter()
+            .any(|own| own.count_in(wanted.as_slice()) == 0)
         {
-            return Err(SpecError::new(
-                &node.span,
-                format!("`{}` never holds these letters", item.label()),
-            ));
+            let cause = format!("`{}` never holds these letters", item.label());
+            return fail(&node.span, cause);
         }
         Ok(wanted)
     }
 
     /// The nearest earlier tree or graph with a vertex for each letter of a word.
-    fn tree_of(&self, word: ItemId, span: &Span, inside: Option<ItemId>) -> Resolved<ItemId> {
+    fn tree_of(&self, word: ItemId, span: &Span, inside: Option<ItemId>) -> Parsed<ItemId> {
         let items = &self.spec.items;
-        let len = match &items[word].kind {
-            Kind::Word { len, .. } => len.exact(),
-            _ => None,
-        };
+        let len = items[word].word_range().and_then(Range::exact);
         let fits = |vertices: &Expr| {
             *vertices == Expr::Measure(Measure::Len, word)
                 || len.is_some_and(|len| len.offset_from(vertices) == Some(0))
         };
-        let in_reach = |id: ItemId| {
-            self.visible.contains(&id)
-                || inside.is_some_and(|inside| id <= inside && self.surrounds(id, inside))
-        };
-        let tree = (0..items.len())
-            .rfind(|&id| items[id].kind.vertices().is_some_and(fits) && in_reach(id));
-        tree.ok_or_else(|| {
-            let cause = format!(
-                "no earlier tree has a vertex for each letter of `{}`",
-                items[word].label()
-            );
-            SpecError::new(span, cause).help(
-                "write it like `tree(n); s: string(n, \"WN\"); require component(s, \"W\") <= 2`",
-            )
-        })
+        let is_visible = |id: &ItemId| self.visible.contains(id) || self.was_visible(*id, inside);
+        let mut visible = self.spec.ids().filter(is_visible);
+        if let Some(tree) = visible.rfind(|&id| items[id].vertices().is_some_and(fits)) {
+            return Ok(tree);
+        }
+        let label = items[word].label();
+        let cause = format!("no earlier tree has a vertex for each letter of `{label}`");
+        let example = "tree(n); s: string(n, \"WN\"); require component(s, \"W\") <= 2";
+        fail_with(span, cause, format!("write it like `{example}`"))
     }
 
-    /// `sum`, `min` or `max` of one operand: over an array, over a finished repeat, or over both.
-    fn fold(&mut self, fold: Op, node: &Node, inside: Option<ItemId>) -> Resolved<Expr> {
-        let hidden = if inside.is_none() {
-            self.last_hidden(node)?
-        } else {
-            None
+    /// `sum`, `min` or `max` of one operand: over an array, over a repeat that has ended, or both.
+    fn fold(&mut self, measure: Measure, node: &Node, inside: Option<ItemId>) -> Parsed<Expr> {
+        let hidden = match inside {
+            None => self.last_hidden(node)?,
+            Some(_) => None,
         };
-        let inside = inside.or(hidden);
-        let array = match node.form {
-            Form::Name(name) => Some(self.look_up(name, &node.span, inside)?),
-            _ => None,
+        let (inside, fold, span) = (inside.or(hidden), measure.fold(), &node.span);
+        let named = node.as_name().map(|name| self.look_up(name, span, inside));
+        let is_integers = |item: &Item| item.storage == Storage::Numbers && item.digits == 0;
+        let array = named
+            .transpose()?
+            .filter(|&id| is_integers(&self.spec.items[id]));
+        let term = match array {
+            Some(id) => Expr::Measure(measure, id),
+            None => self.number(node, inside)?,
         };
-        let array = array.filter(|&id| {
-            matches!(
-                self.spec.items[id].kind,
-                Kind::Array { digits: 0, .. } | Kind::Permutation { .. }
-            )
-        });
-        let term = match (array, fold) {
-            (Some(id), Op::Min) => Expr::Measure(Measure::Min, id),
-            (Some(id), Op::Max) => Expr::Measure(Measure::Max, id),
-            (Some(id), _) => Expr::Measure(Measure::Sum, id),
-            (None, _) => self.number(node, inside)?,
-        };
-        let Some(mut after) = hidden else {
-            let error = SpecError::new(
-                &node.span,
-                "this is one number, not an array or an item of a finished repeat",
-            );
-            return array.map(|_| term).ok_or_else(|| {
-                error.help("for a total over a repeat, put the `require` after the repeat's `}`")
-            });
-        };
+        match (hidden, array) {
+            (Some(after), _) => self.total(fold, term, after, span),
+            (None, Some(_)) => Ok(term),
+            (None, None) => {
+                let cause = "this is one number, not an array or an item of a finished repeat";
+                let help = "for a total over a repeat, put the `require` after the repeat's `}`";
+                fail_with(span, cause, help)
+            }
+        }
+    }
+
+    /// The total of a term that names `after`, an item in a block that has ended.
+    fn total(&mut self, fold: Op, term: Expr, mut after: ItemId, span: &Span) -> Parsed<Expr> {
         term.leaves(&mut |leaf| {
             if let Expr::Measure(Measure::Component { tree, .. }, _) = leaf {
                 after = after.max(*tree);
             }
         });
-        let Some(over) = self
-            .spec
-            .around(after)
-            .find(|outer| self.visible.contains(outer) && !self.is_open(*outer))
-        else {
-            return Err(SpecError::new(&node.span, "this lies in another branch")
-                .help("put the `require` after the last `}`"));
+        let is_open = |block: ItemId| self.path.iter().any(|&(open, _)| open == block);
+        let has_ended = |outer: &ItemId| self.visible.contains(outer) && !is_open(*outer);
+        let Some(over) = self.spec.around(after).find(has_ended) else {
+            let help = "put the `require` after the last `}`";
+            return fail_with(span, "this lies in another branch", help);
         };
         if let Some(late) = term.items().into_iter().find(|&id| id > after) {
-            let cause = format!(
-                "`{}` comes after the repeat, so it cannot be part of a total over it",
-                self.spec.items[late].label()
-            );
-            return Err(SpecError::new(&node.span, cause));
+            let late = self.spec.items[late].label();
+            let cause = "comes after the repeat, so it cannot be part of a total over it";
+            return fail(span, format!("`{late}` {cause}"));
         }
         let totals = &mut self.spec.totals;
-        let index = totals
-            .iter()
-            .position(|total| (total.fold, total.over) == (fold, over) && total.term == term)
-            .unwrap_or(totals.len());
+        let is_same = |total: &Total| (total.fold, total.over, &total.term) == (fold, over, &term);
+        let index = totals.iter().position(is_same).unwrap_or(totals.len());
         if index == totals.len() {
             totals.push(Total {
                 fold,
@@ -248,35 +178,25 @@ impl Resolver {
         Ok(Expr::Total(index))
     }
 
-    /// The last item that a term names in a finished block.
-    fn last_hidden(&self, node: &Node) -> Resolved<Option<ItemId>> {
-        let children: Vec<&Node> = match &node.form {
+    /// The last item that a term names in a block that has ended.
+    fn last_hidden(&self, node: &Node) -> Parsed<Option<ItemId>> {
+        match &node.form {
             Form::Name(name) if self.in_scope(name).is_none() => {
-                let mut namesakes = self.namesakes(name);
-                // Of several repeats, the nearest is meant; within one, the name must be unique.
-                let last = namesakes.next_back();
-                let finished = |id: ItemId| {
-                    self.spec
-                        .around(id)
-                        .find(|outer| self.visible.contains(outer))
-                };
-                if last.is_some_and(|last| namesakes.any(|other| finished(other) == finished(last)))
-                {
-                    return Err(SpecError::new(
-                        &node.span,
-                        format!("several items are named `{name}`"),
-                    )
-                    .help("name them apart, and add their sums"));
+                // Of several repeats, the nearest is meant. Within it, the name must be unique.
+                let repeat = |id: ItemId| self.spec.around(id).find(|o| self.visible.contains(o));
+                let mut named = self.spec.named(name);
+                let last = named.next_back();
+                if last.is_some_and(|last| named.any(|other| repeat(other) == repeat(last))) {
+                    let cause = format!("several items are named `{name}`");
+                    return fail_with(&node.span, cause, "name them apart, and add their sums");
                 }
-                return Ok(last);
+                Ok(last)
             }
-            Form::Negate(inner) => vec![inner],
-            Form::Binary(_, left, right) => vec![left, right],
-            Form::Call(_, arguments) => arguments.iter().map(|argument| &argument.node).collect(),
-            _ => Vec::new(),
-        };
-        children
-            .into_iter()
-            .try_fold(None, |last, child| Ok(last.max(self.last_hidden(child)?)))
+            Form::Negate(_) | Form::Binary(..) | Form::Call(..) => {
+                let mut children = node.form.children().into_iter();
+                children.try_fold(None, |last, child| Ok(last.max(self.last_hidden(child)?)))
+            }
+            _ => Ok(None),
+        }
     }
 }

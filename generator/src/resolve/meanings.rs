@@ -1,56 +1,60 @@
-//! Works out what items stand for: lengths, vertices, edges, positions, per-vertex data, tests.
+//! Infers what items stand for: lengths, vertices, edges, positions, data of vertices, and tests.
 
-use super::Home;
-use crate::model::{Expr, IndexedBy, ItemId, Kind, Meaning, Measure, Range, Spec, Step, Tests};
-
-const TEST_COUNTS: [&str; 5] = ["t", "T", "tc", "tests", "cases"];
+use super::Path;
+use crate::model::{Expr, IndexedBy, Item, ItemId, Meaning, Measure, Range, Spec, Step};
+use crate::model::{Storage, Tests};
 
 impl Spec {
     /// Whether the spec is multi-test, and its count has a name such as `t` or `tests`. Under
     /// another name, the rounds may well be the rows of one ordinary input.
     pub fn names_its_tests(&self) -> bool {
         self.tests
-            .is_some_and(|tests| is_test_count(self, tests.count))
+            .is_some_and(|tests| is_named_like_tests(&self.items[tests.count]))
     }
 }
 
-fn is_test_count(spec: &Spec, id: ItemId) -> bool {
-    (spec.items[id].name.as_deref()).is_some_and(|name| TEST_COUNTS.contains(&name))
+fn is_named_like_tests(item: &Item) -> bool {
+    ["t", "T", "tc", "tests", "cases"].contains(&item.label())
 }
 
-pub(super) fn assign(spec: &mut Spec, homes: &[Home]) {
+pub(super) fn assign(spec: &mut Spec, paths: &[Path]) {
     mark_lengths(spec);
-    for id in 0..spec.items.len() {
+    for id in spec.ids() {
         // Earlier items, nearest first, and then later ones.
         let others = (0..id).rev().chain(id + 1..spec.items.len());
-        let nearby: Vec<ItemId> = others
-            .filter(|&other| homes[id].starts_with(&homes[other]))
-            .collect();
-        spec.items[id].indexed_by = along(spec, id, &nearby);
-        if let Kind::Number { range, digits: 0 }
-        | Kind::Array {
-            range, digits: 0, ..
-        } = &spec.items[id].kind
-            && spec.items[id].meaning == Meaning::Plain
-            && range.exact().is_none()
+        let nearby = Vec::from_iter(others.filter(|&other| paths[id].starts_with(&paths[other])));
+        spec.items[id].indexed_by = indexed_by(spec, id, &nearby);
+        let item = &spec.items[id];
+        if let Some(range) = item.number_range().filter(|range| range.exact().is_none())
+            && (item.digits, item.meaning) == (0, Meaning::Plain)
         {
-            spec.items[id].meaning = meaning(spec, range, &nearby);
+            spec.items[id].meaning = meaning(spec, range, &nearby).unwrap_or_default();
         }
     }
-    share_meanings(spec);
+    for id in spec.ids().rev() {
+        if let Some(first) = first_of_pair(spec, id) {
+            spec.items[first].meaning = spec.items[id].meaning;
+        }
+    }
     spec.tests = tests(spec);
 }
 
-/// An integer that forces a length up, as `n` does in `m: n..2*n`, counts as one too.
+/// An integer that is a lower bound of a length, as `n` is in `m: n..2*n`, counts as a length too.
 fn mark_lengths(spec: &mut Spec) {
-    for id in (0..spec.items.len()).rev() {
+    for id in spec.ids().rev() {
         let item = &spec.items[id];
-        let mut sources: Vec<&Expr> = item.kind.lengths().collect();
-        if let (Kind::Number { range, .. }, Meaning::Length) = (&item.kind, item.meaning) {
-            sources.push(&range.least);
-        }
+        let of_word = item.word_range().into_iter().flat_map(Range::ends);
+        let own = item
+            .range
+            .iter()
+            .filter(|_| item.meaning == Meaning::Length);
         let mut lengths = Vec::new();
-        for source in sources {
+        for source in item
+            .lengths
+            .iter()
+            .chain(of_word)
+            .chain(own.map(|range| &range.least))
+        {
             source.leaves(&mut |leaf| match *leaf {
                 Expr::Name(name) => lengths.push(name),
                 Expr::Total(index) => lengths.extend(spec.totals[index].term.items()),
@@ -58,7 +62,7 @@ fn mark_lengths(spec: &mut Spec) {
             });
         }
         for length in lengths {
-            if matches!(spec.items[length].kind, Kind::Number { .. }) {
+            if spec.items[length].is_number() {
                 spec.items[length].meaning = Meaning::Length;
             }
         }
@@ -66,141 +70,106 @@ fn mark_lengths(spec: &mut Spec) {
 }
 
 /// `expr` minus the number of edges of an item, if that is constant.
-fn past_edges(kind: &Kind, expr: &Expr) -> Option<i128> {
-    match kind {
-        Kind::Graph(graph) => expr.offset_from(&graph.edges),
-        _ => expr.offset_from(kind.vertices()?)?.checked_add(1),
+fn past_edges(item: &Item, expr: &Expr) -> Option<i128> {
+    expr.offset_from(&item.edge_count()?)
+}
+
+/// The length of an array or permutation, or the least length of a word.
+fn least_len(item: &Item) -> Option<&Expr> {
+    match (item.storage, &item.lengths[..]) {
+        (Storage::Numbers, [len]) => Some(len),
+        _ => item.word_range().map(|len| &len.least),
     }
 }
 
 /// `expr` minus the length of an array, permutation or word, if that is constant.
 fn past_len(spec: &Spec, id: ItemId, expr: &Expr) -> Option<i128> {
-    let len = match &spec.items[id].kind {
-        Kind::Array { len, .. } | Kind::Permutation { len, .. } => Some(len),
-        Kind::Word { len, .. } => len.exact(),
-        _ => return None,
-    };
-    len.and_then(|len| expr.offset_from(len))
+    let item = &spec.items[id];
+    let stated = Some(least_len(item)?).filter(|_| !item.sets_length());
+    stated
+        .and_then(|len| expr.offset_from(len))
         .or_else(|| expr.offset_from(&Expr::Measure(Measure::Len, id)))
 }
 
-fn along(spec: &Spec, id: ItemId, nearby: &[ItemId]) -> Option<IndexedBy> {
-    let kind = |other: ItemId| &spec.items[other].kind;
-    let same_count = |count: &Expr| past_len(spec, id, count) == Some(0);
-    let vertices = nearby
-        .iter()
-        .find(|&&other| kind(other).vertices().is_some_and(same_count));
+fn indexed_by(spec: &Spec, id: ItemId, nearby: &[ItemId]) -> Option<IndexedBy> {
+    let len = least_len(&spec.items[id])?;
+    let is_len = |count: &Expr| past_len(spec, id, count) == Some(0);
+    let find =
+        |test: &dyn Fn(&Item) -> bool| nearby.iter().copied().find(|&of| test(&spec.items[of]));
+    let vertices = find(&|other| other.vertices().is_some_and(is_len));
+    let edges = || find(&|other| is_len(len) && past_edges(other, len) == Some(0));
     vertices
-        .map(|&other| IndexedBy::Vertices(other))
-        .or_else(|| {
-            let (Kind::Array { len, .. }
-            | Kind::Permutation { len, .. }
-            | Kind::Word {
-                len: Range { least: len, .. },
-                ..
-            }) = kind(id)
-            else {
-                return None;
-            };
-            let edges = nearby
-                .iter()
-                .find(|&&other| same_count(len) && past_edges(kind(other), len) == Some(0));
-            edges.map(|&other| IndexedBy::Edges(other))
-        })
+        .map(IndexedBy::Vertices)
+        .or_else(|| edges().map(IndexedBy::Edges))
 }
 
-fn meaning(spec: &Spec, range: &Range, nearby: &[ItemId]) -> Meaning {
+fn meaning(spec: &Spec, range: &Range, nearby: &[ItemId]) -> Option<Meaning> {
     // A constant that happens to equal a size says nothing.
-    if range.greatest.items().is_empty() {
-        return Meaning::Plain;
-    }
+    range.greatest.items().first()?;
     let least = spec.interval(&range.least).least;
-    // The first index, if a range that ends `past` a count covers indices from 0 or from 1.
-    let first = |past: Option<i128>| {
-        past.filter(|&past| (past == -1 || past == 0) && least > past)
-            .map(|past| (past + 1) as u32)
-    };
-    let starts_at = |first: u32| range.least.items().len() == 1 || least == first.into();
+    // `past` is the upper end minus a count. Indices from 0 end at -1, and those from 1 at 0.
+    let first_index =
+        |past: i128| ((-1..=0).contains(&past) && least > past).then(|| (past + 1) as u32);
     let vertex = |&of: &ItemId| {
-        let kind = &spec.items[of].kind;
-        (first(range.greatest.offset_from(kind.vertices()?))? == kind.base())
-            .then_some(Meaning::Vertex { of })
+        let first = first_index(range.greatest.offset_from(spec.items[of].vertices()?)?)?;
+        (first == spec.items[of].base).then_some(Meaning::Vertex { of })
     };
     let edge = |&of: &ItemId| {
-        let first = first(past_edges(&spec.items[of].kind, &range.greatest))?;
-        starts_at(first).then_some(Meaning::Edge { of, first })
+        let first = first_index(past_edges(&spec.items[of], &range.greatest)?)?;
+        let starts_there = range.least.items().len() == 1 || least == first.into();
+        starts_there.then_some(Meaning::Edge { of, first })
     };
     let position = |&of: &ItemId| {
-        Some(Meaning::Position {
-            of,
-            first: first(past_len(spec, of, &range.greatest))?,
-        })
+        let first = first_index(past_len(spec, of, &range.greatest)?)?;
+        Some(Meaning::Position { of, first })
     };
-    // In a tree counted from 0, `1..n-1` names a vertex other than the root as well as an edge.
-    (nearby.iter().find_map(vertex))
+    // In a tree counted from 0, `1..n-1` could be a vertex or an edge. It is taken for a vertex.
+    nearby
+        .iter()
+        .find_map(vertex)
         .or_else(|| nearby.iter().find_map(edge))
         .or_else(|| nearby.iter().find_map(position))
-        .unwrap_or(Meaning::Plain)
 }
 
-/// In `u: 1..n-1, v: u+1..n`, the first is a vertex because the second is.
-fn share_meanings(spec: &mut Spec) {
-    for id in (0..spec.items.len()).rev() {
-        let item = &spec.items[id];
-        let (of, first) = match item.meaning {
-            Meaning::Vertex { of } => (of, spec.items[of].kind.base()),
-            Meaning::Position { of, first } => (of, first),
-            _ => continue,
-        };
-        if let Kind::Number { range, .. } = &item.kind
-            && let [lower] = range.least.items()[..]
-            && let Kind::Number {
-                range: lower_range, ..
-            } = &spec.items[lower].kind
-            && range.least.offset_from(&Expr::Name(lower)) == Some(1)
-            && range.greatest.offset_from(&lower_range.greatest) == Some(1)
-            && spec.items[lower].parent == item.parent
-            && spec.items[lower].meaning != Meaning::Length
-            && spec.items[lower].interval.least >= first.into()
-            && (of < lower) == (of < id)
-        {
-            spec.items[lower].meaning = item.meaning;
-        }
-    }
+/// Given `v` in `u: 1..n-1, v: u+1..n`, finds `u`. If `v` is a vertex or a position, so is `u`.
+fn first_of_pair(spec: &Spec, id: ItemId) -> Option<ItemId> {
+    let item = &spec.items[id];
+    let (of, first_index) = match item.meaning {
+        Meaning::Vertex { of } => (of, spec.items[of].base),
+        Meaning::Position { of, first } => (of, first),
+        _ => return None,
+    };
+    let range = item.variable_range()?;
+    let [first] = range.least.items().try_into().ok()?;
+    let other = Some(&spec.items[first]).filter(|other| other.is_number())?;
+    let is_pair = range.least.offset_from(&Expr::Name(first)) == Some(1)
+        && range.greatest.offset_from(&other.range.as_ref()?.greatest) == Some(1)
+        && other.parent == item.parent
+        && other.meaning != Meaning::Length
+        && other.interval.least >= first_index.into()
+        && (of < first) == (of < id);
+    is_pair.then_some(first)
 }
 
 fn tests(spec: &Spec) -> Option<Tests> {
-    let outer = spec.root.iter().filter_map(|step| match step {
-        Step::Item(id) => Some(*id),
-        Step::Require(_) => None,
-    });
-    let [count, repeat] = outer.collect::<Vec<_>>()[..] else {
-        return None;
-    };
-    if !matches!(&spec.items[repeat].kind, Kind::Repeat { count: rounds, .. } if *rounds == Expr::Name(count))
-    {
+    let outer = Vec::from_iter(spec.root.iter().filter_map(Step::item));
+    let [count, repeat] = outer.try_into().ok()?;
+    if !spec.items[repeat].is_repeat() || spec.items[repeat].lengths != [Expr::Name(count)] {
         return None;
     }
+    // Tests that depend on their count could not be split or joined.
     let body = &spec.items[repeat + 1..];
-    // Tests that depend on their number could not be split or joined.
-    let outer_requirement = |index: usize| spec.root.contains(&Step::Require(index));
-    let conditions = spec
-        .requirements
+    let inner_steps = spec.blocks().skip(1).flat_map(|(_, steps)| steps);
+    let conditions = inner_steps.filter_map(Step::requirement);
+    let weights = body.iter().flat_map(|item| &item.weights);
+    let mut expressions = body
         .iter()
-        .enumerate()
-        .filter(|&(index, _)| !outer_requirement(index))
-        .map(|(_, requirement)| &requirement.condition);
-    let ranges = body.iter().flat_map(|item| match &item.kind {
-        Kind::Number { range, .. } | Kind::Array { range, .. } => std::slice::from_ref(range),
-        kind => kind.weights(),
-    });
-    let mut expressions = (ranges.flat_map(|range| [&range.least, &range.greatest]))
-        .chain(body.iter().flat_map(|item| item.kind.lengths()))
+        .flat_map(Item::inputs)
+        .chain(weights.flat_map(Range::ends))
         .chain(spec.totals.iter().map(|total| &total.term))
-        .chain(conditions);
-    if expressions.any(|expr| expr.items().contains(&count)) {
-        return None;
-    }
-    (is_test_count(spec, count) || body.iter().any(|item| item.meaning == Meaning::Length))
-        .then_some(Tests { count, repeat })
+        .chain(conditions.map(|index| &spec.requirements[index].condition));
+    let are_independent = !expressions.any(|expr| expr.items().contains(&count));
+    let have_lengths = body.iter().any(|item| item.meaning == Meaning::Length);
+    let are_tests = are_independent && (have_lengths || is_named_like_tests(&spec.items[count]));
+    are_tests.then_some(Tests { count, repeat })
 }

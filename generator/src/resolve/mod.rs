@@ -1,6 +1,5 @@
-//! Turns a parsed spec into the model: looks names up, then works out bounds and meanings.
+//! Turns a parsed spec into the model: looks names up, then infers bounds and meanings.
 
-mod arguments;
 mod expressions;
 mod functions;
 mod items;
@@ -8,16 +7,12 @@ mod meanings;
 mod narrow;
 #[cfg(test)]
 mod tests;
-mod text;
 
-pub(crate) use narrow::{inherit, item_needs};
-
+use crate::items::Scope;
 use crate::model::{
-    Budget, Expr, Interval, Item, ItemId, Kind, Meaning, Measure, Op, Requirement, Span, Spec, Step,
+    Budget, Expr, Item, ItemId, Measure, Op, Requirement, Span, Spec, Step, Storage,
 };
-use crate::syntax::{self, Form, Named, Node, SpecError, Statement, Word};
-
-type Resolved<T> = Result<T, SpecError>;
+use crate::syntax::{self, Form, Named, Node, Parsed, SpecError, Statement, Word, fail, fail_with};
 
 /// The most items in one spec.
 const MOST_ITEMS: usize = 1000;
@@ -33,104 +28,62 @@ impl Spec {
     /// assert!(spec.read(b"3\n1 2\n2 1\n", Strictness::Strict).is_err());
     /// ```
     pub fn parse(source: &str) -> Result<Spec, SpecError> {
-        let statements = syntax::parse(source)?;
-        let spec = Spec {
-            source: source.to_owned(),
-            items: Vec::new(),
-            root: Vec::new(),
-            requirements: Vec::new(),
-            totals: Vec::new(),
-            budgets: Vec::new(),
-            tests: None,
-            bounded: true,
-            plan: Default::default(),
-        };
         let mut resolver = Resolver {
-            spec,
+            spec: Spec::empty(source),
             visible: Vec::new(),
-            parent: None,
-            blocks: Vec::new(),
-            homes: Vec::new(),
+            path: Vec::new(),
+            paths: Vec::new(),
         };
-        let root = resolver.block(&statements)?;
-        let Resolver {
-            mut spec, homes, ..
-        } = resolver;
+        resolver.spec.root = resolver.block(&syntax::parse(source)?)?;
+        let mut spec = resolver.spec;
         if spec.items.is_empty() {
-            return Err(SpecError::new(&(0..0), "the spec describes no input")
-                .help("a spec looks like `n: 1..2e5; ints(n, 1..1e9)`"));
+            let help = "a spec looks like `n: 1..2e5; ints(n, 1..1e9)`";
+            return fail_with(&(0..0), "the spec describes no input", help);
         }
-        spec.root = root;
         narrow::narrow(&mut spec)?;
-        meanings::assign(&mut spec, &homes);
+        meanings::assign(&mut spec, &resolver.paths);
         Ok(spec)
     }
 }
 
-/// The path to a block: for each repeat or either around it, that item and the branch taken.
-type Home = Vec<(ItemId, usize)>;
+/// The path to a block: each repeat or either around it, with the branch taken.
+type Path = Vec<(ItemId, usize)>;
 
 struct Resolver {
     spec: Spec,
-    /// The items that have occurred in the current block and those around it.
+    /// The items so far in the current block and in those around it.
     visible: Vec<ItemId>,
-    parent: Option<ItemId>,
-    blocks: Home,
-    /// The block of each item.
-    homes: Vec<Home>,
+    /// The path to the current block.
+    path: Path,
+    /// The path to the block of each item.
+    paths: Vec<Path>,
 }
 
 impl Resolver {
-    fn typed(&self, span: &Span) -> &str {
-        &self.spec.source[span.clone()]
-    }
-
-    fn block(&mut self, statements: &[Statement]) -> Resolved<Vec<Step>> {
+    fn block(&mut self, statements: &[Statement]) -> Parsed<Vec<Step>> {
         let mut steps = Vec::new();
         for statement in statements {
             match statement {
                 Statement::Line(items) => self.line(items, &mut steps)?,
                 Statement::Require(condition) => self.require(condition, &mut steps)?,
-                Statement::Repeat {
+                Statement::Blocks {
                     name,
                     span,
                     count,
-                    body,
+                    blocks,
                 } => {
-                    let count = self.length(count)?;
-                    let id = self.add(
-                        name,
-                        Kind::Repeat {
-                            count: count.clone(),
-                            body: Vec::new(),
-                        },
-                        span,
-                    )?;
-                    let body = self.inner_block(id, 0, body)?;
-                    if self.spec.items.len() == id + 1 {
-                        return Err(SpecError::new(span, "this repeat holds no item"));
+                    let mut item = Item::default();
+                    (item.keyword, item.storage) = match count {
+                        Some(_) => ("repeat", Storage::Rounds),
+                        None => ("either", Storage::Branch),
+                    };
+                    item.lengths
+                        .extend(count.as_ref().map(|n| self.length(n)).transpose()?);
+                    let id = self.add(name, item, span)?;
+                    self.inner_blocks(id, blocks)?;
+                    if count.is_some() && self.spec.items.len() == id + 1 {
+                        return fail(span, "this repeat holds no item");
                     }
-                    self.spec.items[id].kind = Kind::Repeat { count, body };
-                    steps.push(Step::Item(id));
-                }
-                Statement::Either {
-                    name,
-                    span,
-                    branches,
-                } => {
-                    let id = self.add(
-                        name,
-                        Kind::Either {
-                            branches: Vec::new(),
-                        },
-                        span,
-                    )?;
-                    let branches = branches
-                        .iter()
-                        .enumerate()
-                        .map(|(index, branch)| self.inner_block(id, index, branch))
-                        .collect::<Resolved<_>>()?;
-                    self.spec.items[id].kind = Kind::Either { branches };
                     steps.push(Step::Item(id));
                 }
             }
@@ -138,93 +91,64 @@ impl Resolver {
         Ok(steps)
     }
 
-    fn inner_block(
-        &mut self,
-        id: ItemId,
-        branch: usize,
-        statements: &[Statement],
-    ) -> Resolved<Vec<Step>> {
-        let (visible, parent) = (self.visible.len(), self.parent.replace(id));
-        self.blocks.push((id, branch));
-        let steps = self.block(statements)?;
-        self.blocks.pop();
-        self.visible.truncate(visible);
-        self.parent = parent;
-        Ok(steps)
-    }
-
-    fn line(&mut self, items: &[Named], steps: &mut Vec<Step>) -> Resolved<()> {
-        for (index, item) in items.iter().enumerate() {
-            let kind = self.item(item)?;
-            if items.len() > 1
-                && matches!(kind, Kind::Grid { .. } | Kind::Tree { .. } | Kind::Graph(_))
-            {
-                let cause = format!("a {} takes lines of its own", kind.keyword());
-                return Err(
-                    SpecError::new(&item.node.span, cause).help("set it apart with `;`, not `,`")
-                );
-            }
-            let id = self.add(&item.name, kind, &item.node.span)?;
-            self.spec.items[id].ends_line = index + 1 == items.len();
-            steps.push(Step::Item(id));
+    fn inner_blocks(&mut self, id: ItemId, blocks: &[Vec<Statement>]) -> Parsed<()> {
+        let visible = self.visible.len();
+        for (branch, statements) in blocks.iter().enumerate() {
+            self.path.push((id, branch));
+            let steps = self.block(statements)?;
+            self.spec.items[id].blocks.push(steps);
+            self.path.pop();
+            self.visible.truncate(visible);
         }
         Ok(())
     }
 
-    fn add(&mut self, name: &Option<Word>, kind: Kind, span: &Span) -> Resolved<ItemId> {
+    fn line(&mut self, items: &[Named], steps: &mut Vec<Step>) -> Parsed<()> {
+        for (index, named) in items.iter().enumerate() {
+            let (mut item, span) = (self.item(named)?, &named.node.span);
+            if items.len() > 1 && item.own_lines {
+                let cause = format!("a {} takes lines of its own", item.keyword);
+                return fail_with(span, cause, "set it apart with `;`, not `,`");
+            }
+            item.ends_line = index + 1 == items.len() && !item.own_lines;
+            steps.push(Step::Item(self.add(&named.name, item, span)?));
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, name: &Option<Word>, mut item: Item, span: &Span) -> Parsed<ItemId> {
         let id = self.spec.items.len();
         if id == MOST_ITEMS {
-            return Err(SpecError::new(
-                span,
-                format!("the spec has more items than the limit of {MOST_ITEMS}"),
-            )
-            .help("use `ints` or `repeat`"));
+            let cause = format!("the spec has more items than the limit of {MOST_ITEMS}");
+            return fail_with(span, cause, "use `ints` or `repeat`");
         }
-        if let Some(name) = name
-            && self.in_scope(name.text).is_some()
-        {
-            return Err(SpecError::new(
-                &name.span,
-                format!("`{}` already names an item", name.text),
-            )
-            .help("give this one another name, or none"));
+        if let Some(name) = name.as_ref().filter(|n| self.in_scope(n.text).is_some()) {
+            let cause = format!("`{}` already names an item", name.text);
+            return fail_with(&name.span, cause, "give this one another name, or none");
         }
-        self.spec.items.push(Item {
-            name: name.as_ref().map(|name| name.text.to_owned()),
-            kind,
-            parent: self.parent,
-            ends_line: true,
-            meaning: Meaning::Plain,
-            indexed_by: None,
-            interval: Interval::ANY,
-            extent: Interval::ANY,
-            totals: Vec::new(),
-            span: span.clone(),
-        });
+        item.name = name.as_ref().map(|name| name.text.to_owned());
+        item.parent = self.path.last().map(|&(outer, _)| outer);
+        item.span = span.clone();
+        self.spec.items.push(item);
         self.visible.push(id);
-        self.homes.push(self.blocks.clone());
+        self.paths.push(self.path.clone());
         Ok(id)
     }
 
     fn in_scope(&self, name: &str) -> Option<ItemId> {
-        self.visible
-            .iter()
-            .copied()
-            .find(|&id| self.spec.items[id].name.as_deref() == Some(name))
+        self.spec.named(name).find(|id| self.visible.contains(id))
     }
 
     /// Adds a requirement for each part of a condition that must hold by itself.
-    fn require(&mut self, node: &Node, steps: &mut Vec<Step>) -> Resolved<()> {
+    fn require(&mut self, node: &Node, steps: &mut Vec<Step>) -> Parsed<()> {
+        let whole = [node.span.clone(), node.span.clone()];
         let parts = match &node.form {
             Form::Binary(Op::And, left, right) => {
                 self.require(left, steps)?;
                 return self.require(right, steps);
             }
             Form::Chain(operands, relations) => self.comparisons(operands, relations)?,
-            _ => vec![(
-                self.condition(node)?,
-                [node.span.clone(), node.span.clone()],
-            )],
+            _ => vec![(self.condition(node)?, whole)],
         };
         for (condition, sides) in parts {
             let index = self.spec.requirements.len();
@@ -248,26 +172,24 @@ impl Resolver {
         let Expr::Binary(op, left, right) = condition else {
             return None;
         };
+        let totals = &self.spec.totals;
         let budget = |sum: &Expr, most: Expr, span: &Span| {
             let start = match *sum {
-                Expr::Total(index) if self.spec.totals[index].fold == Op::Add => {
-                    self.spec.totals[index].over
-                }
+                Expr::Total(index) if totals[index].fold == Op::Add => totals[index].over,
                 Expr::Measure(Measure::Sum, array) => array,
                 _ => return None,
             };
-            let mut known = most.items().iter().all(|&id| id < start);
-            most.leaves(&mut |leaf| {
-                known &=
-                    !matches!(*leaf, Expr::Total(index) if self.spec.totals[index].over >= start)
+            let comes_late = most.any_leaf(|leaf| match *leaf {
+                Expr::Name(id) | Expr::Measure(_, id) => id >= start,
+                Expr::Total(index) => totals[index].over >= start,
+                _ => false,
             });
-            let name = self.typed(span).to_owned();
-            known.then(|| Budget {
+            (!comes_late).then(|| Budget {
                 sum: sum.clone(),
                 most,
                 exact: *op == Op::Equal,
                 requirement,
-                name,
+                name: self.typed(span).to_owned(),
             })
         };
         match op {

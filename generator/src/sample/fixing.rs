@@ -1,15 +1,13 @@
 //! `--set`: the spec that remains when some integers are fixed, and the bounds that they pass.
 
-use std::sync::OnceLock;
-
-use crate::families::TABLES;
-use crate::model::{Expr, Interval, ItemId, Kind, Op, Range, Requirement, Spec, Step};
+use crate::families::{TABLES, Table};
+use crate::items;
+use crate::model::{Expr, Interval, ItemId, Range, Requirement, Spec, Step};
 use crate::recipe::{Recipe, RecipeError};
-use crate::resolve::inherit;
 
 pub(super) struct Fixed {
     pub(super) spec: Spec,
-    pub(super) lifts_budget: bool,
+    /// The text of each requirement that was dropped.
     exceeded: Vec<String>,
 }
 
@@ -20,106 +18,67 @@ impl Spec {
     /// on this spec.
     pub fn exceeded(&self, recipe: &Recipe) -> Result<Vec<String>, RecipeError> {
         let uses = self.plan().uses;
-        if let Some((slot, _)) = recipe.choices.made().find(|&(slot, _)| !uses.has(slot)) {
-            let (name, about) = (TABLES[slot].name, TABLES[slot].about);
-            return Err(RecipeError(format!(
-                "this spec has no use for `{name}`, which chooses {about}"
-            )));
+        if let Some((id, _)) = recipe.choices.made().find(|&(id, _)| !uses.has(id)) {
+            let Table { name, about, .. } = TABLES[id];
+            let cause = format!("this spec has no use for `{name}`, which chooses {about}");
+            return Err(RecipeError(cause));
         }
         Ok(self.fixed(recipe)?.exceeded)
     }
 
-    /// Each fixed integer's range becomes its value, and the old range a pair of requirements, so
+    /// Each fixed integer's range becomes its value. The old range becomes two requirements, so
     /// that the integers before it adapt. Requirements that can then never hold are dropped.
     pub(super) fn fixed(&self, recipe: &Recipe) -> Result<Fixed, RecipeError> {
-        let mut spec = Spec {
-            plan: OnceLock::new(),
-            ..self.clone()
-        };
+        let mut spec = self.uncached();
+        let is_integer = |name: &&str| self.integers_named(name).next().is_some();
         for (name, value) in &recipe.fixed {
-            if self.integers_named(name).next().is_none() {
+            if !is_integer(&&name[..]) {
                 let names = self.items.iter().filter_map(|item| item.name.as_deref());
-                let integers = names.filter(|name| self.integers_named(name).next().is_some());
-                return Err(RecipeError::unknown(
-                    name,
-                    "an integer of the spec",
-                    integers,
-                ));
+                let known = names.filter(is_integer);
+                return Err(RecipeError::unknown(name, "an integer of the spec", known));
             }
             self.integers_named(name)
-                .for_each(|id| spec.fix(id, *value));
+                .for_each(|id| fix(&mut spec, id, *value));
         }
         spec.items
             .iter_mut()
             .for_each(|item| item.interval = Interval::ANY);
-        inherit(&mut spec);
+        spec.apply_ranges();
 
-        let mut exceeded = Vec::new();
-        let mut lifts_budget = false;
-        // The integers' own bounds, which were added last, are named first.
-        let stated = self.requirements.len();
+        // The integers' own bounds were added last, and are reported first.
+        let (mut exceeded, stated) = (Vec::new(), self.requirements.len());
         for index in (stated..spec.requirements.len()).chain(0..stated) {
-            if spec.interval(&spec.requirements[index].condition) == Interval::new(0, 0) {
+            if spec.interval(&spec.requirements[index].condition) == Interval::FALSE {
                 spec.requirements[index].condition = Expr::Constant(1);
                 exceeded.push(spec.requirements[index].text.clone());
-                lifts_budget |= spec
-                    .budgets
-                    .iter()
-                    .any(|budget| budget.requirement == index);
                 spec.budgets.retain(|budget| budget.requirement != index);
             }
         }
-        Ok(Fixed {
-            spec,
-            lifts_budget,
-            exceeded,
-        })
+        Ok(Fixed { spec, exceeded })
     }
+}
 
-    fn fix(&mut self, id: ItemId, value: i64) {
-        let value = Expr::Constant(value.into());
-        let Kind::Number { range, .. } = &mut self.items[id].kind else {
-            unreachable!("only integers are fixed");
-        };
-        let Range { least, greatest } = std::mem::replace(
-            range,
-            Range {
-                least: value.clone(),
-                greatest: value,
-            },
-        );
-        let name = self.items[id].label();
-        let bounds = [
-            (
-                format!("{name} >= {}", self.show(&least, 0)),
-                least,
-                Expr::Name(id),
-            ),
-            (
-                format!("{name} <= {}", self.show(&greatest, 0)),
-                Expr::Name(id),
-                greatest,
-            ),
-        ];
-        for (text, lower, upper) in bounds {
-            let step = Step::Require(self.requirements.len());
-            let condition = Expr::binary(Op::AtMost, lower, upper);
-            self.requirements.push(Requirement {
-                condition,
-                text,
-                span: self.items[id].span.clone(),
-            });
-            let block = match self.items[id]
-                .parent
-                .map(|outer| &mut self.items[outer].kind)
-            {
-                Some(Kind::Repeat { body, .. }) => body,
-                Some(Kind::Either { branches }) => (branches.iter_mut())
-                    .find(|branch| branch.contains(&Step::Item(id)))
-                    .expect("an item is in its parent"),
-                _ => &mut self.root,
-            };
-            block.push(step);
-        }
+fn fix(spec: &mut Spec, id: ItemId, value: i64) {
+    let fixed = items::number(Range::exactly(Expr::Constant(value.into())), 0);
+    let (item, own) = (&mut spec.items[id], Expr::Name(id));
+    let old = std::mem::replace(&mut item.range, fixed.range).expect("an integer has a range");
+    item.kind = fixed.kind;
+    let (parent, name) = (item.parent, item.label().to_owned());
+    let conditions = [old.least.at_most(&own), own.at_most(&old.greatest)];
+    for ((condition, end), sign) in conditions.into_iter().zip(old.ends()).zip([">=", "<="]) {
+        let step = Step::Require(spec.requirements.len());
+        let text = format!("{name} {sign} {}", spec.show(end, 0));
+        let span = spec.items[id].span.clone();
+        spec.requirements.push(Requirement {
+            condition,
+            text,
+            span,
+        });
+        let blocks = parent.map(|outer| &mut spec.items[outer].blocks);
+        let own = blocks
+            .into_iter()
+            .flatten()
+            .find(|block| block.contains(&Step::Item(id)));
+        own.unwrap_or(&mut spec.root).push(step);
     }
 }

@@ -1,13 +1,12 @@
-//! Choosing the lengths of a block, which compete for budgets and for room.
+//! Chooses the lengths of a block, which compete for budgets and for room.
 
-use super::lookahead::{Limits, exactly};
+use super::lookahead::Limits;
 use super::nearest::{End, Unknown};
-use super::plan::variable;
-use super::{Bounds, DeadEnd, Drawn, Sampler, Split, Status};
-use crate::families::{Density, Family, Favour, Sizes};
-use crate::model::{Expr, Interval, ItemId, Kind, Step};
+use super::sampler::{DeadEnd, Drawn, Sampler, Status};
+use crate::families::{Density, Family, Favour, Sizes, Split};
+use crate::model::{Bounds, Expr, Interval, ItemId, Step};
 
-/// What one length is to be, within what is allowed.
+/// What one length should be, as far as that is allowed.
 #[derive(Clone, Copy)]
 enum Target {
     Family(Sizes),
@@ -18,43 +17,32 @@ impl Sampler<'_> {
     /// Decides the early sizes of a block that is starting.
     pub(super) fn choose_lengths(&mut self, block: &[Step]) -> Drawn {
         let plan = self.plan;
-        let mut sizes = block.iter().filter_map(|step| match *step {
-            Step::Item(id) if plan.items[id].is_early => Some(id),
-            _ => None,
-        });
-        let Some(first) = sizes.next() else {
-            return Ok(());
+        let mut early = block
+            .iter()
+            .filter_map(Step::item)
+            .filter(|&id| plan.items[id].is_early);
+        let mut sizes = match (early.next(), early.next()) {
+            (None, _) => return Ok(()),
+            (Some(only), None) => return self.choose_length(only).map(drop),
+            (Some(first), Some(second)) => Vec::from_iter([first, second].into_iter().chain(early)),
         };
-        let Some(second) = sizes.next() else {
-            return self.choose_length(first).map(drop);
-        };
-        let mut sizes: Vec<ItemId> = [first, second].into_iter().chain(sizes).collect();
-
         let favour = self.choices.get().unwrap_or(Favour::First);
-        let family = self.sizes();
-        self.choose_density(block, family)?;
+        self.choose_density(block)?;
         sizes.retain(|&id| self.statuses[id] == Status::Open);
         if matches!(favour, Favour::Last | Favour::OnlyLast) {
             sizes.reverse();
         }
-        let common = if favour == Favour::Balanced {
-            self.common_length(&sizes)
-        } else {
-            u64::MAX
-        };
+        let common = (favour == Favour::Balanced).then(|| self.common_length(&sizes));
         let mut previous: Option<i128> = None;
         for (place, &id) in sizes.iter().enumerate() {
             let target = match (favour, previous) {
                 (Favour::Equal, Some(previous)) => Target::Near(previous),
                 (Favour::Halving, Some(previous)) => Target::Near(previous / 2),
                 (Favour::OnlyFirst | Favour::OnlyLast, Some(_)) => Target::Family(Sizes::Least),
-                _ => Target::Family(family),
+                _ => self.usual_target(),
             };
-            let most = if place + 1 < sizes.len() {
-                common
-            } else {
-                u64::MAX
-            };
+            // The last length may take whatever the others have left.
+            let most = common.filter(|_| place + 1 < sizes.len());
             previous = Some(self.decide(id, target, most)?);
         }
         Ok(())
@@ -62,69 +50,68 @@ impl Sampler<'_> {
 
     /// Decides one size by itself.
     pub(super) fn choose_length(&mut self, id: ItemId) -> Drawn<i128> {
-        match self.spec.tests {
-            Some(tests) if tests.count == id => self.choose_tests(id),
-            _ => self.decide(id, Target::Family(self.sizes()), u64::MAX),
-        }
-    }
-
-    fn sizes(&self) -> Sizes {
-        let usual = if self.recipe.size.is_some() {
-            Sizes::Greatest
-        } else {
-            Sizes::Uniform
-        };
-        self.choices.get().unwrap_or(usual)
-    }
-
-    fn choose_tests(&mut self, id: ItemId) -> Drawn<i128> {
         let target = match self.split() {
+            _ if !self.spec.is_test_count(id) => self.usual_target(),
             None => Target::Family(Sizes::Magnitudes),
             Some(Split::One) => Target::Near(1),
             Some(Split::Few) => Target::Near(self.stream.between(2, 3).into()),
             Some(Split::Most) => Target::Family(Sizes::Greatest),
             Some(split @ (Split::Many | Split::TinyThenHuge | Split::HugeThenTiny)) => {
-                // The tiny tests leave half of a budget, however many more their own bound allows.
-                let own = self.reach_item(id);
-                let most = own.greatest.min(self.limit.length.into()).max(own.least);
-                let doubled = Interval::new(own.least, 2 * most.max(0));
-                let fitting = self
-                    .extreme(Unknown::Value(id), doubled, End::Greatest, Limits::Soft)
-                    .unwrap_or(0);
-                Target::Near(
-                    if split == Split::Many {
-                        fitting.clamp(0, most.max(0)).isqrt()
-                    } else {
-                        fitting / 2
-                    }
-                    .max(2),
-                )
+                // Tiny tests take at most half of a budget. To see whether the budget or the count's
+                // own bound is the limit, the search goes up to twice that bound.
+                let own = self.predict_variable(id);
+                let most = own
+                    .greatest
+                    .min(self.limit.length.into())
+                    .max(own.least.max(0));
+                let (unknown, doubled) =
+                    (Unknown::Variable(id), Interval::new(own.least, 2 * most));
+                let fitting = self.extreme(unknown, doubled, End::Greatest, Limits::Soft);
+                Target::Near(match (split, fitting.unwrap_or(0)) {
+                    (Split::Many, fitting) => fitting.clamp(0, most).isqrt().max(2),
+                    (_, fitting) => (fitting / 2).max(2),
+                })
             }
         };
-        self.decide(id, target, u64::MAX)
+        self.decide(id, target, None)
     }
 
-    fn choose_density(&mut self, block: &[Step], family: Sizes) -> Drawn {
+    /// How many tests to make. `None` means a count of any magnitude.
+    pub(super) fn split(&self) -> Option<Split> {
+        let have_sizes = self
+            .spec
+            .tests
+            .is_some_and(|t| self.plan.items[t.repeat].holds_sizes);
+        let usual = if have_sizes { Split::One } else { Split::Most };
+        self.choices.get().or(self.recipe.size.map(|_| usual))
+    }
+
+    fn usual_target(&self) -> Target {
+        let usual = self.recipe.size.map_or(Sizes::Uniform, |_| Sizes::Greatest);
+        Target::Family(self.choices.get().unwrap_or(usual))
+    }
+
+    /// Decides the vertices and edges of each graph together, if the recipe chose a density.
+    fn choose_density(&mut self, block: &[Step]) -> Drawn {
         let density = self.choices.get().unwrap_or(Density::Free);
-        for step in block {
-            let Step::Item(id) = *step else { continue };
-            if let Kind::Graph(graph) = &self.spec.items[id].kind
-                && let (&Expr::Name(vertices), &Expr::Name(edges)) = (&graph.vertices, &graph.edges)
-                && vertices != edges
-                && [vertices, edges]
-                    .iter()
-                    .all(|&id| self.plan.items[id].is_early && self.statuses[id] == Status::Open)
-            {
-                match density {
-                    Density::Free => {}
-                    Density::Sparse => {
-                        let count = self.decide(vertices, Target::Family(family), u64::MAX)?;
-                        self.decide(edges, Target::Near(count - 1), u64::MAX)?;
-                    }
-                    Density::Dense => {
-                        self.decide(edges, Target::Family(family), u64::MAX)?;
-                        self.decide(vertices, Target::Family(Sizes::Least), u64::MAX)?;
-                    }
+        for id in block.iter().filter_map(Step::item) {
+            let item = &self.spec.items[id];
+            let is_open =
+                |id: ItemId| self.plan.items[id].is_early && self.statuses[id] == Status::Open;
+            let (Some(_), &[Expr::Name(n), Expr::Name(m)]) = (item.graph(), &item.lengths[..])
+            else {
+                continue;
+            };
+            match density {
+                _ if n == m || !is_open(n) || !is_open(m) => {}
+                Density::Free => {}
+                Density::Sparse => {
+                    let vertices = self.decide(n, self.usual_target(), None)?;
+                    self.decide(m, Target::Near(vertices - 1), None)?;
+                }
+                Density::Dense => {
+                    self.decide(m, self.usual_target(), None)?;
+                    self.decide(n, Target::Family(Sizes::Least), None)?;
                 }
             }
         }
@@ -137,9 +124,8 @@ impl Sampler<'_> {
         while too_large - fits > 1 {
             let length = fits.midpoint(too_large);
             for &id in sizes {
-                let own = self.reach_item(id);
-                let least = i128::from(length).clamp(own.least, own.greatest);
-                (self.statuses[id], self.intervals[id]) = (Status::Begun, exactly(least));
+                let own = self.predict_variable(id);
+                self.assign(id, i128::from(length).clamp(own.least, own.greatest));
             }
             match sizes
                 .iter()
@@ -155,50 +141,41 @@ impl Sampler<'_> {
         fits
     }
 
-    /// Where no modest value is legal, takes the least that is.
-    fn decide(&mut self, id: ItemId, target: Target, most: u64) -> Drawn<i128> {
-        let plan = &self.plan.items[id];
-        self.refresh(
-            plan.others.iter().copied().take_while(|&other| other < id),
-            Limits::Hard,
-        );
-        let own = Bounds::of(self.reach_item(id))
-            .ok_or(DeadEnd::Item(id))?
-            .interval();
-        let most = i128::from(most.min(self.limit.length))
-            .min(self.most_for(id, &variable(self.spec, id)));
-        let modest = Interval::new(own.least, most.clamp(own.least, own.greatest));
-        let unknown = Unknown::Value(id);
-        let length = match self.wished(unknown, modest, target) {
-            Some(length) => length,
-            None => self
-                .extreme(unknown, own, End::Least, Limits::Hard)
-                .ok_or_else(|| self.blame(unknown, own.least))?,
-        };
-        (self.statuses[id], self.intervals[id]) = (Status::Begun, exactly(length));
+    /// Gives a size its value. If none is within the soft limits, it takes the least legal one.
+    fn decide(&mut self, id: ItemId, target: Target, most: Option<u64>) -> Drawn<i128> {
+        let related = self.plan.items[id].related.iter().copied();
+        self.refresh(related.take_while(|&other| other < id), Limits::Hard);
+        let own = Bounds::of(self.predict_variable(id)).ok_or(DeadEnd::Item(id))?;
+        let share = self.most_for(id, &self.spec.items[id].variable(id));
+        let most = share.min(most.unwrap_or(u64::MAX).min(self.limit.length).into());
+        let soft = Bounds::new(own.least, own.clamp(most)).interval();
+        let unknown = Unknown::Variable(id);
+        let length = self
+            .closest_to(target, unknown, soft)
+            .or_else(|| self.extreme(unknown, own.interval(), End::Least, Limits::Hard))
+            .ok_or_else(|| self.blame(unknown, own.least.into()))?;
+        self.assign(id, length);
         Ok(length)
     }
 
-    fn wished(&mut self, unknown: Unknown, interval: Interval, target: Target) -> Option<i128> {
+    fn closest_to(&mut self, target: Target, unknown: Unknown, among: Interval) -> Option<i128> {
         let family = match target {
-            Target::Family(Sizes::Greatest) => {
-                return self.extreme(unknown, interval, End::Greatest, Limits::Soft);
-            }
-            Target::Family(Sizes::Least) => {
-                return self.extreme(unknown, interval, End::Least, Limits::Soft);
-            }
-            Target::Family(Sizes::Mixed) => {
-                let family = Sizes::any(&mut self.stream);
-                let family = self.stream.pick(&[family, Sizes::Greatest, Sizes::Least]);
-                return self.wished(unknown, interval, Target::Family(family));
-            }
-            Target::Near(target) => return self.nearest(unknown, interval, target).ok(),
+            Target::Near(length) => return self.nearest(unknown, among, length).ok(),
             Target::Family(family) => family,
         };
-        let allowed = self.allowed(unknown, interval, Limits::Soft)?;
+        let allowed = match family {
+            Sizes::Greatest => return self.extreme(unknown, among, End::Greatest, Limits::Soft),
+            Sizes::Least => return self.extreme(unknown, among, End::Least, Limits::Soft),
+            Sizes::Mixed => {
+                let family = Sizes::any(&mut self.stream);
+                let family = self.stream.pick(&[family, Sizes::Greatest, Sizes::Least]);
+                return self.closest_to(Target::Family(family), unknown, among);
+            }
+            _ => self.allowed(unknown, among)?,
+        };
         let power = |most: i128| 1 << most.max(1).ilog2();
         let width = (allowed.greatest - allowed.least) as u64;
-        let target = match family {
+        let length = match family {
             Sizes::Nearly => allowed.greatest - 1,
             Sizes::Power => power(allowed.greatest),
             Sizes::AbovePower => power(allowed.greatest - 1) + 1,
@@ -206,6 +183,6 @@ impl Sampler<'_> {
             Sizes::Magnitudes => allowed.least + i128::from(self.stream.any_magnitude(width)),
             _ => allowed.least + i128::from(self.stream.up_to(width)),
         };
-        self.nearest(unknown, allowed, target).ok()
+        self.nearest(unknown, allowed, length).ok()
     }
 }

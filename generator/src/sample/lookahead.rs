@@ -1,347 +1,278 @@
-//! Whether an input that is partly drawn may still turn out legal, by interval arithmetic.
+//! Tells by interval arithmetic whether an input that is partly drawn can still become legal.
 //!
-//! What is not drawn yet stands for all that it may become. The answer "no" is therefore certain,
-//! and "yes" becomes so once all that a condition names is drawn.
+//! A variable that is not drawn yet is an interval of all that it may become. So "no" is always
+//! certain, and "yes" is certain once everything that a condition names is drawn.
 
-use std::cell::RefCell;
+use super::plan::Condition;
+use super::sampler::{DeadEnd, Drawn, Sampler, Status};
+use crate::model::{Bounds, Expr, Interval, ItemId, Measure, Op, Range};
 
-use super::plan::{Need, range_of};
-use super::{Bounds, DeadEnd, Drawn, Sampler, Status};
-use crate::model::{Expr, Interval, ItemId, Kind, Measure, Op, Range};
-
-const INFINITY: i128 = Expr::INFINITY;
-const FALSE: Interval = Interval::new(0, 0);
-
-/// How hard to try for the limit and for even shares of budgets.
+/// Which limits a value must respect.
 #[derive(Clone, Copy, PartialEq)]
 pub(super) enum Limits {
-    /// Only the spec's own conditions count.
+    /// Only the spec's own conditions.
     Hard,
+    /// Also the recipe's size, and an even share of each budget.
     Soft,
 }
 
-/// Figures of arrays and words.
-#[derive(Default)]
-pub(super) struct Figures {
-    /// Those of finished items. They cost O(n), and a repeat may ask in every round.
-    known: RefCell<Vec<(ItemId, Measure, i128)>>,
-    /// The one that is being tried for the item in hand.
-    pub(super) tried: Option<(ItemId, usize, Interval)>,
-}
-
-impl Figures {
-    pub(super) fn forget(&mut self, id: ItemId) {
-        self.known.get_mut().retain(|&(item, ..)| item != id);
-    }
-}
-
-pub(super) fn exactly(value: impl Into<i128>) -> Interval {
-    let value = value.into();
-    Interval::new(value, value)
-}
-
 impl Sampler<'_> {
-    /// An expression all of whose names are drawn.
+    /// An expression all of whose names are decided.
+    #[inline(always)]
     pub(super) fn eval(&self, expr: &Expr) -> Option<i128> {
         match expr {
             Expr::Constant(constant) => Some(*constant),
             Expr::Name(id) => Some(self.intervals[*id].least),
-            Expr::Total(_) => self.built.eval(expr),
-            Expr::Measure(measure, id) => Some(self.figure(expr, measure, *id)),
-            Expr::Binary(op, left, right) => match (op, self.eval(left)?) {
-                (Op::And, 0) => Some(0),
-                (Op::Or, 1) => Some(1),
-                (_, left) => op.apply(left, self.eval(right)?),
-            },
+            _ => self.eval_compound(expr),
         }
     }
 
-    /// One of the lengths of item `id`.
-    pub(super) fn length(&self, id: ItemId, expr: &Expr) -> Drawn<u64> {
-        let length = self.eval(expr).map(|length| length.min(i64::MAX.into()));
-        length
-            .and_then(|length| length.try_into().ok())
+    #[inline(never)]
+    fn eval_compound(&self, expr: &Expr) -> Option<i128> {
+        match expr {
+            Expr::Measure(measure, id) => Some(self.measure(expr, measure, *id)),
+            Expr::Binary(op, left, right) => op.apply_lazily(self.eval(left)?, || self.eval(right)),
+            _ => self.built.eval(expr),
+        }
+    }
+
+    /// The first `N` lengths of an item.
+    pub(crate) fn lengths<const N: usize>(&self, id: ItemId) -> Drawn<[u64; N]> {
+        self.spec.items[id]
+            .eval_lengths(|expr| self.eval(expr))
             .ok_or(DeadEnd::Item(id))
     }
 
-    /// One of the ranges of item `id`, cut to `within`.
-    pub(super) fn bounds(&self, id: ItemId, range: &Range, within: Interval) -> Drawn<Bounds> {
-        let ends = self.eval(&range.least).zip(self.eval(&range.greatest));
-        let interval = ends.map(|(least, greatest)| {
-            Interval::new(least.max(within.least), greatest.min(within.greatest))
-        });
-        interval.and_then(Bounds::of).ok_or(DeadEnd::Item(id))
+    /// The part of a range that lies `within` an interval, unless that is empty.
+    pub(crate) fn bounds(&self, range: &Range, within: Interval) -> Option<Bounds> {
+        let own = Interval::new(self.eval(&range.least)?, self.eval(&range.greatest)?);
+        Bounds::of(own.intersect(within))
     }
 
-    fn figure(&self, expr: &Expr, measure: &Measure, id: ItemId) -> i128 {
-        let mut known = self.figures.known.borrow_mut();
-        if let Some(&(.., figure)) = known
-            .iter()
-            .find(|(item, known, _)| *item == id && known == measure)
-        {
-            return figure;
-        }
-        let figure = self.built.eval(expr).expect("a figure is always defined");
-        known.push((id, measure.clone(), figure));
-        figure
+    fn measure(&self, expr: &Expr, measure: &Measure, id: ItemId) -> i128 {
+        let mut measured = self.measured.borrow_mut();
+        let known = measured.iter().find(|m| (m.0, &m.1) == (id, measure));
+        known.map(|&(.., value)| value).unwrap_or_else(|| {
+            let value = self.built.eval(expr).expect("a measure is always defined");
+            measured.push((id, measure.clone(), value));
+            value
+        })
+    }
+
+    /// Drops the measures of an item that is being drawn again.
+    pub(super) fn forget_measures(&mut self, id: ItemId) {
+        self.measured.get_mut().retain(|&(item, ..)| item != id);
     }
 
     /// Bounds on an expression, or `None` if it is certainly undefined.
-    pub(super) fn reach(&self, expr: &Expr) -> Option<Interval> {
+    fn predict(&self, expr: &Expr) -> Option<Interval> {
         Some(match expr {
-            Expr::Constant(constant) => exactly(*constant),
+            Expr::Constant(constant) => Interval::exactly(*constant),
             Expr::Name(id) => self.intervals[*id],
             Expr::Measure(measure, id) if self.statuses[*id] == Status::Done => {
-                exactly(self.figure(expr, measure, *id))
+                Interval::exactly(self.measure(expr, measure, *id))
             }
-            Expr::Measure(measure, id) => self.foresee_figure(measure, *id)?,
+            Expr::Measure(measure, id) => self.predict_measure(measure, *id)?,
             Expr::Total(index) => {
-                let total = &self.spec.totals[*index];
-                let ahead = self.ahead(*index, None);
+                let (total, rest) = (&self.spec.totals[*index], self.remaining(*index, None));
                 match self.statuses[total.over] {
-                    Status::Open => ahead,
-                    _ => combine(total.fold, exactly(self.built.eval(expr)?), ahead)?,
+                    Status::Open => rest,
+                    _ => combine(total.fold, Interval::exactly(self.built.eval(expr)?), rest)?,
                 }
             }
-            Expr::Binary(op, left, right) => match (op, self.reach(left)?) {
-                (Op::And, FALSE) => FALSE,
+            Expr::Binary(op, left, right) => match (op, self.predict(left)?) {
+                (Op::And, Interval::FALSE) => Interval::FALSE,
                 (Op::Or, left @ Interval { least: 1, .. }) => left,
-                (Op::And | Op::Or, left) => left.apply(*op, self.reach(right).unwrap_or(FALSE)),
-                (_, left) => combine(*op, left, self.reach(right)?)?,
+                (Op::And | Op::Or, left) => {
+                    left.apply(*op, self.predict(right).unwrap_or(Interval::FALSE))
+                }
+                (_, left) => combine(*op, left, self.predict(right)?)?,
             },
         })
     }
 
-    /// Bounds on a range's values. They are well formed even if it is empty, which a need reports.
-    fn reach_range(&self, range: &Range, within: Interval) -> Interval {
+    /// Bounds on the values in a range. If it is empty, one of the plan's conditions reports that.
+    fn predict_range(&self, range: &Range, within: Interval) -> Interval {
         let least = self
-            .reach(&range.least)
-            .map_or(within.least, |interval| interval.least.max(within.least));
+            .predict(&range.least)
+            .map_or(within.least, |end| end.least);
         let greatest = self
-            .reach(&range.greatest)
-            .map_or(least, |interval| interval.greatest.min(within.greatest));
-        Interval::new(least, greatest.max(least))
+            .predict(&range.greatest)
+            .map_or(least, |end| end.greatest);
+        Interval::new(least, greatest).intersect(within).not_empty()
     }
 
-    pub(super) fn reach_item(&self, id: ItemId) -> Interval {
+    pub(super) fn predict_variable(&self, id: ItemId) -> Interval {
         let item = &self.spec.items[id];
-        range_of(&item.kind).map_or(Interval::ANY, |range| {
-            self.reach_range(range, item.interval)
-        })
+        item.variable_range()
+            .map_or(Interval::ANY, |own| self.predict_range(own, item.interval))
     }
 
-    fn foresee_figure(&self, measure: &Measure, id: ItemId) -> Option<Interval> {
+    fn predict_measure(&self, measure: &Measure, id: ItemId) -> Option<Interval> {
         let item = &self.spec.items[id];
-        if let Some((tried, index, interval)) = self.figures.tried
-            && tried == id
-            && self.plan.items[id].measures[index] == *measure
+        if let Some((tried, index, interval)) = self.tried_measure
+            && (tried, &self.plan.items[tried].measures[index]) == (id, measure)
         {
             return Some(interval);
         }
-        let len = match &item.kind {
-            Kind::Word { .. } => self.intervals[id],
-            kind => kind.lengths().try_fold(exactly(1), |product, length| {
-                combine(Op::Multiply, product, self.reach(length)?)
-            })?,
-        };
-        let len = Interval::new(len.least.max(0), len.greatest.max(0));
-        let (element, distinct) = match &item.kind {
-            Kind::Array {
-                range, distinct, ..
-            } => (self.reach_range(range, item.interval), *distinct),
-            _ => {
-                let base = i128::from(item.kind.base());
-                (
-                    Interval::new(base, len.greatest.max(1).saturating_add(base) - 1),
-                    true,
-                )
-            }
+        let mut len = item
+            .word_range()
+            .map_or(Interval::exactly(1), |_| self.intervals[id]);
+        for length in &item.lengths {
+            len = combine(Op::Multiply, len, self.predict(length)?)?;
+        }
+        let (len, base) = (len.not_negative(), i128::from(item.base));
+        let element = match item.number_range() {
+            Some(range) => self.predict_range(range, item.interval),
+            None => Interval::new(base, len.greatest.max(1).saturating_add(base) - 1),
         };
         Some(match measure {
             Measure::Len => len,
             Measure::Count(_) | Measure::Component { .. } => Interval::new(0, len.greatest),
-            Measure::Min => repeated(Op::Min, len, element),
-            Measure::Max => repeated(Op::Max, len, element),
+            Measure::Min | Measure::Max => repeated(measure.fold(), len, element),
             Measure::Sum => {
-                // Distinct values are at least 0, 1, 2 and so on inside either end of their range.
-                let spread = if distinct {
-                    len.least.saturating_mul(len.least - 1) / 2
-                } else {
-                    0
-                };
+                // Distinct values lie at least 0, 1, 2 and so on inside each end of their range.
+                let inset =
+                    i128::from(item.distinct) * (len.least.saturating_mul(len.least - 1) / 2);
                 let sum = repeated(Op::Add, len, element);
-                let least = sum.least.saturating_add(spread);
-                Interval::new(least, sum.greatest.saturating_sub(spread).max(least))
+                let least = sum.least.saturating_add(inset);
+                Interval::new(least, sum.greatest.saturating_sub(inset)).not_empty()
             }
         })
     }
 
-    /// What is still to be folded into a total: in all, or in the current round of `within`.
-    pub(super) fn ahead(&self, index: usize, within: Option<ItemId>) -> Interval {
+    /// What is still to be added to a total: in all, or in the current round of the repeat `within`.
+    pub(super) fn remaining(&self, index: usize, within: Option<ItemId>) -> Interval {
         let total = &self.spec.totals[index];
-        let mut ahead = match self.statuses[total.after] {
-            Status::Done => nothing(total.fold),
-            _ => self.reach(&total.term).unwrap_or(Interval::ANY),
+        let (fold, nothing) = (total.fold, Interval::exactly(total.fold.identity()));
+        let mut rest = match self.statuses[total.after] {
+            Status::Done => nothing,
+            _ => self.predict(&total.term).unwrap_or(Interval::ANY),
         };
-        let blocks = self.spec.around(total.after);
-        for outer in blocks.take_while(|&outer| outer >= total.over && Some(outer) != within) {
-            let states = &self.states[outer];
-            ahead = match (&self.spec.items[outer].kind, self.statuses[outer]) {
-                (_, Status::Done) => nothing(total.fold),
-                (Kind::Repeat { count, .. }, Status::Open) => {
-                    repeated(total.fold, self.reach(count).unwrap_or(FALSE), ahead)
+        for outer in self
+            .spec
+            .spanned(total)
+            .take_while(|&outer| Some(outer) != within)
+        {
+            // A repeat has a count, and an either has none.
+            rest = match (self.spec.items[outer].lengths.first(), self.statuses[outer]) {
+                (_, Status::Done) => nothing,
+                (Some(count), Status::Open) => {
+                    repeated(fold, self.predict(count).unwrap_or(Interval::FALSE), rest)
                 }
-                (Kind::Repeat { .. }, Status::Begun) => {
-                    let totals = &self.plan.items[outer].totals_within;
-                    let place = totals
-                        .iter()
-                        .position(|&other| other == index)
-                        .expect("it is within");
-                    let rest = repeated(
-                        total.fold,
-                        exactly(states.at.left()),
-                        states.round_adds[place],
-                    );
-                    combine(total.fold, ahead, rest).unwrap_or(Interval::ANY)
+                (Some(_), Status::Begun) => {
+                    let (state, totals) =
+                        (&self.states[outer], &self.plan.items[outer].totals_within);
+                    let each = state.round_adds[totals.partition_point(|&other| other < index)];
+                    let later = repeated(fold, Interval::exactly(state.at.left()), each);
+                    combine(fold, rest, later).unwrap_or(Interval::ANY)
                 }
-                (_, Status::Open) => repeated(total.fold, Interval::new(0, 1), ahead),
-                (_, Status::Begun) => ahead,
+                (None, Status::Open) => repeated(fold, Interval::new(0, 1), rest),
+                (None, Status::Begun) => rest,
             };
         }
-        ahead
+        rest
     }
 
-    /// Brings the bounds of open numbers and words up to date with what is drawn.
-    pub(super) fn refresh(&mut self, ids: impl Iterator<Item = ItemId>, aim: Limits) {
+    /// Updates the intervals of open variables with what has been drawn.
+    pub(super) fn refresh(&mut self, ids: impl Iterator<Item = ItemId>, limits: Limits) {
         for id in ids {
             if self.statuses[id] == Status::Open {
-                let mut interval = self.reach_item(id);
-                if aim == Limits::Soft && self.plan.items[id].is_size {
-                    interval.greatest = interval
-                        .greatest
-                        .min(self.limit.length.into())
-                        .max(interval.least);
+                let mut interval = self.predict_variable(id);
+                if limits == Limits::Soft && self.plan.items[id].is_size {
+                    interval.greatest = interval.greatest.min(self.limit.length.into());
                 }
-                self.intervals[id] = interval;
+                self.intervals[id] = interval.not_empty();
             }
         }
     }
 
-    /// The first thing that certainly cannot hold, of those that rest on item `id`.
-    pub(super) fn conflict(&mut self, id: ItemId, aim: Limits) -> Option<DeadEnd> {
+    /// The first condition or limit that depends on item `id` and certainly cannot hold.
+    pub(super) fn conflict(&mut self, id: ItemId, limits: Limits) -> Option<DeadEnd> {
         let plan = &self.plan.items[id];
-        self.refresh(plan.others.iter().copied(), aim);
-        let mut needs = plan.needs.iter().map(|&index| &self.plan.needs[index]);
-        if let Some(need) = needs.find(|need| self.is_lost(need)) {
-            return Some(need.source);
+        self.refresh(plan.related.iter().copied(), limits);
+        let mut conditions = plan.conditions.iter().map(|&at| &self.plan.conditions[at]);
+        if let Some(condition) = conditions.find(|condition| self.must_fail(condition)) {
+            return Some(condition.source);
         }
         let room = i128::from(self.limit.room);
         let overflows = |(cost, greatest): &(Expr, i128)| {
-            *greatest > room && self.reach(cost).is_some_and(|cost| cost.least > room)
+            *greatest > room && self.predict(cost).is_some_and(|cost| cost.least > room)
         };
         let overspends = |&total: &usize| {
-            self.share(total)
-                .is_some_and(|(share, repeat)| self.ahead(total, Some(repeat)).least > share)
+            let share = self.share(total);
+            share.is_some_and(|(share, repeat)| self.remaining(total, Some(repeat)).least > share)
         };
-        (aim == Limits::Soft
-            && (plan.costs.iter().any(overflows) || plan.spends.iter().any(overspends)))
-        .then_some(DeadEnd::Item(id))
+        let too_large = || plan.costs.iter().any(overflows) || plan.budgets.iter().any(overspends);
+        (limits == Limits::Soft && too_large()).then_some(DeadEnd::Item(id))
     }
 
-    /// What is left of a budget's share, and the repeat for whose current round it is.
-    pub(super) fn share(&self, total: usize) -> Option<(i128, ItemId)> {
+    /// What is left of the current round's share of a budget, and the repeat that has that round.
+    fn share(&self, total: usize) -> Option<(i128, ItemId)> {
         let (ceiling, repeat) = self.ceilings[total]?;
-        Some((
-            ceiling.saturating_sub(self.built.eval(&Expr::Total(total))?),
-            repeat,
-        ))
+        let spent = self.built.eval(&Expr::Total(total))?;
+        Some((ceiling.saturating_sub(spent), repeat))
     }
 
-    /// The most that a budget's share leaves for `term`, if the budget sums just that. It is a short
-    /// cut past the search for the usual budgets.
+    /// The share that is left for `term`, if a budget sums exactly that. For the usual budgets this
+    /// saves a search.
     pub(super) fn most_for(&self, id: ItemId, term: &Expr) -> i128 {
-        let totals = self.plan.items[id]
-            .spends
-            .iter()
-            .filter(|&&total| self.spec.totals[total].term == *term);
-        totals
-            .filter_map(|&total| Some(self.share(total)?.0))
-            .min()
-            .unwrap_or(INFINITY)
+        let budgets = self.plan.items[id].budgets.iter();
+        let totals = budgets.filter(|&&total| self.spec.totals[total].term == *term);
+        let shares = totals.filter_map(|&total| Some(self.share(total)?.0));
+        shares.min().unwrap_or(Expr::INFINITY)
     }
 
     /// Fails if it is certain from the start that no input is legal.
-    pub(super) fn foresee_any_input(&mut self) -> Drawn {
-        self.refresh(0..self.spec.items.len(), Limits::Hard);
-        self.plan
-            .needs
-            .iter()
-            .find(|need| self.is_lost(need))
-            .map_or(Ok(()), |need| Err(need.source))
+    pub(super) fn check_feasible(&mut self) -> Drawn {
+        self.refresh(self.spec.ids(), Limits::Hard);
+        let failing = self.plan.conditions.iter().find(|c| self.must_fail(c));
+        failing.map_or(Ok(()), |condition| Err(condition.source))
     }
 
-    fn is_lost(&self, need: &Need) -> bool {
-        self.is_due(need)
+    /// Whether the condition is certainly false, and its block is being run or certainly will be.
+    fn must_fail(&self, condition: &Condition) -> bool {
+        let runs = |&(outer, branch): &(ItemId, u64)| match (
+            self.spec.items[outer].lengths.first(),
+            self.statuses[outer],
+        ) {
+            (Some(count), Status::Open) => self.predict(count).is_some_and(|n| n.least > 0),
+            (None, Status::Begun) => self.states[outer].at.round == branch,
+            (_, status) => status == Status::Begun,
+        };
+        condition.path.iter().all(runs)
             && self
-                .reach(&need.condition)
-                .is_none_or(|truth| truth == FALSE)
-    }
-
-    /// Whether the block of a need is being run, or certainly will be.
-    fn is_due(&self, need: &Need) -> bool {
-        need.path.iter().all(|&(outer, branch)| {
-            match (&self.spec.items[outer].kind, self.statuses[outer]) {
-                (Kind::Repeat { count, .. }, Status::Open) => {
-                    self.reach(count).is_some_and(|count| count.least > 0)
-                }
-                (Kind::Either { .. }, Status::Begun) => self.states[outer].at.round == branch,
-                (_, stage) => stage == Status::Begun,
-            }
-        })
+                .predict(&condition.expr)
+                .is_none_or(|truth| truth == Interval::FALSE)
     }
 }
 
+/// As [`Interval::apply`], but `None` if undefined, and tighter for remainders.
 fn combine(op: Op, left: Interval, right: Interval) -> Option<Interval> {
-    if left.least == left.greatest && right.least == right.greatest {
-        return op.apply(left.least, right.least).map(exactly);
+    if left.is_single() && right.is_single() {
+        return op.apply(left.least, right.least).map(Interval::exactly);
     }
-    match op {
-        Op::AtMost => {
-            return Some(Interval::new(
-                (left.greatest <= right.least).into(),
-                (left.least <= right.greatest).into(),
-            ));
+    if op == Op::AtMost {
+        let (always, sometimes) = (left.greatest <= right.least, left.least <= right.greatest);
+        return Some(Interval::new(always.into(), sometimes.into()));
+    }
+    // Where the quotient is the same throughout, the remainder is a plain difference.
+    if op == Op::Remainder && right.least > 0 {
+        let quotient = left.apply(Op::Divide, right);
+        if quotient.is_single() {
+            return Some(left.apply(Op::Subtract, quotient.apply(Op::Multiply, right)));
         }
-        // Where the quotient is the same throughout, the remainder is a plain difference.
-        Op::Remainder if right.least > 0 => {
-            let quotient = left.apply(Op::Divide, right);
-            if quotient.least == quotient.greatest {
-                return Some(left.apply(Op::Subtract, quotient.apply(Op::Multiply, right)));
-            }
-        }
-        _ => {}
     }
     Some(left.apply(op, right))
 }
 
-/// The fold of no terms.
-fn nothing(fold: Op) -> Interval {
-    exactly(match fold {
-        Op::Min => INFINITY,
-        Op::Max => -INFINITY,
-        _ => 0,
-    })
-}
-
-/// The fold of `count` terms.
+/// Bounds on the sum, least or greatest of `count` terms.
 fn repeated(fold: Op, count: Interval, term: Interval) -> Interval {
-    let none = nothing(fold);
+    let none = fold.identity();
     match fold {
-        _ if count.greatest <= 0 => none,
-        Op::Add => Interval::new(count.least.max(0), count.greatest).apply(Op::Multiply, term),
-        _ if count.least <= 0 => {
-            Interval::new(term.least.min(none.least), term.greatest.max(none.greatest))
-        }
+        _ if count.greatest <= 0 => Interval::exactly(none),
+        Op::Add => count.not_negative().apply(Op::Multiply, term),
+        _ if count.least <= 0 => Interval::new(term.least.min(none), term.greatest.max(none)),
         _ => term,
     }
 }

@@ -1,20 +1,21 @@
-//! The nearest value that lookahead allows, by halving ranges and dropping those that it refutes.
+//! Finds the nearest value that lookahead allows, by halving intervals and dropping those that it
+//! rules out.
 
-use super::lookahead::{Limits, exactly};
-use super::{DeadEnd, Drawn, Sampler, Status};
+use super::lookahead::Limits;
+use super::sampler::{DeadEnd, Drawn, Sampler, Status};
 use crate::model::{Interval, ItemId};
 
-/// The most ranges that one search tries. Only conditions that intervals cannot refute, such as a
-/// remainder of a square, come near it.
+/// The most intervals that one search tries. Only conditions that interval arithmetic cannot
+/// refute, such as a remainder of a square, come near it.
 const MOST_TRIES: u32 = 4096;
 
 /// What a search is for.
 #[derive(Clone, Copy)]
 pub(super) enum Unknown {
     /// A number, or the length of a word.
-    Value(ItemId),
-    /// A figure of the array or word in hand, by its place in `ItemPlan::measures`.
-    Figure(ItemId, usize),
+    Variable(ItemId),
+    /// A measure of the item being drawn, by its index in `ItemPlan::measures`.
+    Measure(ItemId, usize),
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -24,144 +25,106 @@ pub(super) enum End {
 }
 
 impl Sampler<'_> {
-    /// What rules out all of `interval` for an unknown, if anything does.
-    pub(super) fn refute(
-        &mut self,
-        unknown: Unknown,
-        interval: Interval,
-        aim: Limits,
-    ) -> Option<DeadEnd> {
-        let id = match unknown {
-            Unknown::Value(id) => {
-                (self.statuses[id], self.intervals[id]) = (Status::Begun, interval);
-                id
+    /// What rules out every value `among` these, if anything does.
+    fn refute(&mut self, unknown: Unknown, among: Interval, limits: Limits) -> Option<DeadEnd> {
+        let (Unknown::Variable(id) | Unknown::Measure(id, _)) = unknown;
+        match unknown {
+            Unknown::Variable(_) => {
+                (self.statuses[id], self.intervals[id]) = (Status::Begun, among)
             }
-            Unknown::Figure(id, index) => {
-                self.figures.tried = Some((id, index, interval));
-                id
-            }
-        };
+            Unknown::Measure(_, index) => self.tried_measure = Some((id, index, among)),
+        }
         let plan = &self.plan.items[id];
-        self.tries += (1 + plan.needs.len() + plan.others.len()) as u64;
-        let conflict = self.conflict(id, aim);
-        self.figures.tried = None;
+        self.tested += (1 + plan.conditions.len() + plan.related.len()) as u64;
+        let conflict = self.conflict(id, limits);
+        self.tried_measure = None;
         conflict
     }
 
-    pub(super) fn allows(&mut self, unknown: Unknown, value: i128, aim: Limits) -> bool {
-        self.refute(unknown, exactly(value), aim).is_none()
+    pub(super) fn allows(&mut self, unknown: Unknown, value: i128, limits: Limits) -> bool {
+        self.refute(unknown, Interval::exactly(value), limits)
+            .is_none()
     }
 
-    /// The allowed value nearest to one end of `interval`, which is finite.
+    /// The allowed value nearest to one end of a finite interval.
     pub(super) fn extreme(
         &mut self,
         unknown: Unknown,
-        interval: Interval,
+        among: Interval,
         end: End,
-        aim: Limits,
+        limits: Limits,
     ) -> Option<i128> {
         let (near, far) = match end {
-            End::Least => (interval.least, interval.greatest),
-            End::Greatest => (interval.greatest, interval.least),
+            End::Least => (among.least, among.greatest),
+            End::Greatest => (among.greatest, among.least),
         };
-        if self.allows(unknown, near, aim) {
+        if self.allows(unknown, near, limits) {
             return Some(near);
         }
-        let mut pending = vec![interval];
+        let mut pending = vec![among];
         for _ in 0..MOST_TRIES {
             let part = pending.pop()?;
-            if self.refute(unknown, part, aim).is_some() {
+            if self.refute(unknown, part, limits).is_some() {
                 continue;
             }
-            if part.least == part.greatest {
+            if part.is_single() {
                 return Some(part.least);
             }
             let middle = part.least + (part.greatest - part.least) / 2;
-            let (low, high) = (
+            let mut halves = [
                 Interval::new(part.least, middle),
                 Interval::new(middle + 1, part.greatest),
-            );
-            pending.extend(if end == End::Least {
-                [high, low]
-            } else {
-                [low, high]
-            });
+            ];
+            halves.rotate_left(usize::from(end == End::Least));
+            pending.extend(halves);
         }
-
-        self.allows(unknown, far, aim).then_some(far)
+        self.allows(unknown, far, limits).then_some(far)
     }
 
-    /// The least and greatest allowed values.
-    pub(super) fn allowed(
-        &mut self,
-        unknown: Unknown,
-        interval: Interval,
-        aim: Limits,
-    ) -> Option<Interval> {
-        let greatest = self.extreme(unknown, interval, End::Greatest, aim)?;
-        let least = self.extreme(
-            unknown,
-            Interval::new(interval.least, greatest),
-            End::Least,
-            aim,
-        )?;
-        Some(Interval::new(least, greatest))
+    /// The least and the greatest value within the soft limits.
+    pub(super) fn allowed(&mut self, unknown: Unknown, mut among: Interval) -> Option<Interval> {
+        among.greatest = self.extreme(unknown, among, End::Greatest, Limits::Soft)?;
+        among.least = self.extreme(unknown, among, End::Least, Limits::Soft)?;
+        Some(among)
     }
 
-    fn nearest_for(
-        &mut self,
-        unknown: Unknown,
-        interval: Interval,
-        target: i128,
-        aim: Limits,
-    ) -> Option<i128> {
-        let mut close = [target, target + 1, target - 1].into_iter();
-        let within = |value: i128| (interval.least..=interval.greatest).contains(&value);
-        if let Some(value) = close.find(|&value| within(value) && self.allows(unknown, value, aim))
-        {
-            return Some(value);
-        }
-        let below = self.extreme(
-            unknown,
-            Interval::new(interval.least, target),
-            End::Greatest,
-            aim,
-        );
-        let above = self.extreme(
-            unknown,
-            Interval::new(target, interval.greatest),
-            End::Least,
-            aim,
-        );
-        below
-            .into_iter()
-            .chain(above)
-            .min_by_key(|value| value.abs_diff(target))
-    }
-
-    /// The allowed value nearest to `target`: a modest one if there is any, else a legal one.
+    /// The allowed value nearest to `target`. The soft limits are dropped if no value meets them.
     pub(super) fn nearest(
         &mut self,
         unknown: Unknown,
-        interval: Interval,
+        among: Interval,
         target: i128,
     ) -> Drawn<i128> {
-        let target = target.clamp(interval.least, interval.greatest);
-        self.nearest_for(unknown, interval, target, Limits::Soft)
-            .or_else(|| self.nearest_for(unknown, interval, target, Limits::Hard))
-            .ok_or_else(|| self.blame(unknown, target))
+        let target = target.clamp(among.least, among.greatest);
+        let (low, high) = (
+            Interval::new(among.least, target),
+            Interval::new(target, among.greatest),
+        );
+        for limits in [Limits::Soft, Limits::Hard] {
+            for value in [target, target + 1, target - 1] {
+                if (among.least..=among.greatest).contains(&value)
+                    && self.allows(unknown, value, limits)
+                {
+                    return Ok(value);
+                }
+            }
+            let below = self.extreme(unknown, low, End::Greatest, limits);
+            let above = self.extreme(unknown, high, End::Least, limits);
+            if let Some(value) = below
+                .into_iter()
+                .chain(above)
+                .min_by_key(|x| x.abs_diff(target))
+            {
+                return Ok(value);
+            }
+        }
+        Err(self.blame(unknown, target))
     }
 
-    /// Why an unknown has no legal value, going by one of them.
+    /// Why an unknown has no legal value, judging by one of its values.
     pub(super) fn blame(&mut self, unknown: Unknown, value: i128) -> DeadEnd {
-        self.refute(unknown, exactly(value), Limits::Hard)
-            .unwrap_or(DeadEnd::Item(unknown.item()))
-    }
-}
-
-impl Unknown {
-    fn item(self) -> ItemId {
-        let (Unknown::Value(id) | Unknown::Figure(id, _)) = self;
-        id
+        let (Unknown::Variable(id) | Unknown::Measure(id, _)) = unknown;
+        self.refute(unknown, Interval::exactly(value), Limits::Hard)
+            .unwrap_or(DeadEnd::Item(id))
     }
 }

@@ -1,51 +1,49 @@
-//! Single numbers: plain values, columns of a repeat, positions and vertices.
+//! Draws single numbers: plain values, values in the rounds of a repeat, positions and vertices.
 
-use super::lookahead::{Limits, exactly};
+use super::lookahead::Limits;
 use super::nearest::Unknown;
-use super::plan::Pairing;
-use super::*;
-use crate::model::{Expr, Kind, Meaning, Range};
-
-/// The values that one number takes in the rounds of a repeat. They are drawn together, so that
-/// `repeat n { x: 1..1e9 }` has all the families of `ints(n, 1..1e9)`.
-pub(super) struct Column {
-    bounds: Bounds,
-    values: std::vec::IntoIter<i64>,
-}
+use super::pairs::Pairing;
+use super::sampler::{DeadEnd, Drawn, Sampler, Status};
+use crate::families::{Numbers, Order, Progress, Queries, Ranges, Second, Targets, Values};
+use crate::model::{Bounds, Expr, ItemId, Meaning, Range};
 
 impl Sampler<'_> {
-    pub(super) fn number(&mut self, id: ItemId, range: &Range) -> Drawn {
-        self.reserve(1)?;
-        let bounds = self.bounds(id, range, self.spec.items[id].interval)?;
+    /// Decides a single number, or the length of a word.
+    pub(crate) fn variable(&mut self, id: ItemId, range: &Range) -> Drawn<i64> {
+        let item = &self.spec.items[id];
+        let bounds = self.bounds(range, item.interval).ok_or(DeadEnd::Item(id))?;
         let value = match self.statuses[id] {
             Status::Begun => self.intervals[id].least,
             _ if self.plan.items[id].is_size => self.choose_length(id)?,
-            _ => self.value(id, bounds)?,
+            _ if item.is_number() => self.choose_number(id, bounds)?,
+            _ => bounds.least.into(),
         };
         if !bounds.contains(value as i64) {
             return Err(DeadEnd::Item(id));
         }
-        (self.statuses[id], self.intervals[id]) = (Status::Done, exactly(value));
-        self.built.number(id, value as i64);
-        Ok(())
+        self.assign(id, value);
+        Ok(value as i64)
     }
 
-    fn value(&mut self, id: ItemId, bounds: Bounds) -> Drawn<i128> {
-        let wanted = self.limited(id, bounds);
-        let aimed = self.states[id].aim.take().or_else(|| self.aim(id, wanted));
-        let mut target = bounds.clamp(aimed.unwrap_or_else(|| self.draw(id, wanted)));
-        let (plan, unknown) = (&self.plan.items[id], Unknown::Value(id));
+    fn choose_number(&mut self, id: ItemId, bounds: Bounds) -> Drawn<i128> {
+        let (wanted, unknown) = (self.limited(id, bounds), Unknown::Variable(id));
+        let aimed = self.states[id]
+            .target
+            .take()
+            .or_else(|| self.aim(id, wanted));
+        let mut target = bounds.clamp(aimed.unwrap_or_else(|| self.draw_in_pattern(id, wanted)));
         let share = bounds.clamp(self.most_for(id, &Expr::Name(id)));
         if target > share {
             target = self.draw_alone(id, Bounds::new(bounds.least, share));
         }
-        if plan.needs.is_empty() || self.allows(unknown, target.into(), Limits::Soft) {
+        let is_free = self.plan.items[id].conditions.is_empty();
+        if is_free || self.allows(unknown, target.into(), Limits::Soft) {
             return Ok(target.into());
         }
-        // Drawing again within what is allowed keeps the values from piling up at its edge.
+        // Drawing again among the allowed values keeps them from piling up at the edge.
         if aimed.is_none()
             && let Some(allowed) = self
-                .allowed(unknown, wanted.interval(), Limits::Soft)
+                .allowed(unknown, wanted.interval())
                 .and_then(Bounds::of)
             && !allowed.contains(target)
         {
@@ -54,45 +52,26 @@ impl Sampler<'_> {
         self.nearest(unknown, bounds.interval(), target.into())
     }
 
-    /// The part of an item's bounds that [`Recipe::values_up_to`] leaves.
-    pub(super) fn limited(&self, id: ItemId, bounds: Bounds) -> Bounds {
-        let item = &self.spec.items[id];
-        let scale = match item.kind {
-            Kind::Number { digits, .. } | Kind::Array { digits, .. } => {
-                10u64.saturating_pow(digits)
-            }
-            _ => 1,
-        };
-        match self.recipe.values_up_to {
-            Some(most) if item.meaning == Meaning::Plain => {
-                bounds.near_zero(most.saturating_mul(scale))
-            }
-            _ => bounds,
-        }
-    }
-
-    fn draw(&mut self, id: ItemId, bounds: Bounds) -> i64 {
-        let patterned = self.choices.get::<Values>().is_some()
+    /// The values of a number in all rounds of a repeat are drawn together, so that
+    /// `repeat n { x: 1..1e9 }` has all the families of `ints(n, 1..1e9)`.
+    fn draw_in_pattern(&mut self, id: ItemId, bounds: Bounds) -> i64 {
+        let has_pattern = self.choices.get::<Values>().is_some()
             || self.choices.get::<Order>().is_some()
             || self.choices.get::<Second>().is_some();
-        if let Some(repeat) = self.plan.items[id].rounds
-            && patterned
+        if let Some(repeat) = self.plan.items[id].repeat.filter(|_| has_pattern)
             && self.spec.items[id].meaning == Meaning::Plain
         {
             if self.states[id].column.is_none() {
                 let mut values = vec![0; self.states[repeat].at.left() as usize + 1];
                 self.fill_numbers(&mut values, bounds, false);
-                self.states[id].column = Some(Column {
-                    bounds,
-                    values: values.into_iter(),
-                });
+                self.states[id].column = Some((bounds, values.into_iter()));
             }
-            // Bounds that move from round to round leave no pattern to follow.
+            // The values are of no use if the bounds have changed since they were drawn.
             let column = self.states[id]
                 .column
                 .as_mut()
-                .filter(|column| column.bounds == bounds);
-            if let Some(value) = column.and_then(|column| column.values.next()) {
+                .filter(|column| column.0 == bounds);
+            if let Some(value) = column.and_then(|(_, values)| values.next()) {
                 return value;
             }
         }
@@ -101,7 +80,7 @@ impl Sampler<'_> {
 
     fn draw_alone(&mut self, id: ItemId, bounds: Bounds) -> i64 {
         let values = self.choices.get().unwrap_or(Values::Uniform);
-        let family = match (self.plan.items[id].rounds, self.spec.items[id].meaning) {
+        let family = match (self.plan.items[id].repeat, self.spec.items[id].meaning) {
             (None, _) => self.choices.get().unwrap_or(Numbers::Uniform),
             (Some(_), Meaning::Plain) => Numbers::Alike,
             (Some(_), _) => Numbers::Uniform,
@@ -109,92 +88,67 @@ impl Sampler<'_> {
         family.draw(values, bounds, &mut self.stream)
     }
 
-    /// Where a vertex or position is to point, if the recipe aims it. This also aims its partner.
+    /// Where a vertex or position should point, if the recipe says. If the number is the first of
+    /// a pair, this also sets the target of the second.
     fn aim(&mut self, id: ItemId, bounds: Bounds) -> Option<i64> {
         let plan = &self.plan.items[id];
-        let [mut first, mut second] = match self.spec.items[id].meaning {
-            Meaning::Vertex { of } if of < id => self.aim_vertices(id, of)?,
-            _ if self.plan.is_position(self.spec, id) => self.aim_positions(id, bounds)?,
-            _ => return None,
+        let pair = match plan.earlier_tree {
+            Some(of) => self.aim_vertices(id, of)?,
+            None if plan.is_position => self.aim_positions(id, bounds)?,
+            None => return None,
         };
-        if let Some((partner, pairing)) = plan.pair {
-            let (low, high) = (first.min(second), first.max(second));
-            (first, second) = match pairing {
-                Pairing::Free => (first, second),
-                Pairing::Ascending => (low, high),
-                Pairing::Descending => (high, low),
-                Pairing::Span => (low, high.saturating_sub(low).saturating_add(1)),
-            };
-            self.states[partner].aim = Some(second);
-        }
+        let Some((partner, pairing)) = plan.pair else {
+            return Some(pair[0]);
+        };
+        let [first, second] = pairing.arrange(pair);
+        self.states[partner].target = Some(second);
         Some(first)
     }
 
     fn aim_vertices(&mut self, id: ItemId, of: ItemId) -> Option<[i64; 2]> {
-        let plan = &self.plan.items[id];
-        let family = self
-            .choices
-            .get()
-            .filter(|&family| family != Queries::Uniform)?;
-        self.rooted(of);
-        let ItemState {
-            rooted,
-            targets,
-            spread,
-            ..
-        } = &mut self.states[of];
-        let rooted = rooted.as_ref()?;
-        targets.take_if(|targets| targets.family() != family);
-        let targets = targets.get_or_insert_with(|| Targets::new(family, rooted, &mut self.stream));
-        let mut pair = targets.aim(rooted, &mut self.stream);
-        if plan.rounds.is_some() && family != Queries::Repeated && self.stream.one_in(2) {
+        let family = self.choices.get().filter(|&f| f != Queries::Uniform)?;
+        let (state, stream) = (&self.states[of].tree, &mut self.stream);
+        let (tree, mut targets) = (state.rooted(&self.built, of), state.targets.borrow_mut());
+        targets.take_if(|targets| targets.family != family);
+        let targets = targets.get_or_insert_with(|| Targets::new(family, tree, stream));
+        let mut pair = targets.aim(tree, stream);
+        if self.plan.items[id].repeat.is_some() && family != Queries::Repeated && stream.one_in(2) {
             pair.reverse();
         }
-        if let Some(spread) = spread {
-            pair = pair.map(|vertex| spread[vertex as usize]);
-        }
-        Some(pair.map(|vertex| i64::from(vertex + self.spec.items[of].kind.base())))
+        let label = |v: u32| state.spread.as_ref().map_or(v, |all| all[v as usize]);
+        Some(pair.map(|vertex| i64::from(label(vertex) + self.spec.items[of].base)))
     }
 
     fn aim_positions(&mut self, id: ItemId, mut bounds: Bounds) -> Option<[i64; 2]> {
-        let plan = &self.plan.items[id];
-        let ordered = plan
-            .pair
-            .is_some_and(|(_, pairing)| pairing != Pairing::Free);
-        let family = self.choices.get::<Ranges>();
-        if family.is_none() && !ordered {
+        let (plan, family) = (&self.plan.items[id], self.choices.get::<Ranges>());
+        if family.is_none() && matches!(plan.pair, None | Some((_, Pairing::Free))) {
             return None;
         }
-        // The second of `l: 1..n-1, r: l+1..n` goes further than the first.
+        // In `l: 1..n-1, r: l+1..n`, the second number can go higher than the first.
         if let Some((partner, Pairing::Ascending)) = plan.pair {
             self.intervals[id] = bounds.interval();
-            let further = Bounds::of(self.reach_item(partner)).unwrap_or(bounds);
-            bounds.greatest = bounds.greatest.max(self.limited(partner, further).greatest);
+            let higher = Bounds::of(self.predict_variable(partner)).unwrap_or(bounds);
+            bounds.greatest = bounds.greatest.max(self.limited(partner, higher).greatest);
         }
         let Some(family) = family else {
-            return Some([self.draw(id, bounds), self.draw_alone(id, bounds)]);
+            return Some([
+                self.draw_in_pattern(id, bounds),
+                self.draw_alone(id, bounds),
+            ]);
         };
-        let at = plan.rounds.map_or(
-            Progress {
-                round: 0,
-                rounds: 1,
-            },
-            |repeat| self.states[repeat].at,
-        );
-        let mut pair = family.aim(bounds, self.states[id].last_pair, at, &mut self.stream);
-        self.states[id].last_pair = Some(pair);
-        let turns = match family {
+        let at = plan
+            .repeat
+            .map_or(Progress::start(1), |repeat| self.states[repeat].at);
+        let [low, high] = family.aim(bounds, self.states[id].last_pair, at, &mut self.stream);
+        self.states[id].last_pair = Some([low, high]);
+        let is_alone = plan.pair.is_none();
+        let high_first = match family {
             Ranges::Uniform | Ranges::Short | Ranges::Mixed => self.stream.one_in(2),
             Ranges::StepsBack => true,
-            Ranges::Prefixes => plan.pair.is_none(),
-            Ranges::Whole | Ranges::Long | Ranges::Nested => {
-                plan.pair.is_none() && self.stream.one_in(2)
-            }
+            Ranges::Prefixes => is_alone,
+            Ranges::Whole | Ranges::Long | Ranges::Nested => is_alone && self.stream.one_in(2),
             _ => false,
         };
-        if turns {
-            pair.reverse();
-        }
-        Some(pair)
+        Some(if high_first { [high, low] } else { [low, high] })
     }
 }

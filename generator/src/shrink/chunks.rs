@@ -2,21 +2,21 @@
 
 use std::ops::Range;
 
-/// How hard to look. The dearer a trial is, the sooner a pass moves on.
+/// How hard to look. The more a trial costs, the sooner a pass moves on.
 #[derive(Clone, Copy)]
 pub(super) struct Effort {
-    /// How many places to try, out of more.
+    /// How many places in a list to try at most.
     pub(super) places: usize,
-    /// After how many chunk sizes in a row with no gain to give up.
-    barren_sizes: u32,
+    /// A pass gives up after this many chunk sizes in a row have removed nothing.
+    most_failed_sizes: u32,
 }
 
 impl Effort {
     /// For an input of `size` tokens and letters.
-    pub(super) fn new(size: u64, hasty: bool) -> Effort {
+    pub(super) fn new(size: u64, coarse: bool) -> Effort {
         Effort {
             places: (30_000 / size.max(1)).max(4) as usize,
-            barren_sizes: if hasty { 3 } else { u32::MAX },
+            most_failed_sizes: if coarse { 3 } else { u32::MAX },
         }
     }
 
@@ -29,68 +29,68 @@ impl Effort {
 /// What became of an attempt on a chunk.
 pub(super) enum Outcome {
     Kept,
-    /// The attempt gained, and the list now has this length.
-    Gained(usize),
+    /// The list now has this length.
+    Removed(usize),
     Stopped,
 }
 
-/// Tries to remove chunks of a list, the largest first. Their sizes are powers of two, so a parity
-/// survives until the last size, and a threshold is found a bit at a time.
+/// Tries to remove chunks of a list, the largest first. Their sizes are powers of two, so the
+/// parity of the length is kept until the last size, and a threshold is found one bit at a time.
 pub(super) fn remove(
     mut len: usize,
     effort: impl Fn(usize) -> Effort,
     mut attempt: impl FnMut(Range<usize>) -> Outcome,
 ) {
-    let (mut size, mut barren) = (len.next_power_of_two().div_ceil(2), 0);
-    while size > 0 && barren < effort(len).barren_sizes {
+    let (mut size, mut failed_sizes) = (len.next_power_of_two().div_ceil(2), 0);
+    while size > 0 && failed_sizes < effort(len).most_failed_sizes {
         let before = len;
         let stride = len.div_ceil(size).div_ceil(effort(len).places);
-        // From the end, as what comes late is less often needed by the rest. A gap between
-        // sampled chunks is odd, so that the sample does not fall in step with a period.
+        // Start from the end, because the rest depends less often on what comes late. The gap between
+        // sampled chunks is odd, so that a periodic list is not always hit at the same phase.
         let gap = size * stride.saturating_sub(1) + usize::from(stride > 1);
         let mut end = len;
         while end > 0 && size <= len {
             let start = end.saturating_sub(size);
             match attempt(start..start + size) {
                 Outcome::Stopped => return,
-                Outcome::Gained(left) => (end, len) = (start.min(left), left),
+                Outcome::Removed(left) => (end, len) = (start.min(left), left),
                 Outcome::Kept => end = start.saturating_sub(gap),
             }
         }
-        barren = if len < before { 0 } else { barren + 1 };
-        // A sample that gained a good deal has probably missed as much.
+        failed_sizes = if len < before { 0 } else { failed_sizes + 1 };
+        // If a sample removed several chunks, it probably skipped others, so this size is repeated.
         if stride == 1 || before <= len + size {
             size /= 2;
         }
     }
 }
 
-/// Tries to overwrite a list: all of it, then the halves of whatever would not go, and so on.
+/// Tries to overwrite a list: all of it, then the halves of each part that failed, and so on.
 pub(super) fn overwrite(len: usize, effort: Effort, mut attempt: impl FnMut(Range<usize>) -> bool) {
-    let mut stubborn = Vec::from_iter(Some(0..len));
-    let mut barren = 0;
+    let mut pending = Vec::from_iter(Some(0..len));
+    let mut failed_sizes = 0;
     // On a large input, three sizes with no gain mean that nearly every element matters.
-    while !stubborn.is_empty() && (barren < 3 || len <= effort.places) {
+    while !pending.is_empty() && (failed_sizes < 3 || len <= effort.places) {
         let mut halves = Vec::new();
-        barren += 1;
+        failed_sizes += 1;
         let sample = Effort {
             places: 4 * effort.places,
             ..effort
         };
-        for chunk in sample.spread(stubborn.len()).map(|at| stubborn[at].clone()) {
+        for chunk in sample.spread(pending.len()).map(|at| pending[at].clone()) {
             if attempt(chunk.clone()) {
-                barren = 0;
+                failed_sizes = 0;
             } else if chunk.len() > 1 {
                 let middle = chunk.start.midpoint(chunk.end);
                 halves.extend([chunk.start..middle, middle..chunk.end]);
             }
         }
-        stubborn = halves;
+        pending = halves;
     }
 }
 
 /// Lengths for tiny candidates, which cost next to nothing and often settle the matter.
-pub(super) fn gallop(len: usize) -> impl Iterator<Item = usize> {
+pub(super) fn short_lengths(len: usize) -> impl Iterator<Item = usize> {
     let powers = std::iter::successors(Some(4), |&size: &usize| size.checked_mul(4));
     (0..4).chain(powers).take_while(move |&size| size < len / 4)
 }

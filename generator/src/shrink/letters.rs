@@ -1,6 +1,5 @@
 //! Passes that turn letters into earlier ones of their alphabet.
 
-use super::order::alphabet;
 use super::{Shrinker, chunks};
 use crate::edit::Edit;
 use crate::model::ItemId;
@@ -9,7 +8,8 @@ impl Shrinker<'_> {
     /// Overwrites runs with the first letter, renames letters, and lowers each alone.
     pub(super) fn lower_letters(&mut self) {
         let items = self.spec.items.iter().enumerate();
-        let texts = Vec::from_iter(items.filter_map(|(id, item)| Some((id, alphabet(item)?))));
+        let texts =
+            Vec::from_iter(items.filter_map(|(id, item)| Some((id, item.letters.as_ref()?))));
         for &(id, letters) in &texts {
             // A pattern and the text that it is sought in must be renamed together.
             let alike = texts.iter().filter(|other| other.1 == letters);

@@ -1,9 +1,8 @@
 //! Makes a failing input as small as it will go, through legal inputs only.
 //!
-//! A pass proposes an edit of the best input so far. `rebuild` carries the edit through all that
-//! depends on it, and the result is tried only if it is legal, new, and smaller in the one ordering
-//! that `order` states. That ordering is well founded, so shrinking ends. Passes run from coarse to
-//! fine, and the costly ones only once the cheap ones are stuck.
+//! A pass proposes an edit of the best input so far. The result is tried only if it is legal, new,
+//! and smaller in the ordering of `order`. That ordering has no infinite descent, so shrinking ends.
+//! Passes run from coarse to fine, and the costly ones only once the cheap ones are stuck.
 
 mod chunks;
 mod letters;
@@ -18,9 +17,9 @@ mod tidy;
 mod vertices;
 
 use std::collections::HashSet;
-use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher, Hash};
+use std::hash::{BuildHasher, Hash};
 
-use crate::edit::{Edit, rebuild};
+use crate::edit::Edit;
 use crate::model::{Spec, Value};
 use chunks::Effort;
 use order::Complexity;
@@ -54,7 +53,7 @@ impl Spec {
             tried: HashSet::new(),
             stopped: false,
             gains: 0,
-            hasty: true,
+            coarse: true,
         };
         shrinker.run();
         shrinker.best
@@ -70,8 +69,8 @@ struct Shrinker<'a> {
     stopped: bool,
     /// How often `best` has changed.
     gains: u64,
-    /// While trials are dear, no part gets fine work before every part has had coarse work.
-    hasty: bool,
+    /// True at first, while trials are expensive: every part gets a quick pass before any is refined.
+    coarse: bool,
 }
 
 type Pass<'a> = fn(&mut Shrinker<'a>);
@@ -80,7 +79,7 @@ impl<'a> Shrinker<'a> {
     fn run(&mut self) {
         let structure: &[Pass<'a>] = &[Self::drop_chunks, Self::drop_vertices, Self::drop_edges];
         while self.sweep(structure) {}
-        self.hasty = false;
+        self.coarse = false;
 
         let stages: [&[Pass<'a>]; 5] = [
             structure,
@@ -100,8 +99,8 @@ impl<'a> Shrinker<'a> {
             ],
             &[Self::scramble],
         ];
-        // A gain in a later stage may unlock an earlier one. On a large input that is seldom so
-        // and dear to find out, so there it takes a real loss of complexity to earn another round.
+        // Progress in a later stage may allow more in an earlier one. On a large input that is rare
+        // and expensive to find out, so there another round needs a loss of at least 2% in size.
         loop {
             let before = self.complexity.size();
             let mut gained = false;
@@ -119,7 +118,7 @@ impl<'a> Shrinker<'a> {
         }
     }
 
-    /// Runs each pass once. Whether any gained.
+    /// Runs each pass once. True if any of them made the input smaller.
     fn sweep(&mut self, passes: &[Pass<'a>]) -> bool {
         let before = self.gains;
         for pass in passes {
@@ -135,7 +134,7 @@ impl<'a> Shrinker<'a> {
     }
 
     fn effort(&self) -> Effort {
-        Effort::new(self.complexity.size(), self.hasty)
+        Effort::new(self.complexity.size(), self.coarse)
     }
 
     /// Tries the best input with an edit of its structure.
@@ -159,21 +158,16 @@ impl<'a> Shrinker<'a> {
         if self.stopped {
             return false;
         }
-        let room = self.complexity.room();
-        let Some(candidate) = rebuild::rebuild(spec, best, draft.unwrap_or(best), edit, room)
-        else {
+        // No smaller input has this many elements.
+        let room = 4 * self.complexity.size() + 1000;
+        let is_new = |candidate: &Value| self.tried.insert(fingerprint(candidate));
+        let Some(candidate) = spec.edited((best, draft.unwrap_or(best)), edit, room, is_new) else {
             return false;
         };
-        if !self.tried.insert(fingerprint(&candidate)) || !spec.is_legal(&candidate) {
-            return false;
-        }
-        // The best only ever falls, so what is not below it now never will be.
+        // The best only gets smaller, so a candidate that is rejected here is never needed later.
         let complexity = Complexity::of(spec, &candidate);
-        let against_best = complexity.cmp(&self.complexity);
-        if !against_best
-            .then_with(|| order::by_text(spec, &candidate, best))
-            .is_lt()
-        {
+        let by_text = || order::by_text(spec, &candidate, best);
+        if complexity.cmp(&self.complexity).then_with(by_text).is_ge() {
             return false;
         }
         match (self.trial)(&candidate) {
@@ -191,5 +185,5 @@ impl<'a> Shrinker<'a> {
 
 /// A collision costs one candidate, so 64 bits are plenty.
 fn fingerprint(candidate: &impl Hash) -> u64 {
-    BuildHasherDefault::<DefaultHasher>::default().hash_one(candidate)
+    foldhash::quality::FixedState::default().hash_one(candidate)
 }

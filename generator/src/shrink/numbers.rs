@@ -1,100 +1,12 @@
-//! Passes that bring numbers toward zero. They write freely, as rebuilding clamps each number to
-//! its range: 0 stands for the plainest legal value, and `i64::MAX` for the greatest.
+//! Passes that bring numbers toward zero.
 
 use std::collections::BTreeMap;
 
 use super::sequences::FEW;
 use super::{SMALL, Shrinker, chunks};
 use crate::edit::Edit;
-use crate::model::{ItemId, Kind, Meaning, Spec, Value};
-
-/// The numbers of one item, or of one of its weight columns, in all its occurrences.
-#[derive(Clone, Copy)]
-pub(super) struct Column {
-    id: ItemId,
-    column: usize,
-    columns: usize,
-    /// The value nearest to zero that the column could ever hold.
-    plainest: i64,
-}
-
-impl Column {
-    pub(super) fn cells_mut<'v>(&self, value: &'v mut Value) -> impl Iterator<Item = &'v mut i64> {
-        let numbers = value.all_numbers_mut(self.id).iter_mut();
-        numbers.skip(self.column).step_by(self.columns)
-    }
-
-    fn cells(&self, value: &Value) -> impl Iterator<Item = Cell> + use<> {
-        let (column, all) = (*self, value.all_numbers(self.id).len());
-        let indices = (self.column..all).step_by(self.columns);
-        indices.map(move |index| Cell { column, index })
-    }
-}
-
-#[derive(Clone, Copy)]
-struct Cell {
-    column: Column,
-    index: usize,
-}
-
-impl Cell {
-    /// A cell that has gone since it was listed reads as plain.
-    fn get(self, value: &Value) -> i64 {
-        let number = value.all_numbers(self.column.id).get(self.index);
-        number.copied().unwrap_or(self.column.plainest)
-    }
-
-    fn set(self, value: &mut Value, number: i128) {
-        if let Some(cell) = value.all_numbers_mut(self.column.id).get_mut(self.index) {
-            *cell = number.clamp(i64::MIN.into(), i64::MAX.into()) as i64;
-        }
-    }
-
-    /// How far above its plainest value it is; negative if below.
-    fn excess(self, value: &Value) -> i128 {
-        i128::from(self.get(value)) - i128::from(self.column.plainest)
-    }
-}
-
-fn columns(spec: &Spec, wanted: impl Fn(Meaning) -> bool) -> Vec<Column> {
-    let mut columns = Vec::new();
-    for (id, item) in spec.items.iter().enumerate() {
-        let intervals = match &item.kind {
-            _ if !wanted(item.meaning) => continue,
-            Kind::Number { .. } | Kind::Array { .. } => {
-                vec![(item.interval.least, item.interval.greatest)]
-            }
-            Kind::Permutation { base, .. } => vec![((*base).into(), i128::MAX)],
-            kind => Vec::from_iter(kind.weights().iter().map(|range| {
-                let [least, greatest] =
-                    [&range.least, &range.greatest].map(|end| spec.interval(end));
-                (least.least, greatest.greatest)
-            })),
-        };
-        columns.extend(
-            intervals
-                .iter()
-                .enumerate()
-                .map(|(column, interval)| Column {
-                    id,
-                    column,
-                    columns: intervals.len(),
-                    plainest: interval.0.max(interval.1.min(0)) as i64,
-                }),
-        );
-    }
-    columns
-}
-
-/// The columns that hold amounts, rather than lengths or indices.
-pub(super) fn amounts(spec: &Spec) -> Vec<Column> {
-    columns(spec, |meaning| meaning == Meaning::Plain)
-}
-
-/// Amounts and indices.
-pub(super) fn contents(spec: &Spec) -> Vec<Column> {
-    columns(spec, |meaning| meaning != Meaning::Length)
-}
+use crate::edit::numbers::{Cell, Column, amounts, columns, contents};
+use crate::model::Value;
 
 impl Shrinker<'_> {
     /// Sets runs of numbers to their plainest value.
@@ -118,21 +30,11 @@ impl Shrinker<'_> {
             let mut sorted = Vec::from_iter(cells.iter().map(|cell| cell.get(&self.best)));
             sorted.sort_unstable();
             sorted.dedup();
-            let floor = group
-                .iter()
-                .map(|column| column.plainest)
-                .max()
-                .unwrap_or(0);
+            let floor = group.iter().map(|c| c.plainest).max().unwrap_or(0);
             let rank = |number: i128| sorted.partition_point(|&x| i128::from(x) < number) as i128;
             // Signs stay as they are, if they can.
             let zero = rank(0) - i128::from(sorted.binary_search(&0).is_err());
-            let signed = |x: i128| {
-                if x < 0 {
-                    rank(x) - rank(0)
-                } else {
-                    rank(x) - zero
-                }
-            };
+            let signed = |x: i128| rank(x) - if x < 0 { rank(0) } else { zero };
             let _ = self.try_mapped(&cells, |_, x| i128::from(floor) + rank(x))
                 || self.try_mapped(&cells, |_, x| signed(x));
 
@@ -175,7 +77,7 @@ impl Shrinker<'_> {
             return;
         }
         self.try_mapped(&[cell], |_, x| x.abs());
-        // These keep a remainder where the modulus is no power of two.
+        // Halving keeps only remainders modulo powers of two. These steps keep other remainders.
         for divisor in [2, 3, 5, 7] {
             while cell.excess(&self.best) % divisor == 0
                 && self.try_mapped(&[cell], |_, x| plainest + (x - plainest) / divisor)
@@ -212,9 +114,9 @@ impl Shrinker<'_> {
         }
     }
 
-    /// Moves `lowered` toward plain, and `raised` the other way, all by one amount: the most that
-    /// there is room for, or else each power of two in turn. That is a bisection where the failure
-    /// has a threshold, and it also keeps a parity, or a remainder modulo 2^32.
+    /// Moves `lowered` toward their plainest values, and `raised` the other way, by one amount. It
+    /// tries the whole way, and then each power of two. If the failure has a threshold, that is a
+    /// bisection. It also keeps a parity, or a remainder modulo 2^32.
     fn shift(&mut self, lowered: &[Cell], raised: &[Cell]) {
         let room = |best: &Value| {
             let excesses = lowered.iter().map(|cell| cell.excess(best).abs());

@@ -3,11 +3,10 @@
 //! The smallest failing input may share little with the best so far, so that no edit of one thing
 //! at a time leads there. Among tiny inputs a few hundred draws find it more often than not.
 
-use super::order::alphabet;
+use super::Shrinker;
 use super::sequences::without;
-use super::{Shrinker, numbers};
-use crate::edit::{Dimension, Edit, Location};
-use crate::model::{Kind, Spec, Value};
+use crate::edit::{self, EDGES, Edit, Location, VERTICES, numbers};
+use crate::model::{Spec, Value};
 use crate::stream::Stream;
 
 /// Past this many tokens and letters, a draw has next to no chance.
@@ -19,31 +18,25 @@ impl Shrinker<'_> {
         if self.complexity.size() > TINY {
             return;
         }
-        let mut axes = self.sequences();
-        for (id, item) in self.spec.items.iter().enumerate() {
-            match item.kind {
-                Kind::Graph(_) => axes.extend([(id, Dimension::First), (id, Dimension::Second)]),
-                Kind::Tree { .. } | Kind::Parents { .. } => axes.push((id, Dimension::First)),
-                _ => {}
-            }
-        }
-        let locations = axes.into_iter().flat_map(|(id, side)| {
-            (0..self.best.occurrences(id))
-                .map(move |occurrence| (Location { id, occurrence }, side))
-        });
-        let locations = Vec::from_iter(locations);
         let (spec, mut random) = (self.spec, Stream::new(self.gains, 0));
-        for _ in (0..DRAWS).filter(|_| !locations.is_empty()) {
-            let (location, side) = locations[random.index(locations.len())];
-            let Some(mut edit) = self.drop_at_random(location, side, &mut random) else {
+        let mut kinds = edit::sequences(spec);
+        for (id, item) in spec.items.iter().enumerate() {
+            kinds.extend(item.vertices().map(|_| (id, VERTICES)));
+            kinds.extend(item.graph().map(|_| (id, EDGES)));
+        }
+        let axes = Vec::from_iter(kinds.into_iter().flat_map(|(id, dimension)| {
+            (0..self.best.occurrences(id)).map(move |index| (Location { id, index }, dimension))
+        }));
+        for _ in (0..DRAWS).filter(|_| !axes.is_empty()) {
+            let (at, dimension) = random.pick(&axes);
+            let Some(mut edit) = self.drop_at_random(at, dimension, &mut random) else {
                 continue;
             };
             // Two lists may have to shrink at once.
-            let (other, side) = locations[random.index(locations.len())];
-            if other != location && random.index(3) == 0 {
-                let more = self.drop_at_random(other, side, &mut random);
-                edit.selections
-                    .extend(more.into_iter().flat_map(|more| more.selections));
+            let (other, dimension) = random.pick(&axes);
+            if other != at && random.one_in(3) {
+                let more = self.drop_at_random(other, dimension, &mut random);
+                edit.selections.extend(more.unwrap_or_default().selections);
             }
             if self.try_changed(&edit, |draft| redraw(spec, draft, &mut random)) {
                 return;
@@ -51,21 +44,16 @@ impl Shrinker<'_> {
         }
     }
 
-    fn drop_at_random(
-        &self,
-        location: Location,
-        side: Dimension,
-        random: &mut Stream,
-    ) -> Option<Edit> {
-        let axis = self.axis(location, side).filter(|axis| axis.len > 0)?;
+    fn drop_at_random(&self, at: Location, dimension: usize, random: &mut Stream) -> Option<Edit> {
+        let axis = self.axis(at, dimension).filter(|axis| axis.len > 0)?;
         let mut gone = [axis.len; 3];
         for index in &mut gone[..[1, 1, 1, 2, 2, 3][random.index(6)]] {
             *index = random.index(axis.len);
         }
-        if side == Dimension::Second || self.spec.items[location.id].kind.vertices().is_none() {
+        if dimension == EDGES || self.spec.items[at.id].vertices().is_none() {
             return self.keeping(&axis, without(axis.len, gone), false);
         }
-        let network = self.network(location)?;
+        let network = self.network(at)?;
         let stays = Vec::from_iter((0..axis.len).map(|vertex| !gone.contains(&vertex)));
         network.merge(&self.best, &network.merging_upward(&stays))
     }
@@ -75,8 +63,8 @@ impl Shrinker<'_> {
 fn redraw(spec: &Spec, draft: &mut Value, random: &mut Stream) {
     let one_in = 1 << random.index(3);
     for column in numbers::contents(spec) {
-        let present = Vec::from_iter(column.cells_mut(draft).map(|cell| *cell));
-        for cell in column.cells_mut(draft) {
+        let present = Vec::from_iter(column.numbers_mut(draft).map(|cell| *cell));
+        for cell in column.numbers_mut(draft) {
             if random.index(one_in) == 0 {
                 *cell = match random.index(8) {
                     0 => i64::MAX,
@@ -88,13 +76,13 @@ fn redraw(spec: &Spec, draft: &mut Value, random: &mut Stream) {
         }
     }
     for (id, item) in spec.items.iter().enumerate() {
-        if let Some(letters) = alphabet(item).map(|letters| letters.as_slice()) {
+        if let Some(letters) = item.letters.as_ref().map(|letters| letters.as_slice()) {
             for cell in draft.all_text_mut(id) {
                 if random.index(one_in) == 0 {
                     *cell = letters[random.index(letters.len().min(4))];
                 }
             }
-        } else if item.kind.vertices().is_some() {
+        } else if item.vertices().is_some() {
             for occurrence in 0..draft.occurrences(id) {
                 for edge in draft.edges_mut(id, occurrence) {
                     if random.index(2 * one_in) == 0 {

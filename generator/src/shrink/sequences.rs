@@ -1,9 +1,9 @@
 //! Passes over tests, rounds, arrays, words, and the rows and columns of grids.
 
+use super::Shrinker;
 use super::chunks::{self, Effort, Outcome};
-use super::{Shrinker, numbers};
-use crate::edit::{Axis, Dimension, Edit, Location, length};
-use crate::model::{ItemId, Kind, Value};
+use crate::edit::{self, Axis, Edit, Location, numbers};
+use crate::model::{ItemId, Storage, Value};
 
 /// Up to this length, every pair of elements is worth a trial.
 pub(super) const FEW: usize = 12;
@@ -11,37 +11,49 @@ pub(super) const FEW: usize = 12;
 impl Shrinker<'_> {
     /// Drops runs of elements: first all but a few, then halves, quarters and so on.
     pub(super) fn drop_chunks(&mut self) {
-        self.each_sequence(|this, lead, side| {
-            this.keep_ends(lead, side);
-            this.drop_runs(lead, side, true);
-            if !this.hasty && this.has_doubtful_indices() {
-                this.drop_runs(lead, side, false);
+        self.each_sequence(|this, at, dimension| {
+            if let Some(axis) = this.axis(at, dimension) {
+                let end = axis.len as u32;
+                chunks::short_lengths(axis.len).any(|len| {
+                    this.try_keeping(&axis, 0..len as u32, true)
+                        || this.try_keeping(&axis, end - len as u32..end, true)
+                });
+            }
+            this.drop_elements(at, dimension, true);
+            if !this.coarse && this.has_possible_indices() {
+                this.drop_elements(at, dimension, false);
             }
         });
     }
 
-    fn keep_ends(&mut self, lead: Location, side: Dimension) {
-        let Some(axis) = self.axis(lead, side) else {
-            return;
-        };
-        let end = axis.len as u32;
-        chunks::gallop(axis.len).any(|len| {
-            self.try_keeping(&axis, 0..len as u32, true)
-                || self.try_keeping(&axis, end - len as u32..end, true)
+    fn drop_elements(&mut self, at: Location, dimension: usize, as_indices: bool) {
+        let find = |this: &Self| this.axis(at, dimension).map(|axis| (axis.len, axis));
+        self.drop_runs(find, |this, axis, run| {
+            let kept = (0..run.start as u32).chain(run.end as u32..axis.len as u32);
+            this.try_keeping(axis, kept, as_indices)
         });
     }
 
-    fn drop_runs(&mut self, lead: Location, side: Dimension, as_indices: bool) {
-        let Some(mut axis) = self.axis(lead, side) else {
+    /// Tries to drop runs of a list. `find` gives its length and whatever `try_without` needs, and
+    /// is called again after each success.
+    pub(super) fn drop_runs<T>(
+        &mut self,
+        find: impl Fn(&Self) -> Option<(usize, T)>,
+        try_without: impl Fn(&mut Self, &T, std::ops::Range<usize>) -> bool,
+    ) {
+        let Some((len, mut list)) = find(self) else {
             return;
         };
-        chunks::remove(axis.len, self.effort_by_length(axis.len), |run| {
-            let kept = (0..run.start as u32).chain(run.end as u32..axis.len as u32);
-            let gained = self.try_keeping(&axis, kept, as_indices);
-            match gained.then(|| self.axis(lead, side)) {
-                Some(Some(shorter)) => {
-                    axis = shorter;
-                    Outcome::Gained(axis.len)
+        // Trials get cheaper as the list shrinks only if the list is a large part of the input.
+        let (size, coarse) = (self.complexity.size(), self.coarse);
+        let share = if size <= 8 * len as u64 { size } else { 0 };
+        let size_at = |left: usize| size - share + share * left as u64 / len.max(1) as u64;
+        let effort = |left| Effort::new(size_at(left), coarse);
+        chunks::remove(len, effort, |run| {
+            match try_without(self, &list, run).then(|| find(self)) {
+                Some(Some((len, shorter))) => {
+                    list = shorter;
+                    Outcome::Removed(len)
                 }
                 None if !self.stopped => Outcome::Kept,
                 _ => Outcome::Stopped,
@@ -49,57 +61,44 @@ impl Shrinker<'_> {
         });
     }
 
-    /// The effort to spend once a list that is now `len` long has another length.
-    pub(super) fn effort_by_length(&self, len: usize) -> impl Fn(usize) -> Effort + use<> {
-        let (size, hasty) = (self.complexity.size(), self.hasty);
-        // Only a list that makes up the complexity of the input takes the cost of a trial down with it.
-        let share = if size <= 8 * len as u64 { size } else { 0 };
-        move |left| {
-            Effort::new(
-                size - share + share * left as u64 / len.max(1) as u64,
-                hasty,
-            )
-        }
-    }
-
     /// Drops an element and makes up for it, or drops two at once.
     pub(super) fn drop_few_elements(&mut self) {
-        self.each_sequence(|this, lead, side| {
-            while let Some(axis) = this.axis(lead, side).filter(|_| this.is_small())
+        self.each_sequence(|this, at, dimension| {
+            while let Some(axis) = this.axis(at, dimension).filter(|_| this.is_small())
                 && (this.drop_and_make_up(&axis) || this.drop_two(&axis))
             {}
         });
     }
 
+    /// Adds the dropped element to a neighbour, or raises all amounts.
     fn drop_and_make_up(&mut self, axis: &Axis) -> bool {
-        let (spec, Location { id, occurrence }) = (self.spec, axis.lead);
+        let item = &self.spec.items[axis.at.id];
+        let is_array = item.storage == Storage::Numbers && item.range.is_some();
         (0..axis.len).any(|gone| {
             let Some(edit) = self.keeping(axis, without(axis.len, [gone]), true) else {
                 return false;
             };
-            let neighbours = [gone.wrapping_sub(1), gone + 1].into_iter();
-            let mut heirs = neighbours.filter(|&heir| heir < axis.len);
-            let merge = |heir: usize| {
-                move |draft: &mut Value| {
-                    let elements = draft.numbers_mut(id, occurrence);
-                    elements[heir] = elements[heir].saturating_add(elements[gone]);
-                }
+            let add_to = |neighbour: usize| {
+                self.try_changed(&edit, |draft: &mut Value| {
+                    let elements = draft.numbers_mut(axis.at.id, axis.at.index);
+                    elements[neighbour] = elements[neighbour].saturating_add(elements[gone]);
+                })
             };
-            let is_array = matches!(spec.items[id].kind, Kind::Array { .. });
-            (is_array && heirs.any(|heir| self.try_changed(&edit, merge(heir))))
+            let neighbours = [gone.wrapping_sub(1), gone + 1].into_iter();
+            neighbours
+                .filter(|&at| is_array && at < axis.len)
+                .any(add_to)
                 || self.try_raised(&edit)
         })
     }
 
     /// Tries an edit with the amounts at their upper bounds, so that fewer of them reach a total.
     pub(super) fn try_raised(&mut self, edit: &Edit) -> bool {
-        let columns = numbers::amounts(self.spec);
-        let alone = columns.iter().map(std::slice::from_ref);
-        let mut choices = [&columns[..]].into_iter().chain(alone);
-        choices.any(|columns| {
+        let all = numbers::amounts(self.spec);
+        [&all[..]].into_iter().chain(all.chunks(1)).any(|columns| {
             self.try_changed(edit, |draft| {
                 for column in columns {
-                    column.cells_mut(draft).for_each(|cell| *cell = i64::MAX);
+                    column.numbers_mut(draft).for_each(|x| *x = i64::MAX);
                 }
             })
         })
@@ -112,18 +111,14 @@ impl Shrinker<'_> {
 
     /// Swaps neighbours, and reverses, where that reads better.
     pub(super) fn reorder_elements(&mut self) {
-        self.each_sequence(|this, lead, side| {
-            let len = this.axis(lead, side).map_or(0, |axis| axis.len);
+        self.each_sequence(|this, at, dimension| {
+            let len = this.axis(at, dimension).map_or(0, |axis| axis.len);
             if len < 2 || !this.is_small() {
                 return;
             }
-            let swapped = (1..len).map(|at| {
-                let mut order = Vec::from_iter(0..len as u32);
-                order.swap(at - 1, at);
-                order
-            });
-            for order in swapped.chain([(0..len as u32).rev().collect()]) {
-                if let Some(axis) = this.axis(lead, side).filter(|axis| axis.len == len) {
+            let swaps = (1..len).map(|second| swapped(len, second - 1, second));
+            for order in swaps.chain([(0..len as u32).rev().collect()]) {
+                if let Some(axis) = this.axis(at, dimension).filter(|axis| axis.len == len) {
                     let _ = this.try_keeping(&axis, order.iter().copied(), false)
                         || this.try_keeping(&axis, order, true);
                 }
@@ -134,21 +129,20 @@ impl Shrinker<'_> {
     /// Gives each `either` another branch, which takes over the old one's numbers.
     pub(super) fn switch_branches(&mut self) {
         for (id, item) in self.spec.items.iter().enumerate() {
-            if let Kind::Either { branches } = &item.kind {
-                self.each_occurrence(id, |this, location| {
-                    (0..branches.len()).any(|branch| {
-                        this.try_edit(&Edit {
-                            branch: Some((location, branch)),
-                            ..Edit::default()
-                        })
+            if item.storage == Storage::Branch {
+                self.each_occurrence(id, |this, at| {
+                    let mut edit = Edit::default();
+                    (0..item.blocks.len()).any(|branch| {
+                        edit.branch = Some((at, branch));
+                        this.try_edit(&edit)
                     });
                 });
             }
         }
     }
 
-    pub(super) fn axis(&self, lead: Location, side: Dimension) -> Option<Axis> {
-        Axis::find(self.spec, &self.best, lead, side).filter(|_| !self.stopped)
+    pub(super) fn axis(&self, at: Location, dimension: usize) -> Option<Axis> {
+        Axis::find(self.spec, &self.best, at, dimension).filter(|_| !self.stopped)
     }
 
     pub(super) fn keeping(
@@ -157,11 +151,8 @@ impl Shrinker<'_> {
         kept: impl IntoIterator<Item = u32>,
         as_indices: bool,
     ) -> Option<Edit> {
-        let cut = axis.keep(self.spec, &self.best, Vec::from_iter(kept))?;
-        Some(Edit {
-            as_indices,
-            ..Edit::of([cut])
-        })
+        let edit = axis.keep(self.spec, &self.best, Vec::from_iter(kept))?;
+        Some(Edit { as_indices, ..edit })
     }
 
     pub(super) fn try_keeping(
@@ -175,63 +166,44 @@ impl Shrinker<'_> {
     }
 
     /// Whether [`Edit::as_indices`] can make a difference.
-    fn has_doubtful_indices(&self) -> bool {
-        self.spec.items.iter().any(|item| match &item.kind {
-            Kind::Number { range, .. } | Kind::Array { range, .. } => {
-                !range.greatest.items().is_empty()
-            }
-            kind => matches!(kind, Kind::Permutation { .. }),
-        })
+    fn has_possible_indices(&self) -> bool {
+        self.spec
+            .items
+            .iter()
+            .any(|item| match item.number_range() {
+                Some(range) => !range.greatest.items().is_empty(),
+                None => item.storage == Storage::Numbers,
+            })
     }
 
+    /// Visits the occurrences of an item, or an even sample of them if there are many.
     pub(super) fn each_occurrence(
         &mut self,
         id: ItemId,
         mut visit: impl FnMut(&mut Self, Location),
     ) {
-        for occurrence in self.effort().spread(self.best.occurrences(id)) {
-            if occurrence < self.best.occurrences(id) && !self.stopped {
-                visit(self, Location { id, occurrence });
+        for index in self.effort().spread(self.best.occurrences(id)) {
+            if index < self.best.occurrences(id) && !self.stopped {
+                visit(self, Location { id, index });
             }
         }
     }
 
-    fn each_sequence(&mut self, mut visit: impl FnMut(&mut Self, Location, Dimension)) {
-        for (id, side) in self.sequences() {
-            self.each_occurrence(id, |this, lead| visit(this, lead, side));
+    fn each_sequence(&mut self, mut visit: impl FnMut(&mut Self, Location, usize)) {
+        for (id, dimension) in edit::sequences(self.spec) {
+            self.each_occurrence(id, |this, at| visit(this, at, dimension));
         }
-    }
-
-    /// One item for each length that is not a tree's or graph's. Repeats come first: fewer tests
-    /// make all else cheaper, and fewer queries pin down less of the data.
-    pub(super) fn sequences(&self) -> Vec<(ItemId, Dimension)> {
-        let items = &self.spec.items;
-        let mut ids = Vec::from_iter(0..items.len());
-        ids.sort_by_key(|&id| {
-            let kind = &items[id].kind;
-            let is_repeat = matches!(kind, Kind::Repeat { .. });
-            (kind.vertices().is_none(), !is_repeat)
-        });
-        let (mut taken, mut sequences) = (Vec::new(), Vec::new());
-        for (id, side) in ids
-            .into_iter()
-            .flat_map(|id| [(id, Dimension::First), (id, Dimension::Second)])
-        {
-            let Some(length) = length(self.spec, id, side) else {
-                continue;
-            };
-            let key = (items[id].parent, length);
-            let is_network = items[id].kind.vertices().is_some();
-            if !is_network && items[id].indexed_by.is_none() && !taken.contains(&key) {
-                sequences.push((id, side));
-            }
-            taken.push(key);
-        }
-        sequences
     }
 }
 
+/// The indices below `len`, except those that are `gone`.
 pub(super) fn without<const N: usize>(len: usize, gone: [usize; N]) -> impl Iterator<Item = u32> {
-    let kept = (0..len).filter(move |index| !gone.contains(index));
-    kept.map(|index| index as u32)
+    (0..len as u32).filter(move |&index| !gone.contains(&(index as usize)))
+}
+
+/// The indices below `len`, with two of them exchanged.
+pub(super) fn swapped(len: usize, a: usize, b: usize) -> Vec<u32> {
+    let mut order = Vec::from_iter(0..len as u32);
+    order.swap(a, b);
+    order
 }

@@ -86,7 +86,7 @@ impl TextShrinker<'_> {
             }
             if self.try_dropping(gone, run.len(), parts.len()) {
                 parts = split(&self.best);
-                Outcome::Gained(parts.len())
+                Outcome::Removed(parts.len())
             } else if self.stopped {
                 Outcome::Stopped
             } else {

@@ -3,12 +3,11 @@
 use std::ops::Range;
 
 use super::Shrinker;
-use super::chunks::{self, Outcome};
-use super::sequences::FEW;
-use crate::edit::network::Network;
-use crate::edit::{GONE, Location};
-use crate::graph::Forest;
-use crate::model::{Kind, Meaning};
+use super::chunks;
+use super::sequences::{FEW, without};
+use crate::edit::{Location, Network};
+use crate::graph::{Forest, NONE};
+use crate::model::{Item, Meaning};
 
 /// What becomes of the edges of a vertex that goes.
 #[derive(Clone, Copy, PartialEq)]
@@ -19,20 +18,20 @@ enum Removal {
 }
 
 impl<'a> Shrinker<'a> {
-    /// Keeps a small or telling part; else drops subtrees, and then runs of the preorder.
+    /// Tries to keep only a small or important part. Then drops subtrees, and runs of the preorder.
     pub(super) fn drop_vertices(&mut self) {
-        self.each_network(|this, location| {
-            if let Some(network) = this.network(location) {
+        self.each_network(|this, at| {
+            if let Some(network) = this.network(at) {
                 let _ = this.keep_top(&network) || this.keep_skeleton(&network);
             }
-            while this
-                .network(location)
-                .is_some_and(|found| this.split(&found))
-            {}
-            for removal in removals(&this.spec.items[location.id].kind) {
-                // Adding weights rescues what plain contraction lost, which only shows late.
-                if removal != Removal::ContractAddingWeights || !this.hasty {
-                    this.drop_preorder_runs(location, removal);
+            while this.network(at).is_some_and(|found| this.split(&found)) {}
+            for removal in removals(&this.spec.items[at.id]) {
+                // Adding weights only helps where plain contraction fails, so it comes later.
+                if removal != Removal::ContractAddingWeights || !this.coarse {
+                    let find = |this: &Self| this.network(at).map(|found| (found.len, found));
+                    this.drop_runs(find, |this, network, run| {
+                        this.try_removal(network, &outside(network, run), removal)
+                    });
                 }
             }
         });
@@ -41,7 +40,7 @@ impl<'a> Shrinker<'a> {
     /// Keeps the first few vertices in depth or in breadth: a connected piece around the root.
     fn keep_top(&mut self, network: &Network) -> bool {
         let wide = Forest::breadth_first(network.len, &network.edges, 0);
-        chunks::gallop(network.len).any(|len| {
+        chunks::short_lengths(network.len).any(|len| {
             [&network.forest, &wide].into_iter().any(|forest| {
                 self.try_any_removal(network, &marks(network.len, &forest.order[..len]))
             })
@@ -56,7 +55,7 @@ impl<'a> Shrinker<'a> {
         let below = forest.subtree_sums(|vertex| named[vertex].into());
         let (mut branches, mut degrees) = (vec![0; len], vec![0; len]);
         for (vertex, &parent) in forest.parent.iter().enumerate() {
-            if parent != GONE {
+            if parent != NONE {
                 branches[parent as usize] += usize::from(below[vertex] > 0);
                 degrees[parent as usize] += 1;
             }
@@ -68,7 +67,7 @@ impl<'a> Shrinker<'a> {
         let from_end = Forest::depth_first(len, &network.edges, deepest(forest));
         let mut longest = vec![false; len];
         let mut vertex = deepest(&from_end);
-        while vertex != GONE {
+        while vertex != NONE {
             longest[vertex as usize] = true;
             vertex = from_end.parent[vertex as usize];
         }
@@ -81,7 +80,9 @@ impl<'a> Shrinker<'a> {
             longest,
             star.collect(),
         ];
-        (parts.iter()).any(|stays: &Vec<bool>| self.try_any_removal(network, stays))
+        parts
+            .iter()
+            .any(|stays: &Vec<bool>| self.try_any_removal(network, stays))
     }
 
     /// Marks the vertices that other items name, and the ends of the edges that they name.
@@ -90,10 +91,10 @@ impl<'a> Shrinker<'a> {
         for (id, item) in self.spec.items.iter().enumerate() {
             let numbers = self.best.all_numbers(id).iter();
             match item.meaning {
-                Meaning::Vertex { of } if of == network.location.id => {
-                    named.extend(numbers.map(|&label| label as u32 - network.kind.base()));
+                Meaning::Vertex { of } if of == network.at.id => {
+                    named.extend(numbers.map(|&label| label as u32 - network.item.base));
                 }
-                Meaning::Edge { of, first } if of == network.location.id => {
+                Meaning::Edge { of, first } if of == network.at.id => {
                     let edge = |&index: &i64| network.edges.get(index as usize - first as usize);
                     named.extend(numbers.filter_map(edge).flatten());
                 }
@@ -111,7 +112,7 @@ impl<'a> Shrinker<'a> {
         let sizes = network.forest.subtree_sums(|_| 1);
         let subtree = |at: usize| at..at + sizes[order[at] as usize] as usize;
         let smaller_side = |at: usize| subtree(at).len().min(len - subtree(at).len());
-        // Leaf by leaf would take a trial for each; runs of the preorder do that in complexity.
+        // Small subtrees would each take a trial. Dropping runs of the preorder removes them faster.
         let mut tops = Vec::from_iter((1..len).filter(|&at| smaller_side(at) > len / 16));
         tops.sort_by_key(|&at| std::cmp::Reverse(smaller_side(at)));
         tops.dedup_by_key(|&mut at| smaller_side(at) * 16 / len * len + at * 16 / len);
@@ -119,64 +120,32 @@ impl<'a> Shrinker<'a> {
         tops.into_iter().any(|at| {
             let rest = outside(network, subtree(at));
             let inside = Vec::from_iter(rest.iter().map(|&stays| !stays));
-            let removal = removals(network.kind)[0];
+            let removal = removals(network.item)[0];
             self.try_removal(network, &rest, removal) || self.try_removal(network, &inside, removal)
         })
     }
 
-    fn drop_preorder_runs(&mut self, location: Location, removal: Removal) {
-        let Some(mut network) = self.network(location) else {
-            return;
-        };
-        chunks::remove(network.len, self.effort_by_length(network.len), |run| {
-            let gained = self.try_removal(&network, &outside(&network, run), removal);
-            match gained.then(|| self.network(location)) {
-                Some(Some(smaller)) => {
-                    network = smaller;
-                    Outcome::Gained(network.len)
-                }
-                None if !self.stopped => Outcome::Kept,
-                _ => Outcome::Stopped,
-            }
-        });
-    }
-
     /// Drops runs of a graph's edges. A connected graph keeps a spanning tree.
     pub(super) fn drop_edges(&mut self) {
-        self.each_network(|this, location| {
-            let Kind::Graph(graph) = &this.spec.items[location.id].kind else {
-                return;
-            };
-            let spare_edges = |network: &Network| {
+        self.each_network(|this, at| {
+            let find = |this: &Self| {
+                let (rules, network) = (this.spec.items[at.id].graph()?, this.network(at)?);
                 let mut needed = network.forest.up.clone();
-                needed.retain(|&edge| graph.connected && edge != GONE);
-                let needed = marks(network.edges.len(), &needed);
-                Vec::from_iter((0..needed.len() as u32).filter(|&edge| !needed[edge as usize]))
+                needed.retain(|&edge| rules.connected && edge != NONE);
+                let spare = Vec::from_iter(except(network.edges.len(), &needed));
+                Some((spare.len(), (network, spare)))
             };
-            let Some(mut network) = this.network(location) else {
-                return;
-            };
-            let mut spare = spare_edges(&network);
-            chunks::remove(spare.len(), this.effort_by_length(spare.len()), |run| {
-                let gone = marks(network.edges.len(), &spare[run]);
-                let kept = (0..gone.len() as u32).filter(|&edge| !gone[edge as usize]);
-                let gained = this.try_keeping(&network.edge_axis, kept, false);
-                match gained.then(|| this.network(location)) {
-                    Some(Some(smaller)) => {
-                        (spare, network) = (spare_edges(&smaller), smaller);
-                        Outcome::Gained(spare.len())
-                    }
-                    None if !this.stopped => Outcome::Kept,
-                    _ => Outcome::Stopped,
-                }
+            this.drop_runs(find, |this, (network, spare), run| {
+                let kept = except(network.edges.len(), &spare[run]);
+                this.try_keeping(&network.edge_axis, kept, false)
             });
         });
     }
 
     /// Contracts each edge either way, also with amounts raised; drops any edge; drops two vertices.
     pub(super) fn drop_few_vertices(&mut self) {
-        self.each_network(|this, location| {
-            while let Some(network) = this.network(location).filter(|_| this.is_small())
+        self.each_network(|this, at| {
+            while let Some(network) = this.network(at).filter(|_| this.is_small())
                 && (this.contract_one(&network) || this.drop_one_or_two(&network))
             {}
         });
@@ -184,9 +153,9 @@ impl<'a> Shrinker<'a> {
 
     fn contract_one(&mut self, network: &Network) -> bool {
         let mut ways = network.edges.iter().flat_map(|&[u, v]| [[u, v], [v, u]]);
-        ways.any(|[gone, heir]| {
+        ways.any(|[gone, target]| {
             let mut into = Vec::from_iter(0..network.len as u32);
-            into[gone as usize] = heir;
+            into[gone as usize] = target;
             let edit = network.merge(&self.best, &into);
             edit.is_some_and(|edit| self.try_edit(&edit) || self.try_raised(&edit))
         })
@@ -194,12 +163,12 @@ impl<'a> Shrinker<'a> {
 
     fn drop_one_or_two(&mut self, network: &Network) -> bool {
         let edges = network.edges.len();
-        let is_graph = matches!(network.kind, Kind::Graph(_));
+        let drop_edge = |gone| self.try_keeping(&network.edge_axis, without(edges, [gone]), false);
+        if network.item.graph().is_some() && (0..edges).any(drop_edge) {
+            return true;
+        }
         let mut pairs = chunks::pairs(network.len).take(FEW * FEW / 2);
-        (0..edges).filter(|_| is_graph).any(|gone| {
-            let kept = super::sequences::without(edges, [gone]);
-            self.try_keeping(&network.edge_axis, kept, false)
-        }) || pairs.any(|(a, b)| {
+        pairs.any(|(a, b)| {
             let mut stays = vec![true; network.len];
             for at in [a, b] {
                 stays[network.forest.order[at] as usize] = false;
@@ -209,7 +178,7 @@ impl<'a> Shrinker<'a> {
     }
 
     fn try_any_removal(&mut self, network: &Network, stays: &[bool]) -> bool {
-        let mut removals = removals(network.kind).into_iter();
+        let mut removals = removals(network.item).into_iter();
         removals.any(|removal| self.try_removal(network, stays, removal))
     }
 
@@ -218,10 +187,10 @@ impl<'a> Shrinker<'a> {
             return false;
         }
         let into = match removal {
-            Removal::Delete => (0..)
-                .zip(stays)
-                .map(|(vertex, &stays)| if stays { vertex } else { GONE })
-                .collect(),
+            Removal::Delete => {
+                let own = |(vertex, &stays)| if stays { vertex } else { NONE };
+                (0..).zip(stays).map(own).collect()
+            }
             _ => network.merging_upward(stays),
         };
         match network.merge(&self.best, &into) {
@@ -233,13 +202,13 @@ impl<'a> Shrinker<'a> {
         }
     }
 
-    pub(super) fn network(&self, location: Location) -> Option<Network<'a>> {
-        Network::find(self.spec, &self.best, location).filter(|_| !self.stopped)
+    pub(super) fn network(&self, at: Location) -> Option<Network<'a>> {
+        Network::find(self.spec, &self.best, at).filter(|_| !self.stopped)
     }
 
     pub(super) fn each_network(&mut self, mut visit: impl FnMut(&mut Self, Location)) {
         for (id, item) in self.spec.items.iter().enumerate() {
-            if item.kind.vertices().is_some() {
+            if item.vertices().is_some() {
                 self.each_occurrence(id, &mut visit);
             }
         }
@@ -247,9 +216,9 @@ impl<'a> Shrinker<'a> {
 }
 
 /// The ways to remove a vertex from this kind of item, the gentlest first.
-fn removals(kind: &Kind) -> Vec<Removal> {
-    let delete = matches!(kind, Kind::Graph(_)).then_some(Removal::Delete);
-    let add = (!kind.weights().is_empty()).then_some(Removal::ContractAddingWeights);
+fn removals(item: &Item) -> Vec<Removal> {
+    let delete = item.graph().map(|_| Removal::Delete);
+    let add = item.weights.first().map(|_| Removal::ContractAddingWeights);
     let removals = [delete, Some(Removal::Contract), add];
     removals.into_iter().flatten().collect()
 }
@@ -258,6 +227,12 @@ fn marks(len: usize, marked: &[u32]) -> Vec<bool> {
     let mut marks = vec![false; len];
     marked.iter().for_each(|&at| marks[at as usize] = true);
     marks
+}
+
+/// The indices below `len` that are not among `gone`.
+fn except(len: usize, gone: &[u32]) -> impl Iterator<Item = u32> + use<> {
+    let gone = marks(len, gone);
+    (0..len as u32).filter(move |&index| !gone[index as usize])
 }
 
 /// Marks all but a run of the preorder.

@@ -12,20 +12,26 @@ pub struct SpecError {
     help: Option<String>,
 }
 
+pub(crate) type Parsed<T> = Result<T, SpecError>;
+
+pub(crate) fn fail<T>(span: &Span, cause: impl ToString) -> Parsed<T> {
+    Err(SpecError::new(span, cause))
+}
+
+/// As [`fail`], with a suggestion.
+pub(crate) fn fail_with<T>(span: &Span, cause: impl ToString, help: impl ToString) -> Parsed<T> {
+    Err(SpecError::new(span, cause).help(help))
+}
+
 impl SpecError {
-    pub(crate) fn new(span: &Span, cause: impl Into<String>) -> SpecError {
-        SpecError {
-            span: span.clone(),
-            cause: cause.into(),
-            help: None,
-        }
+    pub(crate) fn new(span: &Span, cause: impl ToString) -> SpecError {
+        let (span, cause, help) = (span.clone(), cause.to_string(), None);
+        SpecError { span, cause, help }
     }
 
-    pub(crate) fn help(self, help: impl Into<String>) -> SpecError {
-        SpecError {
-            help: Some(help.into()),
-            ..self
-        }
+    pub(crate) fn help(mut self, help: impl ToString) -> SpecError {
+        self.help = Some(help.to_string());
+        self
     }
 
     /// Plain text of several lines: the cause, the line of `source` with a caret, and a suggestion.
@@ -46,7 +52,7 @@ impl SpecError {
     }
 }
 
-/// The candidate that `typed` is most likely a slip for, if any is close.
+/// The candidate that `typed` is probably a misspelling of, if any is close.
 pub(crate) fn nearest<'a>(
     typed: &str,
     candidates: impl IntoIterator<Item = &'a str>,
@@ -60,9 +66,7 @@ pub(crate) fn nearest<'a>(
             strsim::osa_distance(&typed, &candidate)
         }
     };
-    let scored = candidates
-        .into_iter()
-        .map(|candidate| (distance(candidate), candidate));
+    let scored = candidates.into_iter().map(|word| (distance(word), word));
     let (distance, best) = scored.min_by_key(|&(distance, _)| distance)?;
     (distance <= (typed.len() + 1) / 3).then_some(best)
 }

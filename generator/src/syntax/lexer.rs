@@ -1,6 +1,6 @@
-//! Splits a spec into tokens. Quotes, dashes and signs pasted from a statement count as their ASCII twins.
+//! Splits a spec into tokens. Curly quotes, long dashes and signs such as `≤` are read as ASCII.
 
-use super::{Decimal, Relation, SpecError};
+use super::{Decimal, Parsed, Relation, fail, fail_with};
 use crate::model::{Op, Span};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -77,12 +77,11 @@ const FOREIGN: &[(&[&str], &str)] = &[
     ),
 ];
 
-const DOUBLE_QUOTES: &[char] = &['"', '“', '”', '„'];
-const SINGLE_QUOTES: &[char] = &['\'', '‘', '’'];
+const QUOTES: [&[char]; 2] = [&['"', '“', '”', '„'], &['\'', '‘', '’']];
 const LINE_ENDS: [char; 2] = ['\n', '\r'];
 
 /// The tokens of `source`, of which the last is [`Token::End`].
-pub(super) fn tokens(source: &str) -> Result<Vec<(Token<'_>, Span)>, SpecError> {
+pub(super) fn tokens(source: &str) -> Parsed<Vec<(Token<'_>, Span)>> {
     let mut tokens: Vec<(Token, Span)> = Vec::new();
     let mut brackets = 0usize;
     let mut at = 0;
@@ -105,24 +104,21 @@ pub(super) fn tokens(source: &str) -> Result<Vec<(Token<'_>, Span)>, SpecError> 
             at += len;
         }
     }
-    let end = tokens
-        .iter()
-        .rfind(|(token, _)| *token != Token::Break)
-        .map_or(0, |(_, span)| span.end);
+    let last = tokens.iter().rfind(|(token, _)| *token != Token::Break);
+    let end = last.map_or(0, |(_, span)| span.end);
     tokens.push((Token::End, end..end));
     Ok(tokens)
 }
 
 /// The token at `at`, and its length.
-fn token(source: &str, at: usize, first: char) -> Result<(Token<'_>, usize), SpecError> {
+fn token(source: &str, at: usize, first: char) -> Parsed<(Token<'_>, usize)> {
     let rest = &source[at..];
     if first.is_ascii_digit() {
         return number(rest, at);
     }
     if first.is_alphabetic() || first == '_' {
-        let len = rest
-            .find(|c: char| !(c.is_alphabetic() || c.is_ascii_digit() || c == '_'))
-            .unwrap_or(rest.len());
+        let in_name = |c: char| c.is_alphabetic() || c.is_ascii_digit() || c == '_';
+        let len = rest.len() - rest.trim_start_matches(in_name).len();
         let token = match &rest[..len] {
             "and" => Token::Operator(Op::And),
             "or" => Token::Operator(Op::Or),
@@ -134,108 +130,81 @@ fn token(source: &str, at: usize, first: char) -> Result<(Token<'_>, usize), Spe
         };
         return Ok((token, len));
     }
-    if let Some(quotes) = [DOUBLE_QUOTES, SINGLE_QUOTES]
-        .into_iter()
-        .find(|quotes| quotes.contains(&first))
-    {
+    if let Some(quotes) = QUOTES.iter().find(|quotes| quotes.contains(&first)) {
         return text(rest, at, quotes);
     }
     if let Some((help, len)) = spelled(FOREIGN, rest) {
         let cause = format!("unexpected `{}`", rest[..len].replace('\0', "\\0"));
-        return Err(SpecError::new(&(at..at + len), cause).help(help));
+        return fail_with(&(at..at + len), cause, help);
     }
-    spelled(SIGNS, rest).ok_or_else(|| {
-        let cause = format!("unexpected `{}`", first.escape_debug());
-        let error = SpecError::new(&(at..at + first.len_utf8()), cause);
-        match first {
-            '=' => error.help("name an item with `n: 1..10`, and compare with `==`"),
-            '.' => error.help("a range has two dots, as in `1..n`, and a real starts with a digit"),
-            '|' => error.help("the length of a word is `len(s)`"),
-            _ => error,
-        }
-    })
+    if let Some(sign) = spelled(SIGNS, rest) {
+        return Ok(sign);
+    }
+    let span = at..at + first.len_utf8();
+    let cause = format!("unexpected `{}`", first.escape_debug());
+    let help = match first {
+        '=' => "name an item with `n: 1..10`, and compare with `==`",
+        '.' => "a range has two dots, as in `1..n`, and a real starts with a digit",
+        '|' => "the length of a word is `len(s)`",
+        _ => return fail(&span, cause),
+    };
+    fail_with(&span, cause, help)
 }
 
 fn spelled<T: Copy>(table: &[(&[&str], T)], rest: &str) -> Option<(T, usize)> {
     table.iter().find_map(|(spellings, meaning)| {
-        let spelling = spellings
-            .iter()
-            .find(|&spelling| rest.starts_with(spelling))?;
+        let spelling = spellings.iter().find(|&sign| rest.starts_with(sign))?;
         Some((*meaning, spelling.len()))
     })
 }
 
-fn text<'a>(rest: &'a str, at: usize, quotes: &[char]) -> Result<(Token<'a>, usize), SpecError> {
+fn text<'a>(rest: &'a str, at: usize, quotes: &[char]) -> Parsed<(Token<'a>, usize)> {
     let start = rest.ceil_char_boundary(1);
     let mut escaped = false;
-    for (index, c) in rest
-        .char_indices()
-        .skip(1)
-        .take_while(|(_, c)| !LINE_ENDS.contains(c))
-    {
+    let after_quote = rest.char_indices().skip(1);
+    for (index, c) in after_quote.take_while(|(_, c)| !LINE_ENDS.contains(c)) {
         if !escaped && quotes.contains(&c) {
             return Ok((Token::Text(&rest[start..index]), index + c.len_utf8()));
         }
         escaped = !escaped && c == '\\';
     }
-    Err(
-        SpecError::new(&(at..at + start), "this quote is never closed")
-            .help("close it on the same line; a backslash in quotes is `\\\\`"),
-    )
+    let help = "close it on the same line; a backslash in quotes is `\\\\`";
+    fail_with(&(at..at + start), "this quote is never closed", help)
 }
 
-fn number(rest: &str, at: usize) -> Result<(Token<'_>, usize), SpecError> {
-    // The end of `prefix` and the digits after it, if they stand at `from`.
+fn number(rest: &str, at: usize) -> Parsed<(Token<'_>, usize)> {
+    // Where the digits end, if `prefix` and a digit stand at `from`.
     let digits_after = |from: usize, prefix: &str| {
-        let digits = rest[from..]
-            .strip_prefix(prefix)
-            .filter(|digits| digits.starts_with(|c: char| c.is_ascii_digit()))?;
-        Some(
-            rest.len()
-                - digits
-                    .trim_start_matches(|c: char| c.is_ascii_digit() || c == '_')
-                    .len(),
-        )
+        let digits = rest[from..].strip_prefix(prefix)?;
+        let after = digits.trim_start_matches(|c: char| c.is_ascii_digit() || c == '_');
+        digits
+            .starts_with(|c: char| c.is_ascii_digit())
+            .then_some(rest.len() - after.len())
     };
     let point = digits_after(0, "").unwrap_or(0);
     let mantissa = digits_after(point, ".").unwrap_or(point);
-    let marks = ["e", "E", "e+", "E+", "e-", "E-"];
+    let mut marks = ["e", "E", "e+", "E+", "e-", "E-"].into_iter();
     let len = marks
-        .iter()
         .find_map(|mark| digits_after(mantissa, mark))
         .unwrap_or(mantissa);
     let span = at..at + len;
     if rest[len..].starts_with(|c: char| c.is_alphabetic() || c == '(') {
-        return Err(SpecError::new(&span, "a number runs into what follows it")
-            .help(format!("to multiply, write `{}*`", &rest[..len])));
+        let help = format!("to multiply, write `{}*`", &rest[..len]);
+        return fail_with(&span, "a number runs into what follows it", help);
     }
-    let places = rest[point..mantissa]
-        .bytes()
-        .filter(u8::is_ascii_digit)
-        .count() as i32;
+    let places = rest[point..mantissa].replace(['_', '.'], "").len() as i32;
     let digits = rest[..mantissa].replace(['_', '.'], "").parse().ok();
-    let exponent = if len == mantissa {
-        Some(0)
-    } else {
-        rest[mantissa + 1..len].parse::<i16>().ok()
+    let exponent = rest.get(mantissa + 1..len).unwrap_or("0").parse::<i16>();
+    let (Some(digits), Ok(exponent)) = (digits, exponent) else {
+        let help = "a number has at most 38 digits";
+        return fail_with(&span, "this number overflows", help);
     };
-    match digits.zip(exponent) {
-        Some((digits, exponent)) => Ok((
-            Token::Number(Decimal {
-                digits,
-                exponent: i32::from(exponent) - places,
-            }),
-            len,
-        )),
-        None => {
-            Err(SpecError::new(&span, "this number overflows")
-                .help("a number has at most 38 digits"))
-        }
-    }
+    let exponent = i32::from(exponent) - places;
+    Ok((Token::Number(Decimal { digits, exponent }), len))
 }
 
 /// Refuses a separator of thousands. `n: 1..200,000` would otherwise be read as two items.
-fn refuse_thousands(source: &str, number: Span, brackets: usize) -> Result<(), SpecError> {
+fn refuse_thousands(source: &str, number: Span, brackets: usize) -> Parsed<()> {
     let mut rest = source[number.end..].chars();
     let (separator, group) = (rest.next().unwrap_or('\n'), rest.as_str());
     let name = match separator {
@@ -248,13 +217,9 @@ fn refuse_thousands(source: &str, number: Span, brackets: usize) -> Result<(), S
     let after = group.trim_start_matches(|c: char| c.is_ascii_digit());
     let starts_item = separator == ',' && (brackets > 0 || after.starts_with(".."));
     if group.len() - after.len() == 3 && (group.starts_with('0') || !starts_item) {
-        let error = SpecError::new(
-            &(number.start..source.len() - after.len()),
-            format!("a {name} inside a number"),
-        );
-        return Err(error.help(
-            "write `200000`, `200_000` or `2e5`; between items, put a space after the comma",
-        ));
+        let span = number.start..source.len() - after.len();
+        let help = "write `200000`, `200_000` or `2e5`; between items, put a space after the comma";
+        return fail_with(&span, format!("a {name} inside a number"), help);
     }
     Ok(())
 }

@@ -6,32 +6,21 @@ mod parser;
 mod pasted;
 
 pub use error::SpecError;
-pub(crate) use error::nearest;
+pub(crate) use error::{Parsed, fail, fail_with, nearest};
 pub(crate) use parser::parse;
 
 use crate::model::{Op, Span};
-
-/// The longest spec, in bytes.
-const MOST_SOURCE: usize = 64 * 1024;
-/// The deepest nesting of blocks.
-const MOST_BLOCK_DEPTH: usize = 16;
-/// The deepest nesting of brackets and operators. `a + b + c` is two deep.
-const MOST_EXPRESSION_DEPTH: usize = 64;
 
 #[derive(Debug)]
 pub(crate) enum Statement<'a> {
     /// Items that share a line of the input.
     Line(Vec<Named<'a>>),
-    Repeat {
+    /// A repeat has a count and one block. An either has no count, and a block for each branch.
+    Blocks {
         name: Option<Word<'a>>,
         span: Span,
-        count: Node<'a>,
-        body: Vec<Statement<'a>>,
-    },
-    Either {
-        name: Option<Word<'a>>,
-        span: Span,
-        branches: Vec<Vec<Statement<'a>>>,
+        count: Option<Node<'a>>,
+        blocks: Vec<Vec<Statement<'a>>>,
     },
     Require(Node<'a>),
 }
@@ -54,6 +43,27 @@ pub(crate) struct Node<'a> {
     pub(crate) form: Form<'a>,
     pub(crate) span: Span,
     depth: usize,
+}
+
+impl<'a> Node<'a> {
+    pub(crate) fn as_name(&self) -> Option<&'a str> {
+        match self.form {
+            Form::Name(name) => Some(name),
+            _ => None,
+        }
+    }
+}
+
+impl<'a> Form<'a> {
+    pub(crate) fn children(&self) -> Vec<&Node<'a>> {
+        match self {
+            Form::Number(_) | Form::Name(_) | Form::Text(_) => Vec::new(),
+            Form::Negate(inner) | Form::Not(inner) => vec![inner],
+            Form::Range(left, right) | Form::Binary(_, left, right) => vec![left, right],
+            Form::Call(_, arguments) => arguments.iter().map(|argument| &argument.node).collect(),
+            Form::Chain(operands, _) => operands.iter().collect(),
+        }
+    }
 }
 
 #[derive(Debug)]

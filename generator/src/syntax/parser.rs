@@ -1,23 +1,21 @@
 //! Recursive descent over the tokens, with bounded depth. An item is parsed as an expression.
 
 use super::lexer::{Token, tokens};
-use super::{
-    Form, MOST_BLOCK_DEPTH, MOST_EXPRESSION_DEPTH, MOST_SOURCE, Named, Node, SpecError, Statement,
-    Word, nearest,
-};
+use super::{Form, Named, Node, Parsed, SpecError, Statement, Word, fail, fail_with, nearest};
 use crate::model::{Op, Span};
 
-type Parsed<T> = Result<T, SpecError>;
+/// The longest spec, in KiB.
+const MOST_KIB: usize = 64;
+/// The deepest nesting of blocks.
+const MOST_BLOCK_DEPTH: usize = 16;
+/// The deepest nesting of brackets and operators. `a + b + c` is two deep.
+const MOST_DEPTH: usize = 64;
 
 pub(crate) fn parse(source: &str) -> Parsed<Vec<Statement<'_>>> {
-    if source.len() > MOST_SOURCE {
-        let cause = format!(
-            "the spec is longer than the limit of {} KiB",
-            MOST_SOURCE / 1024
-        );
-        return Err(
-            SpecError::new(&(0..0), cause).help("is this an input file, given in place of a spec?")
-        );
+    if source.len() > MOST_KIB * 1024 {
+        let cause = format!("the spec is longer than the limit of {MOST_KIB} KiB");
+        let help = "is this an input file, given in place of a spec?";
+        return fail_with(&(0..0), cause, help);
     }
     let mut parser = Parser {
         source,
@@ -28,7 +26,7 @@ pub(crate) fn parse(source: &str) -> Parsed<Vec<Statement<'_>>> {
     let statements = parser.statements(0)?;
     match parser.peek() {
         Token::End => Ok(statements),
-        _ => Err(SpecError::new(&parser.span(), "this `}` closes no block")),
+        _ => fail(&parser.span(), "this `}` closes no block"),
     }
 }
 
@@ -69,10 +67,8 @@ impl<'a> Parser<'a> {
 
     /// As `take`, for a token that may stand on a later line.
     fn take_after_breaks(&mut self, token: Token) -> bool {
-        let breaks = self.tokens[self.at..]
-            .iter()
-            .take_while(|(next, _)| *next == Token::Break)
-            .count();
+        let rest = self.tokens[self.at..].iter();
+        let breaks = rest.take_while(|(next, _)| *next == Token::Break).count();
         if self.tokens[self.at + breaks].0 == token {
             self.at += breaks;
         }
@@ -97,10 +93,7 @@ impl<'a> Parser<'a> {
             }
             let start = self.at;
             let statement = self.statement(depth)?;
-            let closed = matches!(
-                statement,
-                Statement::Repeat { .. } | Statement::Either { .. }
-            );
+            let closed = matches!(statement, Statement::Blocks { .. });
             if !closed && !matches!(self.peek(), Token::Break | Token::End | Token::CloseBlock) {
                 return Err(self.unfinished(start));
             }
@@ -112,12 +105,13 @@ impl<'a> Parser<'a> {
     fn unfinished(&self, start: usize) -> SpecError {
         let error = self.expected("the end of the line");
         let (first, span) = &self.tokens[start];
+        let is_misspelt = |name| nearest(name, ["repeat", "either"]).is_some();
+        let repeats = matches!(
+            self.peek(),
+            Token::OpenBlock | Token::Name("lines" | "times")
+        );
         match *first {
-            _ if matches!(
-                self.peek(),
-                Token::OpenBlock | Token::Name("lines" | "times")
-            ) && !matches!(*first, Token::Name(name) if nearest(name, ["repeat", "either"]).is_some()) =>
-            {
+            _ if repeats && !matches!(*first, Token::Name(name) if is_misspelt(name)) => {
                 error.help("to repeat lines, write `repeat n { ... }`")
             }
             Token::Require => error.help("join conditions with `and`"),
@@ -137,60 +131,51 @@ impl<'a> Parser<'a> {
             return Ok(Statement::Require(self.expression(Binding::Or)?));
         }
         let name = self.name();
-        let span = self.span();
-        if self.take(Token::Repeat) {
+        let mut span = self.span();
+        let (count, blocks) = if self.take(Token::Repeat) {
             let count = self.expression(Binding::Range)?;
-            let span = span.start..count.span.end;
-            return Ok(Statement::Repeat {
-                name,
-                span,
-                count,
-                body: self.block(depth)?,
-            });
-        }
-        if self.take(Token::Either) {
+            span.end = count.span.end;
+            (Some(count), vec![self.block(depth)?])
+        } else if self.take(Token::Either) {
             let mut branches = vec![self.block(depth)?];
             while self.take_after_breaks(Token::Operator(Op::Or)) {
                 branches.push(self.block(depth)?);
             }
             if branches.len() == 1 {
-                return Err(SpecError::new(&span, "`either` needs two blocks or more")
-                    .help("write `either { ... } or { ... }`"));
+                let help = "write `either { ... } or { ... }`";
+                return fail_with(&span, "`either` needs two blocks or more", help);
             }
-            return Ok(Statement::Either {
-                name,
-                span,
-                branches,
-            });
-        }
-        let mut items = vec![Named {
+            (None, branches)
+        } else {
+            let node = self.expression(Binding::Range)?;
+            let mut items = vec![Named { name, node }];
+            while self.take(Token::Comma) {
+                items.push(self.named()?);
+            }
+            return Ok(Statement::Line(items));
+        };
+        Ok(Statement::Blocks {
             name,
-            node: self.expression(Binding::Range)?,
-        }];
-        while self.take(Token::Comma) {
-            items.push(self.named()?);
-        }
-        Ok(Statement::Line(items))
+            span,
+            count,
+            blocks,
+        })
     }
 
     fn block(&mut self, depth: usize) -> Parsed<Vec<Statement<'a>>> {
         if !self.take_after_breaks(Token::OpenBlock) {
-            return Err(self
-                .expected("`{`")
-                .help("a block looks like `repeat q { l: 1..n, r: l..n }`"));
+            let help = "a block looks like `repeat q { l: 1..n, r: l..n }`";
+            return Err(self.expected("`{`").help(help));
         }
         let open = self.tokens[self.at - 1].1.clone();
         if depth == MOST_BLOCK_DEPTH {
-            return Err(SpecError::new(
-                &open,
-                format!("blocks nest deeper than the limit of {MOST_BLOCK_DEPTH}"),
-            ));
+            let cause = format!("blocks nest deeper than the limit of {MOST_BLOCK_DEPTH}");
+            return fail(&open, cause);
         }
         let statements = self.statements(depth + 1)?;
         if !self.take(Token::CloseBlock) {
-            return Err(
-                SpecError::new(&open, "this `{` is never closed").help("add a `}` after the block")
-            );
+            let help = "add a `}` after the block";
+            return fail_with(&open, "this `{` is never closed", help);
         }
         Ok(statements)
     }
@@ -199,26 +184,20 @@ impl<'a> Parser<'a> {
         let [(Token::Name(text), span), (Token::Colon, _), ..] = &self.tokens[self.at..] else {
             return None;
         };
+        let span = span.clone();
         self.at += 2;
-        Some(Word {
-            text,
-            span: span.clone(),
-        })
+        Some(Word { text, span })
     }
 
     fn named(&mut self) -> Parsed<Named<'a>> {
-        Ok(Named {
-            name: self.name(),
-            node: self.expression(Binding::Range)?,
-        })
+        let (name, node) = (self.name(), self.expression(Binding::Range)?);
+        Ok(Named { name, node })
     }
 
     /// An expression with no operator looser than `loosest`.
     fn expression(&mut self, loosest: Binding) -> Parsed<Node<'a>> {
         self.nesting += 1;
-        if self.nesting > MOST_EXPRESSION_DEPTH {
-            return Err(too_deep(&self.span()));
-        }
+        check_depth(self.nesting, &self.span())?;
         let start = self.span().start;
         let mut left = self.operand()?;
         loop {
@@ -265,17 +244,14 @@ impl<'a> Parser<'a> {
 
     fn operand(&mut self) -> Parsed<Node<'a>> {
         let (token, span) = (self.peek(), self.span());
+        let start = span.start;
         self.at += 1;
         let form = match token {
             Token::Number(number) => Form::Number(number),
             Token::Text(text) => Form::Text(text),
-            Token::Name(text) if self.take(Token::Open) => Form::Call(
-                Word {
-                    text,
-                    span: span.clone(),
-                },
-                self.arguments()?,
-            ),
+            Token::Name(text) if self.take(Token::Open) => {
+                Form::Call(Word { text, span }, self.arguments()?)
+            }
             Token::Name(name) => Form::Name(name),
             Token::Operator(Op::Subtract) => {
                 Form::Negate(Box::new(self.expression(Binding::Power)?))
@@ -301,7 +277,7 @@ impl<'a> Parser<'a> {
                 });
             }
         };
-        self.node(span.start, form)
+        self.node(start, form)
     }
 
     fn arguments(&mut self) -> Parsed<Vec<Named<'a>>> {
@@ -319,39 +295,22 @@ impl<'a> Parser<'a> {
     /// run of binary operators that it may become.
     fn node(&self, start: usize, form: Form<'a>) -> Parsed<Node<'a>> {
         let span = start..self.tokens[self.at - 1].1.end;
-        let depth = match &form {
-            Form::Number(_) | Form::Name(_) | Form::Text(_) => 0,
-            Form::Negate(inner) | Form::Not(inner) => inner.depth + 1,
-            Form::Range(left, right) | Form::Binary(_, left, right) => {
-                left.depth.max(right.depth) + 1
-            }
-            Form::Call(_, arguments) => {
-                arguments
-                    .iter()
-                    .map(|argument| argument.node.depth)
-                    .max()
-                    .unwrap_or(0)
-                    + arguments.len()
-            }
-            Form::Chain(operands, relations) => {
-                operands
-                    .iter()
-                    .map(|operand| operand.depth)
-                    .max()
-                    .unwrap_or(0)
-                    + relations.len()
-            }
+        let children = form.children();
+        let own = match form {
+            Form::Call(..) => children.len(),
+            Form::Negate(_) | Form::Not(_) => 1,
+            _ => children.len().saturating_sub(1),
         };
-        if depth > MOST_EXPRESSION_DEPTH {
-            return Err(too_deep(&span));
-        }
+        let depth = own + children.iter().map(|child| child.depth).max().unwrap_or(0);
+        check_depth(depth, &span)?;
         Ok(Node { form, span, depth })
     }
 }
 
-fn too_deep(span: &Span) -> SpecError {
-    SpecError::new(
-        span,
-        format!("this expression nests deeper than the limit of {MOST_EXPRESSION_DEPTH}"),
-    )
+fn check_depth(depth: usize, span: &Span) -> Parsed<()> {
+    if depth > MOST_DEPTH {
+        let cause = format!("this expression nests deeper than the limit of {MOST_DEPTH}");
+        return fail(span, cause);
+    }
+    Ok(())
 }

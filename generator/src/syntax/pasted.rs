@@ -8,6 +8,8 @@ use crate::model::{Op, Spec};
 /// 2^30, 2^31 and so on, without the superscript.
 const POWERS_OF_TWO: [&str; 7] = ["230", "231", "232", "260", "262", "263", "264"];
 
+const COMMA_HELP: &str = "write a decimal point as `.`; between items, put a space after the comma";
+
 impl Spec {
     /// The numbers in this spec that probably do not mean what their author meant, such as `105`
     /// for 10^5, or `100.000` for 100000.
@@ -27,19 +29,20 @@ impl Spec {
                 Token::Close => _ = brackets.pop(),
                 Token::Number(_) => {
                     let (text, after) = (&source[span.clone()], tokens[at + 1].0);
-                    let follows_digit = (source[..span.start].strip_suffix(','))
+                    let follows_digit = source[..span.start]
+                        .strip_suffix(',')
                         .is_some_and(|rest| rest.ends_with(|c: char| c.is_ascii_digit()));
                     let is_decimal_comma =
                         follows_digit && brackets.is_empty() && !starts_range(&tokens[at..]);
                     let doubt = match is_decimal_comma {
                         true => Some((
                             format!("the comma before `{text}` starts a new item"),
-                            "write a decimal point as `.`; between items, put a space after the comma".to_owned(),
+                            COMMA_HELP.to_owned(),
                         )),
                         false => doubt(text, [before, after], in_real),
                     };
-                    warnings
-                        .extend(doubt.map(|(cause, help)| SpecError::new(span, cause).help(help)));
+                    let warning = |(cause, help)| SpecError::new(span, cause).help(help);
+                    warnings.extend(doubt.map(warning));
                 }
                 _ => {}
             }

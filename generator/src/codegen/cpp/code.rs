@@ -11,7 +11,7 @@ pub(super) fn number(number: i64) -> String {
 }
 
 /// A string literal. `?` is escaped because C++11 has trigraphs.
-pub(super) fn string(text: &[u8]) -> String {
+pub(crate) fn string(text: &[u8]) -> String {
     let escaped = text.iter().map(|&byte| match byte {
         b'"' | b'\\' | b'?' => format!("\\{}", byte as char),
         b' '..=b'~' => (byte as char).to_string(),
@@ -42,21 +42,13 @@ pub(super) fn expression(spec: &Spec, expr: &Expr) -> Option<String> {
     let (a, b) = (expression(spec, left)?, expression(spec, right)?);
     let rounds_alike = spec.interval(left).least >= 0 && spec.interval(right).least > 0;
     let symbol = match op {
-        Op::Min => return Some(format!("std::min<ll>({a}, {b})")),
-        Op::Max => return Some(format!("std::max<ll>({a}, {b})")),
+        Op::Min | Op::Max => return Some(format!("std::{}<ll>({a}, {b})", op.sign())),
         Op::Power if **left == Expr::Constant(2) => return Some(format!("(1LL << {b})")),
-        Op::Divide if rounds_alike => "/",
-        Op::Remainder if rounds_alike => "%",
+        Op::Divide | Op::Remainder if rounds_alike => op.sign(),
         Op::Divide | Op::Remainder | Op::Power => return None,
-        Op::Add => "+",
-        Op::Subtract => "-",
-        Op::Multiply => "*",
-        Op::Equal => "==",
-        Op::NotEqual => "!=",
-        Op::Less => "<",
-        Op::AtMost => "<=",
         Op::And => "&&",
         Op::Or => "||",
+        _ => op.sign(),
     };
     Some(format!("({a} {symbol} {b})"))
 }

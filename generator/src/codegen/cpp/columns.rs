@@ -1,10 +1,9 @@
 //! Takes a value apart into the plain lists of numbers that a program prints from. Where a tree is
 //! relabelled, its weights, the data on it and the queries into it follow.
 
-use std::convert::Infallible;
-
 use super::encoding::{Encoding, Relabelled};
-use crate::model::{Edge, Env, IndexedBy, ItemId, Kind, Meaning, Spec, Value, Visit};
+use crate::graph::Edge;
+use crate::model::{IndexedBy, ItemId, Meaning, Occurrence, Spec, Storage, Value};
 
 /// A list that the program builds before it prints.
 pub(super) struct Column {
@@ -18,9 +17,9 @@ pub(super) struct Column {
 
 /// All occurrences of one item. Each kind and shape uses only some of the lists.
 #[derive(Default)]
-pub(super) struct Data {
+pub(crate) struct Data {
     /// Numbers, elements, letters, or which branch.
-    pub(super) values: Vec<i64>,
+    pub(crate) values: Vec<i64>,
     /// The item's one or two lengths.
     pub(super) lengths: [Vec<i64>; 2],
     /// The ends, from 0, of the edges that no spanning tree accounts for.
@@ -34,65 +33,57 @@ pub(super) struct Data {
     pub(super) crowds: Vec<i64>,
 }
 
+impl Column {
+    /// A column that is not one of an item's.
+    pub(super) fn of_numbers(name: &str, data: Vec<i64>) -> Column {
+        Column {
+            name: name.to_owned(),
+            data,
+            letters: false,
+            structural: false,
+        }
+    }
+}
+
 pub(super) fn gather(spec: &Spec, value: &Value, encodings: &[Encoding]) -> Vec<Data> {
     let mut all = Vec::from_iter(spec.items.iter().map(|item| Data {
-        weights: vec![Vec::new(); item.kind.weights().len()],
+        weights: vec![Vec::new(); item.weights.len()],
         ..Data::default()
     }));
-    let Ok(_) = spec.walk::<Infallible>(value, &mut |visit, env| {
-        if let Visit::Item { id, occurrence } = visit {
-            let (data, kind) = (&mut all[id], &spec.items[id].kind);
-            for (lengths, length) in data.lengths.iter_mut().zip(kind.lengths()) {
-                lengths.push(match kind {
-                    Kind::Word { .. } => value.len(id, occurrence) as i64,
-                    _ => env.length(value, length).unwrap_or(0) as i64,
-                });
-            }
-            let start = data.values.len();
-            match kind {
-                Kind::Number { .. } | Kind::Either { .. } => {
-                    data.values.push(value.number(id, occurrence));
-                }
-                Kind::Array { .. } | Kind::Permutation { .. } => {
-                    data.values.extend(value.numbers(id, occurrence));
-                }
-                Kind::Word { .. } | Kind::Grid { .. } => {
-                    let letters = value.text(id, occurrence).iter();
-                    data.values.extend(letters.map(|&letter| i64::from(letter)));
-                }
-                Kind::Tree { .. } | Kind::Parents { .. } | Kind::Graph(_) => {
-                    let tree = encodings[id].relabelled().map(|trees| &trees[occurrence]);
-                    let weights = value.weights(id, occurrence);
-                    data.add_edges(value.edges(id, occurrence), weights, tree);
-                }
-                Kind::Literal(_) | Kind::Repeat { .. } => {}
-            }
-            follow(spec, id, env, encodings, &mut data.values[start..]);
+    spec.each(value, |at| {
+        let data = &mut all[at.id];
+        data.lengths[0].extend(at.item.word_range().map(|_| at.len() as i64));
+        for (lengths, length) in data.lengths.iter_mut().zip(&at.item.lengths) {
+            let length = at.env.eval(value, length).unwrap_or(0);
+            lengths.push(length.clamp(0, i64::MAX.into()) as i64);
         }
-        Ok(())
+        let start = data.values.len();
+        match at.item.storage {
+            Storage::Text => data.values.extend(at.text().iter().map(|&l| i64::from(l))),
+            Storage::Edges(_) => {
+                let tree = encodings[at.id].relabelled().map(|trees| &trees[at.index]);
+                data.add_edges(at.edges(), at.numbers(), tree);
+            }
+            _ => data.values.extend(at.numbers()),
+        }
+        relabel(at, encodings, &mut data.values[start..]);
     });
     all
 }
 
-/// Relabels the vertices that one occurrence names, and reorders it if it lies along a tree.
-fn follow(spec: &Spec, id: ItemId, env: &Env, encodings: &[Encoding], values: &mut [i64]) {
-    let tree = |of: ItemId| {
-        encodings[of]
-            .relabelled()?
-            .get(env.next(of) - usize::from(of < id))
-    };
-    let item = &spec.items[id];
-    if let Meaning::Vertex { of } = item.meaning
+/// Renames the vertices that an occurrence names, and reorders it if it has an element for each.
+fn relabel(at: &Occurrence, encodings: &[Encoding], values: &mut [i64]) {
+    let tree = |of: ItemId| encodings[of].relabelled()?.get(at.index_of(of));
+    if let Meaning::Vertex { of } = at.item.meaning
         && let Some(tree) = tree(of)
     {
-        let base = i64::from(spec.items[of].kind.base());
+        let base = i64::from(at.spec.items[of].base);
         for vertex in values.iter_mut() {
             *vertex = i64::from(tree.labels[(*vertex - base) as usize]) + base;
         }
     }
-    if let Some(IndexedBy::Vertices(of)) = item.indexed_by
-        && let Some(tree) = tree(of)
-        && !matches!(item.kind, Kind::Array { sorted: true, .. })
+    if let Some(IndexedBy::Vertices(of)) = at.item.indexed_by
+        && let Some(tree) = tree(of).filter(|_| !at.item.sorted)
     {
         let moved = Vec::from_iter(tree.forest.order.iter().map(|&old| values[old as usize]));
         values.copy_from_slice(&moved);
@@ -116,11 +107,7 @@ impl Data {
             self.add_tree(tree);
         }
         for (side, ends) in self.ends.iter_mut().enumerate() {
-            ends.extend(
-                others
-                    .iter()
-                    .map(|&edge| i64::from(label(edges[edge][side]))),
-            );
+            ends.extend(others.iter().map(|&e| i64::from(label(edges[e][side]))));
         }
         let columns = self.weights.len();
         for (column, all) in self.weights.iter_mut().enumerate() {
@@ -134,10 +121,10 @@ impl Data {
         self.parents.extend(tree.parents().map(i64::from));
         for level in forest.order[1..].chunk_by(|&u, &v| depths[u as usize] == depths[v as usize]) {
             let parent = |vertex: u32| forest.parent[vertex as usize];
-            let families = level.chunk_by(|&u, &v| parent(u) == parent(v));
+            let siblings = level.chunk_by(|&u, &v| parent(u) == parent(v));
+            let most_siblings = siblings.map(<[u32]>::len).max().unwrap_or(0);
             self.widths.push(level.len() as i64);
-            self.crowds
-                .push(families.map(<[u32]>::len).max().unwrap_or(0) as i64);
+            self.crowds.push(most_siblings as i64);
         }
     }
 }

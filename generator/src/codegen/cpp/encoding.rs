@@ -2,8 +2,8 @@
 
 use super::columns::Column;
 use super::pattern;
-use crate::graph::{Forest, NONE};
-use crate::model::{Edge, ItemId, Kind, Spec, Value, Visit};
+use crate::graph::{Edge, Forest, NONE, places};
+use crate::model::{ItemId, Spec, Value};
 
 /// The bytes that one tree's description may take, which leaves room for the other columns.
 const ROOM: usize = 24_000;
@@ -13,7 +13,7 @@ pub(super) enum Encoding {
     AsWritten,
     /// Each occurrence, relabelled in the order of a search that makes its parents regular.
     Parents(Vec<Relabelled>),
-    /// Only the width of each level, and its largest family, are kept.
+    /// Only the width of each level, and the most children of one vertex there, are kept.
     Levels(Vec<Relabelled>),
     /// A graph with no spanning tree: only the spread of its edges' ends is kept.
     Loose,
@@ -27,29 +27,19 @@ pub(super) struct Relabelled {
 
 impl Encoding {
     pub(super) fn of(spec: &Spec, value: &Value, id: ItemId) -> Encoding {
-        let kind = &spec.items[id].kind;
-        let Some(vertices) = kind.vertices() else {
-            return Encoding::AsWritten;
-        };
         let occurrences = || (0..value.occurrences(id)).map(|at| value.edges(id, at));
         let ends = |end: usize| occurrences().flatten().map(move |edge| edge[end]);
-        if fits(ends(0), ROOM / 2) && fits(ends(1), ROOM / 2) {
+        let item = &spec.items[id];
+        if item.vertices().is_none() || fits(ends(0), ROOM / 2) && fits(ends(1), ROOM / 2) {
             return Encoding::AsWritten;
         }
-
         let mut sizes = Vec::new();
-        let enough_edges = spec.walk(value, &mut |visit, env| match visit {
-            Visit::Item { id: at, occurrence } if at == id => {
-                let size = env.length(value, vertices).ok_or(())? as usize;
-                sizes.push(size);
-                (1..=value.len(id, occurrence) + 1)
-                    .contains(&size)
-                    .then_some(())
-                    .ok_or(())
-            }
-            _ => Ok(()),
+        spec.each(value, |at| {
+            sizes.extend((at.id == id).then(|| at.lengths().map_or(0, |[n]| n as usize)))
         });
-        if enough_edges.is_err() {
+        let has_enough_edges =
+            |(size, edges): (&usize, &[Edge])| (1..=edges.len() + 1).contains(size);
+        if !sizes.iter().zip(occurrences()).all(has_enough_edges) {
             return Encoding::Loose;
         }
         let search = |deep| {
@@ -64,7 +54,7 @@ impl Encoding {
         if regular(&wide) {
             return Encoding::Parents(wide);
         }
-        let deep = (!matches!(kind, Kind::Graph(_))).then(|| search(true));
+        let deep = item.is_tree().then(|| search(true));
         match deep.filter(|deep| regular(deep)) {
             Some(deep) => Encoding::Parents(deep),
             None => Encoding::Levels(wide),
@@ -80,12 +70,7 @@ impl Encoding {
 }
 
 fn fits(labels: impl Iterator<Item = u32>, room: usize) -> bool {
-    let column = Column {
-        name: "a_typical_name".into(),
-        data: labels.map(i64::from).collect(),
-        letters: false,
-        structural: true,
-    };
+    let column = Column::of_numbers("a_typical_name", labels.map(i64::from).collect());
     pattern::fit(&column, room).is_some()
 }
 
@@ -102,7 +87,7 @@ impl Relabelled {
             false => Forest::breadth_first(vertices, &spanning, 0).order,
         };
         Relabelled {
-            labels: crate::graph::places(&order, vertices),
+            labels: places(&order, vertices),
             forest: Forest { order, ..first },
         }
     }

@@ -2,14 +2,15 @@
 //!
 //! The program builds a few columns of numbers, and then prints them in the spec's layout.
 //! `columns` takes a value apart, `pattern` writes a column exactly, `redraw` writes one that only
-//! resembles it, `shape` chooses how to describe a tree, and `layout` writes the printing code.
+//! resembles it, `encoding` chooses how to describe a tree, and `program` writes the printing code.
 
-mod code;
+mod blocks;
+pub(crate) mod code;
 mod columns;
 mod encoding;
 mod networks;
 mod pattern;
-mod program;
+pub(crate) mod program;
 mod redraw;
 #[cfg(test)]
 mod tests;
@@ -101,8 +102,8 @@ fn function_name(function: &str) -> &str {
     words.nth(1).unwrap_or_default()
 }
 
-/// The statements that fill each column, in `room` bytes together. Those that give the input its
-/// structure, and then the cheapest, are the first to be exact.
+/// The statements that fill each column, in `room` bytes together. If not all can be exact, the
+/// structural columns are served first, and then the shortest.
 fn fill(columns: &[Column], mut room: usize, noise: Option<Noise>) -> Option<Vec<String>> {
     let mut fills = Vec::new();
     for column in columns {

@@ -1,109 +1,88 @@
 //! Writes the code that prints a tree, a list of parents or a graph.
 
-use super::code;
 use super::encoding::Encoding;
 use super::program::{Fidelity, Program};
-use crate::model::{ItemId, Kind};
+use crate::model::ItemId;
 
 impl Program<'_> {
-    pub(super) fn network(&mut self, id: ItemId) {
-        let (kind, name) = (&self.spec.items[id].kind, code::name(self.spec, id));
+    pub(crate) fn network(&mut self, id: ItemId) {
+        let is_tree = self.spec.items[id].is_tree();
+        let as_written = matches!(self.encodings[id], Encoding::AsWritten);
         if self.shuffles_labels(id) {
-            self.line(format!("List {name}_label;"));
+            self.line(format!("List {}_label;", self.name(id)));
         }
         self.line("{");
-        let mut lengths = kind.lengths();
-        let (vertices, edges) = (lengths.next(), lengths.next());
-        if edges.is_none() || !matches!(self.encodings[id], Encoding::AsWritten) {
-            let vertices = self.length(id, 0, vertices);
+        if is_tree || !as_written {
+            let vertices = self.length(id, 0);
             self.line(format!("ll n = {vertices};"));
         }
-        let edges = edges.map_or("n - 1".into(), |_| self.length(id, 1, edges));
-        self.line(format!("ll m = {edges};"));
-        match self.encodings[id] {
-            Encoding::AsWritten => self.listed_edges(id),
-            _ => self.drawn_edges(id),
+        let edges = (!is_tree).then(|| self.length(id, 1));
+        self.line(format!("ll m = {};", edges.as_deref().unwrap_or("n - 1")));
+        match as_written {
+            true => self.listed_edges(id),
+            false => self.drawn_edges(id),
         }
         self.line("}");
     }
 
     fn listed_edges(&mut self, id: ItemId) {
-        let (kind, data) = (&self.spec.items[id].kind, &self.data[id]);
-        let labels = |side: usize| {
-            Vec::from_iter(
-                data.ends[side]
-                    .iter()
-                    .map(|end| end + i64::from(kind.base())),
-            )
-        };
+        let (item, data) = (&self.spec.items[id], &self.data[id]);
+        let labels = |ends: &[i64]| Vec::from_iter(ends.iter().map(|v| v + i64::from(item.base)));
         self.line("for (ll e = 0; e < m; e++) {");
-        let from = self.next(id, "from", &labels(0));
-        if let Kind::Parents { .. } = kind {
-            self.line(format!("put({from});"));
-        } else {
-            let to = self.next(id, "to", &labels(1));
-            self.line(format!("put({from}), put({to});"));
-            for weight in self.weights(id, |column| format!("pop({column})")) {
-                self.line(format!("put({weight});"));
-            }
-            self.line("end_line();");
+        let from = self.next(id, "from", &labels(&data.ends[0]));
+        if item.is_parents() {
+            return self.line(format!("put({from});\n}}"));
         }
-        self.line("}");
+        let to = self.next(id, "to", &labels(&data.ends[1]));
+        self.line(format!("put({from}), put({to});"));
+        self.finish_edge(id, |column| format!("pop({column})"));
     }
 
-    /// An expression for each weight of an edge, given one for its place in a column.
-    fn weights(&mut self, id: ItemId, read: impl Fn(&str) -> String) -> Vec<String> {
-        let (kind, data) = (&self.spec.items[id].kind, &self.data[id]);
-        let columns = kind.weights().iter().zip(&data.weights).enumerate();
-        Vec::from_iter(columns.map(|(index, (range, weights))| {
+    /// Prints the weights of an edge, and ends its line and the loop. `read` gives the expression
+    /// for the edge's entry in a column.
+    fn finish_edge(&mut self, id: ItemId, read: impl Fn(&str) -> String) {
+        let (item, data) = (&self.spec.items[id], &self.data[id]);
+        for (index, (range, weights)) in item.weights.iter().zip(&data.weights).enumerate() {
             let column = self.column(id, &format!("weights{index}"), weights);
-            self.within(read(&column), range)
-        }))
+            self.line(format!("put({});", self.within(read(&column), range)));
+        }
+        self.line("end_line();\n}");
     }
 
     fn drawn_edges(&mut self, id: ItemId) {
-        let (kind, name) = (&self.spec.items[id].kind, code::name(self.spec, id));
-        let graph = match kind {
-            Kind::Graph(graph) => Some(graph),
-            _ => None,
-        };
+        let (item, data, name) = (&self.spec.items[id], &self.data[id], self.name(id));
         self.line("List from, to;");
         self.spanning_tree(id);
-        if let Some(graph) = graph {
-            let data = &self.data[id];
+        if let Some(graph) = item.graph() {
             let ordered = graph.directed && !graph.acyclic;
             if ordered && !data.upward.is_empty() {
                 let upward = self.next(id, "upward", &data.upward);
                 self.line("for (size_t e = 0; e < from.size(); e++) {");
-                self.line(format!("if ({upward}) std::swap(from[e], to[e]);"));
-                self.line("}");
+                self.line(format!("if ({upward}) std::swap(from[e], to[e]);\n}}"));
             }
             let us = self.column(id, "from", &data.ends[0]);
             let vs = self.column(id, "to", &data.ends[1]);
             let rules = format!("{ordered}, {}, {}", graph.loops, graph.multi);
             self.line(format!("more_edges(from, to, n, m, {us}, {vs}, {rules});"));
         }
-
-        let base = kind.base();
-        if let Kind::Parents { .. } = kind {
+        let (base, shuffled) = (item.base, self.fidelity == Fidelity::Shuffled);
+        if item.is_parents() {
             return self.line(format!("for (ll e = 0; e < m; e++) put(from[e] + {base});"));
         }
-        let shuffled = self.fidelity == Fidelity::Shuffled;
         self.line("List order = indices(m);");
         if shuffled {
             self.line("scramble(order);");
         }
         if self.shuffles_labels(id) {
-            // The first label stays, as solutions take it for the root.
+            // The first label stays, because solutions use it as the root.
             self.line(format!("scramble({name}_label = indices(n), 1);"));
         }
-        for index in 0..kind.weights().len() {
+        for index in 0..item.weights.len() {
             let column = format!("{name}_weights{index}");
             self.line(format!("List {column}_here = take({column}, m);"));
         }
-        self.line("for (ll e : order) {");
-        self.line("ll u = from[e], v = to[e];");
-        match graph.filter(|graph| graph.directed) {
+        self.line("for (ll e : order) {\nll u = from[e], v = to[e];");
+        match item.graph().filter(|graph| graph.directed) {
             Some(graph) if graph.acyclic => self.line("if (u > v) std::swap(u, v);"),
             None if shuffled => self.line("if (below(2)) std::swap(u, v);"),
             _ => {}
@@ -112,17 +91,13 @@ impl Program<'_> {
             self.line(format!("u = {name}_label[u], v = {name}_label[v];"));
         }
         self.line(format!("put(u + {base}), put(v + {base});"));
-        for weight in self.weights(id, |column| format!("{column}_here[e]")) {
-            self.line(format!("put({weight});"));
-        }
-        self.line("end_line();");
-        self.line("}");
+        self.finish_edge(id, |column| format!("{column}_here[e]"));
     }
 
     /// Puts the edges of the item's spanning tree in `from` and `to`, if it needs one.
     fn spanning_tree(&mut self, id: ItemId) {
         let data = &self.data[id];
-        let parents = match (&self.encodings[id], &self.spec.items[id].kind) {
+        let parents = match (&self.encodings[id], self.spec.items[id].graph()) {
             (Encoding::Parents(_), _) => {
                 let parents = self.column(id, "parents", &data.parents);
                 format!("parents_as_listed(n, {parents})")
@@ -132,16 +107,18 @@ impl Program<'_> {
                 let crowds = self.column(id, "crowds", &data.crowds);
                 format!("parents_by_level(n, {widths}, {crowds})")
             }
-            // Any part of a tree is a forest.
-            (_, Kind::Graph(graph)) if graph.acyclic && !graph.directed => {
+            // A tree on some of the vertices is a legal forest.
+            (_, Some(graph)) if graph.acyclic && !graph.directed => {
                 let ends = self.column(id, "parents", &data.ends[0]);
                 format!("parents_as_listed(m + 1, {ends})")
             }
             _ => return,
         };
-        self.line(format!("List parent = {parents};"));
-        self.line("for (ll v = 1; v < (ll)parent.size() && v <= m; v++) {");
-        self.line("from.push_back(parent[v]), to.push_back(v);");
-        self.line("}");
+        self.line(format!(
+            "List parent = {parents};
+            for (ll v = 1; v < (ll)parent.size() && v <= m; v++) {{
+                from.push_back(parent[v]), to.push_back(v);
+            }}"
+        ));
     }
 }

@@ -1,5 +1,5 @@
-//! Writes a column that resembles one too noisy to write exactly: the same values or else a like
-//! spread of them, in the same order or else a random one.
+//! Writes a look-alike of a column that is too irregular to write exactly. It has the same values if
+//! they fit, or else a similar distribution; and the same order if that fits, or else a random one.
 
 use super::columns::Column;
 use super::{code, pattern};
@@ -19,15 +19,9 @@ pub(super) enum Noise {
 
 pub(super) fn like(column: &Column, noise: Noise, room: usize) -> String {
     let (name, data) = (&column.name, &column.data);
-    let with = |name: &str, data: Vec<i64>| Column {
-        name: name.to_owned(),
-        data,
-        letters: false,
-        structural: false,
-    };
     let mut order = Vec::from_iter(0..data.len());
     order.sort_by_key(|&at| data[at]);
-    let sorted = with(name, order.iter().map(|&at| data[at]).collect());
+    let sorted = Column::of_numbers(name, order.iter().map(|&at| data[at]).collect());
     let runs = Vec::from_iter(sorted.data.chunk_by(|a, b| a == b));
     if noise == Noise::Commonest
         && !column.structural
@@ -50,7 +44,7 @@ pub(super) fn like(column: &Column, noise: Noise, room: usize) -> String {
     }
     let places = format!("{name}_order");
     let left = room.saturating_sub(values.len() + 200);
-    let arrangement = match pattern::fit(&with(&places, ranks), left) {
+    let arrangement = match pattern::fit(&Column::of_numbers(&places, ranks), left) {
         Some(fill) => {
             format!("    List {places};\n{fill}    pick({name}, {places}).swap({name});\n")
         }

@@ -1,0 +1,44 @@
+//! The kinds of item that a line of a spec can hold.
+//!
+//! To add a kind, write a module that implements [`kind::Kind`], and give it a line in [`KINDS`]. Its
+//! function there describes the item as an [`Item`], which is all that the rest of the crate needs
+//! for inference, budgets, shrinking and reports.
+
+mod array;
+mod edges;
+mod graph;
+mod grid;
+mod kind;
+mod literal;
+mod number;
+mod parents;
+mod permutation;
+mod quoted;
+mod signature;
+mod tree;
+mod word;
+
+pub(crate) use kind::{FirstToken, kind};
+pub(crate) use literal::literal;
+pub(crate) use number::number;
+pub(crate) use quoted::alphabet;
+pub(crate) use signature::Scope;
+use signature::Signature;
+
+/// The items that are written like a call. A range of integers and fixed text need no name.
+#[rustfmt::skip]
+pub(crate) const KINDS: &[Signature] = &[
+    Signature { name: "ints", needed: 2, flags: &["distinct", "sorted"], options: &[], example: "ints(n, 1..1e9)", make: array::ints },
+    Signature { name: "real", needed: 1, flags: &[], options: &["digits"], example: "real(0..1, digits: 6)", make: number::real },
+    Signature { name: "reals", needed: 2, flags: &["distinct", "sorted"], options: &["digits"], example: "reals(n, 0..1, digits: 6)", make: array::reals },
+    Signature { name: "permutation", needed: 1, flags: &[], options: &["base"], example: "permutation(n)", make: permutation::make },
+    Signature { name: "string", needed: 2, flags: &[], options: &[], example: "string(n, \"a-z\")", make: word::make },
+    Signature { name: "grid", needed: 3, flags: &[], options: &[], example: "grid(r, c, \".#\")", make: grid::make },
+    Signature { name: "tree", needed: 1, flags: &["rooted"], options: &["weights", "base"], example: "tree(n, weights: 1..1e9)", make: tree::make },
+    Signature { name: "parents", needed: 1, flags: &[], options: &["base"], example: "parents(n)", make: parents::make },
+    Signature { name: "graph", needed: 2, flags: &graph::FLAGS, options: &["weights", "base"], example: "graph(n, m, connected, weights: 1..1e9)", make: graph::make },
+];
+
+pub(crate) fn signature(name: &str) -> Option<&'static Signature> {
+    KINDS.iter().find(|signature| signature.name == name)
+}

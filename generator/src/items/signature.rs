@@ -1,0 +1,169 @@
+//! How an item is written, and the arguments that it is given.
+
+use crate::model::{Expr, Item, Range, Span};
+use crate::syntax::{Form, Named, Node, Parsed, fail, fail_with, nearest};
+
+const DEFAULT_DIGITS: u32 = 6;
+/// With more, the real 1 would not fit in an `i64`.
+const MOST_DIGITS: u32 = 18;
+
+/// Looks up the names in an item's arguments.
+pub(crate) trait Scope {
+    /// The source text of a span.
+    fn typed(&self, span: &Span) -> &str;
+
+    /// A number with `digits` after the point, times 10^`digits`.
+    fn scaled(&mut self, node: &Node, digits: u32) -> Parsed<Expr>;
+
+    /// A range of such numbers. A single expression is both of its ends.
+    fn range(&mut self, node: &Node, digits: u32) -> Parsed<Range> {
+        let Form::Range(least, greatest) = &node.form else {
+            return self.scaled(node, digits).map(Range::exactly);
+        };
+        let (least, greatest) = (self.scaled(least, digits)?, self.scaled(greatest, digits)?);
+        Ok(Range { least, greatest })
+    }
+
+    fn length(&mut self, node: &Node) -> Parsed<Expr> {
+        if matches!(node.form, Form::Range(..)) {
+            let range = self.typed(&node.span);
+            let help =
+                format!("give the length an item of its own, `k: {range}`, and use `k` here");
+            return fail_with(&node.span, "only a string's length may be a range", help);
+        }
+        self.scaled(node, 0)
+    }
+}
+
+pub(crate) struct Signature {
+    pub(crate) name: &'static str,
+    /// How many arguments it takes without a name.
+    pub(super) needed: usize,
+    pub(super) flags: &'static [&'static str],
+    /// Options with a value. Only `weights` may be given twice.
+    pub(super) options: &'static [&'static str],
+    pub(super) example: &'static str,
+    pub(super) make: fn(&mut Arguments) -> Parsed<Item>,
+}
+
+pub(super) struct Arguments<'a> {
+    pub(super) scope: &'a mut dyn Scope,
+    pub(super) span: &'a Span,
+    pub(super) needed: Vec<&'a Node<'a>>,
+    given: &'a [Named<'a>],
+}
+
+impl Signature {
+    /// Checks the arguments of a call, and makes the item.
+    pub(crate) fn resolve(
+        &self,
+        scope: &mut dyn Scope,
+        call: &Node,
+        given: &[Named],
+    ) -> Parsed<Item> {
+        let wrong_count = |span: &Span, how: &str| {
+            let cause = format!("too {how} arguments for `{}`", self.name);
+            fail_with(span, cause, self.usage())
+        };
+        let mut needed = Vec::new();
+        for (index, Named { name, node }) in given.iter().enumerate() {
+            match (name, node.as_name()) {
+                (Some(name), _) if !self.options.contains(&name.text) => {
+                    return self.unknown(name.text, &name.span);
+                }
+                (Some(name), _)
+                    if name.text != "weights" && named(&given[..index], name.text).count() > 0 =>
+                {
+                    return fail(&name.span, format!("`{}` is given twice", name.text));
+                }
+                (Some(_), _) => {}
+                (None, Some(flag)) if self.flags.contains(&flag) => {}
+                (None, _) if needed.len() < self.needed => needed.push(node),
+                (None, Some(word)) => return self.unknown(word, &node.span),
+                (None, None) => return wrong_count(&node.span, "many"),
+            }
+        }
+        if needed.len() < self.needed {
+            return wrong_count(&call.span, "few");
+        }
+        let span = &call.span;
+        let mut item = (self.make)(&mut Arguments {
+            scope,
+            span,
+            needed,
+            given,
+        })?;
+        item.keyword = self.name;
+        Ok(item)
+    }
+
+    pub(crate) fn usage(&self) -> String {
+        format!("write it like `{}`", self.example)
+    }
+
+    fn unknown(&self, option: &str, span: &Span) -> Parsed<Item> {
+        let known = || self.flags.iter().chain(self.options).copied();
+        let spelled = |name: &str| match self.options.contains(&name) {
+            true => format!("`{name}: ...`"),
+            false => format!("`{name}`"),
+        };
+        let all = Vec::from_iter(known().map(spelled)).join(", ");
+        let help = match nearest(option, known()) {
+            Some(name) if name == option && self.flags.contains(&name) => {
+                format!("write `{name}` alone, with no value")
+            }
+            Some(name) => format!("did you mean {}?", spelled(name)),
+            None if all.is_empty() => self.usage(),
+            None => format!("its options are {all}"),
+        };
+        let cause = format!("`{}` cannot take `{option}` like this", self.name);
+        fail_with(span, cause, help)
+    }
+}
+
+/// The values that are given for an option.
+fn named<'a>(given: &'a [Named], option: &str) -> impl Iterator<Item = &'a Node<'a>> {
+    let is_it = move |named: &&Named| named.name.as_ref().is_some_and(|name| name.text == option);
+    given.iter().filter(is_it).map(|named| &named.node)
+}
+
+impl Arguments<'_> {
+    /// The unnamed argument at `index`, as a length.
+    pub(super) fn length(&mut self, index: usize) -> Parsed<Expr> {
+        self.scope.length(self.needed[index])
+    }
+
+    pub(super) fn range(&mut self, index: usize, digits: u32) -> Parsed<Range> {
+        self.scope.range(self.needed[index], digits)
+    }
+
+    pub(super) fn flag(&self, flag: &str) -> bool {
+        self.given
+            .iter()
+            .any(|named| named.name.is_none() && named.node.as_name() == Some(flag))
+    }
+
+    pub(super) fn base(&mut self) -> Parsed<u32> {
+        self.constant("base", [0, 1], 1)
+    }
+
+    pub(super) fn digits(&mut self) -> Parsed<u32> {
+        self.constant("digits", [1, MOST_DIGITS], DEFAULT_DIGITS)
+    }
+
+    pub(super) fn weights(&mut self) -> Parsed<Vec<Range>> {
+        let columns = named(self.given, "weights");
+        columns.map(|node| self.scope.range(node, 0)).collect()
+    }
+
+    fn constant(&mut self, name: &str, [least, greatest]: [u32; 2], default: u32) -> Parsed<u32> {
+        let Some(node) = named(self.given, name).next() else {
+            return Ok(default);
+        };
+        let cause = format!("`{name}` must be a constant in {least}..{greatest}");
+        match self.scope.scaled(node, 0)? {
+            Expr::Constant(x) if (least.into()..=greatest.into()).contains(&x) => Ok(x as u32),
+            _ => fail(&node.span, cause),
+        }
+    }
+}
