@@ -64,7 +64,7 @@ pub(crate) fn push_decimal(out: &mut Vec<u8>, number: i64, digits: u32) {
     }
     let one = 10u64.pow(digits);
     push_unsigned(out, magnitude / one);
-    // The leading 1 keeps the fraction's zeros, and then gives way to the point.
+    // Adding `one` keeps the fraction's leading zeros. Its digit 1 is then replaced by the point.
     let point = out.len();
     push_unsigned(out, one + magnitude % one);
     out[point] = b'.';

@@ -48,15 +48,6 @@ impl Spec {
         tokens
     }
 
-    /// Whether an item is one of the sizes of an input: an integer that is a length, or a word
-    /// whose length is a range. The count of tests is one only if there is no other.
-    pub(crate) fn is_size(&self, id: ItemId) -> bool {
-        match self.is_test_count(id) {
-            true => !self.items[id + 1..].iter().any(Item::sets_length),
-            false => self.items[id].sets_length(),
-        }
-    }
-
     /// The name and value of the largest length. The count of tests counts only if there is no other.
     pub fn largest_length(&self, value: &Value) -> Option<(String, u64)> {
         let size = |id: ItemId, at: usize| match self.items[id].storage {

@@ -17,6 +17,8 @@ mod graph;
 mod input;
 mod inspect;
 mod items;
+#[cfg(test)]
+mod layers;
 mod model;
 #[cfg(test)]
 mod properties;

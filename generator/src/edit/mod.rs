@@ -14,6 +14,8 @@ mod network;
 pub(crate) mod numbers;
 pub(crate) mod rebuilder;
 mod repair;
+#[cfg(test)]
+mod tests;
 
 pub(crate) use axis::{Axis, EDGES, Edit, Location, VERTICES, sequences};
 pub(crate) use network::Network;

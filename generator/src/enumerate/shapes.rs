@@ -37,7 +37,8 @@ impl UnlabelledTree {
             }
             self.lift(last);
             if depth > 2 {
-                // The first subtree has swallowed the rest; the shortest rival is a chain as deep.
+                // The first subtree now has all the vertices. For the root to be the centre, a second
+                // must be as deep, and the smallest such subtree is a chain.
                 let height = height(&self.depths[..self.second_subtree()]);
                 let start = self.depths.len() - height as usize;
                 self.depths.splice(start.., 1..=height);
@@ -46,7 +47,7 @@ impl UnlabelledTree {
         true
     }
 
-    /// Appends `[parent, child]` for each child in order, so that each parent is below its child.
+    /// Appends `[parent, child]` for each child in order, so that each parent is less than its child.
     pub(crate) fn push_edges(&self, edges: &mut Vec<Edge>) {
         let first = edges.len();
         for child in 1..self.depths.len() {
@@ -58,7 +59,8 @@ impl UnlabelledTree {
         }
     }
 
-    /// The greatest sequence that is less at `vertex`: copies of its parent's subtree so far.
+    /// Moves `vertex` up one level, and fills the rest with copies of its old parent's subtree. That
+    /// gives the greatest sequence that is less at `vertex`.
     fn lift(&mut self, vertex: usize) {
         let depth = self.depths[vertex];
         let parent = self.depths[..vertex]

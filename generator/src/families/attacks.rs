@@ -25,7 +25,7 @@ const RESERVED_COUNTS: [u64; 90] = [
 /// Fills with `kinds` values that are `step` apart, or as many as fit, over and over.
 pub(crate) fn multiples(out: &mut [i64], step: u64, kinds: u64, bounds: Bounds) {
     let keys = not_negative(bounds);
-    // True multiples read best, and cost at most one key.
+    // Exact multiples of `step` are easier to recognise, and skipping to one loses at most one key.
     let offset = (step - keys.least.unsigned_abs() % step) % step;
     let offset = if keys.least > 0 && keys.width() / 16 > step {
         offset
@@ -38,8 +38,8 @@ pub(crate) fn multiples(out: &mut [i64], step: u64, kinds: u64, bounds: Bounds) 
     }
 }
 
-/// Keys in one bucket of the table size at which they cost most. There are just enough of them to
-/// reach that size and stay there.
+/// Keys that share a bucket, at the table size where that costs most time. There are just enough
+/// different keys to make the table grow to that size, and no further.
 pub(crate) fn buckets(out: &mut [i64], bounds: Bounds) {
     let count = out.len() as u64;
     let width = not_negative(bounds).width();
@@ -56,7 +56,7 @@ pub(crate) fn buckets(out: &mut [i64], bounds: Bounds) {
     multiples(out, buckets, kinds(buckets).max(1), bounds);
 }
 
-/// Keys in one bucket of a table in which room for so many was reserved.
+/// Keys in one bucket of a table on which `reserve(room)` was called.
 pub(crate) fn reserved(out: &mut [i64], room: u64, bounds: Bounds) {
     match RESERVED_COUNTS.iter().find(|&&count| count >= room) {
         Some(&count) => multiples(out, count, out.len() as u64, bounds),

@@ -65,8 +65,8 @@ struct EdgeSet {
     edges: Vec<Edge>,
     /// Never iterated over, so the order of its hashes cannot affect the output.
     present: HashSet<Edge, foldhash::fast::FixedState>,
-    pieces: DisjointSets,
-    /// The edges that join two pieces, which make a spanning forest.
+    components: DisjointSets,
+    /// The edges that join two components, which make a spanning forest.
     forest: Vec<Edge>,
 }
 
@@ -89,7 +89,7 @@ impl EdgeSet {
         let joins_left = self.vertices as usize - 1 - self.forest.len();
         let must_join = (rules.acyclic && !rules.directed)
             || (rules.connected && self.wanted - self.edges.len() == joins_left);
-        let joins = joins_left > 0 && self.pieces.join(u, v).is_some();
+        let joins = joins_left > 0 && self.components.join(u, v).is_some();
         if (joins || !must_join) && (rules.multi || self.present.insert(rules.key(edge))) {
             self.edges.push(edge);
             self.forest.extend(joins.then_some(edge));
@@ -131,7 +131,7 @@ impl EdgeSet {
 
     fn offer_joins(&mut self, stream: &mut Stream) {
         for vertex in 1..self.vertices {
-            if self.pieces.root(vertex) != self.pieces.root(0) {
+            if self.components.root(vertex) != self.components.root(0) {
                 self.offer([stream.below(vertex), vertex]);
             }
         }
@@ -155,12 +155,12 @@ impl GraphFamily {
             wanted: m,
             edges: Vec::with_capacity(m),
             present: HashSet::with_capacity_and_hasher(keys, Default::default()),
-            pieces: DisjointSets::new(n as usize),
+            components: DisjointSets::new(n as usize),
             forest: Vec::new(),
         };
         self.propose(&mut set, style, stream);
         set.complete(stream);
-        let apart = (1..n).filter(|&v| set.pieces.join(v - 1, v).is_some());
+        let apart = (1..n).filter(|&v| set.components.join(v - 1, v).is_some());
         set.forest.extend(apart.map(|v| [v - 1, v]));
         (set.edges, set.forest)
     }

@@ -30,7 +30,7 @@ pub(crate) struct Targets {
 impl Targets {
     pub(crate) fn new(family: Queries, tree: &RootedTree, stream: &mut Stream) -> Targets {
         let all = || tree.downward.clone();
-        // Pools hold many vertices, so that remembering answers does not help.
+        // Pools hold many vertices, so that a solution gains nothing by caching answers.
         let deepest = |mut by_depth: Vec<u32>| {
             by_depth.split_off(by_depth.len() - by_depth.len().div_ceil(32))
         };

@@ -61,7 +61,7 @@ impl Ranges {
                 at.share_of(width / 2 + 1),
                 at.share_of(width / 2 + 1) + width.div_ceil(2),
             ],
-            // A chain for union-find in the first half, and its far end in the second.
+            // The first half of the rounds makes union-find build a chain. The rest query its start.
             Ranges::Steps | Ranges::StepsBack if at.round < width.min(at.rounds.div_ceil(2)) => {
                 [at.round, at.round + 1]
             }

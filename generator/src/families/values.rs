@@ -56,7 +56,7 @@ families! {
     }
 }
 
-/// Where integer types end, doubles stop being exact, and answers are often reduced.
+/// The limits of integer types, the limit of exact doubles, and the usual moduli.
 const BOUNDARIES: [i64; 10] = [
     1 << 15,
     1 << 16,
@@ -89,7 +89,8 @@ impl Numbers {
 }
 
 impl Values {
-    /// One value by itself. A family that relates its values to each other gives the nearest thing.
+    /// A single value. A family that only makes sense for a list, such as `Consecutive`, gives a
+    /// value that such a list could hold.
     pub(crate) fn draw(self, bounds: Bounds, stream: &mut Stream) -> i64 {
         match self {
             Values::Least => bounds.least,

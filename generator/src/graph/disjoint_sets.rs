@@ -1,19 +1,19 @@
-//! Connected pieces of a growing graph: union-find by size, with path halving.
+//! The components of a growing graph: union-find by size, with path halving.
 
 pub(crate) struct DisjointSets {
-    /// A vertex's parent, or at a root, its piece's size negated. One word keeps 10^7 in 40 MB.
+    /// A vertex's parent, or at a root, its component's size negated. One word keeps 10^7 in 40 MB.
     links: Vec<i32>,
 }
 
 impl DisjointSets {
-    /// Each of fewer than 2^31 vertices alone.
+    /// A graph with no edges. It must have fewer than 2^31 vertices.
     pub(crate) fn new(vertices: usize) -> DisjointSets {
         DisjointSets {
             links: vec![-1; vertices],
         }
     }
 
-    /// The vertex that stands for a vertex's piece.
+    /// The vertex that stands for a vertex's component.
     pub(crate) fn root(&mut self, vertex: u32) -> u32 {
         let mut vertex = vertex as usize;
         while let Ok(parent) = usize::try_from(self.links[vertex]) {
@@ -52,7 +52,7 @@ impl DisjointSets {
         None
     }
 
-    /// Adds an edge. The size of the new piece, or `None` if the ends were connected already.
+    /// Adds an edge. The size of the new component, or `None` if the ends were connected already.
     pub(crate) fn join(&mut self, u: u32, v: u32) -> Option<u32> {
         let (mut large, mut small) = (self.root(u) as usize, self.root(v) as usize);
         if large == small {

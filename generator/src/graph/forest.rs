@@ -6,7 +6,7 @@ use super::{Edge, NONE};
 
 /// Directions are ignored, and neighbours are taken in the order of their edges.
 pub(crate) struct Forest {
-    /// Every vertex after its parent, one connected piece after another.
+    /// Every vertex after its parent, one component after another.
     pub(crate) order: Vec<u32>,
     pub(crate) parent: Vec<u32>,
     /// The index of the edge from each vertex to its parent.

@@ -3,14 +3,14 @@
 use super::Edge;
 
 pub(crate) struct RootedTree {
-    /// The root has itself.
+    /// The root is its own parent.
     pub(crate) parents: Vec<u32>,
     /// Every vertex after its parent.
     pub(crate) downward: Vec<u32>,
 }
 
 impl RootedTree {
-    /// From parents that are each below their child.
+    /// Each parent must be less than its child.
     pub(crate) fn of_parents(parents: Vec<u32>) -> RootedTree {
         RootedTree {
             downward: (0..parents.len() as u32).collect(),
@@ -18,7 +18,8 @@ impl RootedTree {
         }
     }
 
-    /// Peels leaves off a tree. A leaf's one neighbour is the XOR of all that it has left.
+    /// Removes leaves one by one. Each vertex keeps the XOR of its remaining neighbours, which for a
+    /// leaf is its parent.
     pub(crate) fn of_edges(edges: impl ExactSizeIterator<Item = Edge>, root: u32) -> RootedTree {
         let vertices = edges.len() + 1;
         let mut parents = vec![0; vertices];
@@ -100,7 +101,7 @@ impl RootedTree {
         [end, self.rerooted(end).deepest()]
     }
 
-    /// The vertex whose removal leaves no piece with more than half of the tree.
+    /// The vertex whose removal leaves no component with more than half of the tree.
     pub(crate) fn centroid(&self) -> u32 {
         let sizes = self.subtree_sizes();
         let heavy = |vertex: &&u32| sizes[**vertex as usize] as usize * 2 > sizes.len();
@@ -129,9 +130,9 @@ impl RootedTree {
     }
 }
 
-fn greatest(figures: &[u32]) -> u32 {
-    (0..figures.len() as u32)
-        .max_by_key(|&vertex| figures[vertex as usize])
+fn greatest(numbers: &[u32]) -> u32 {
+    (0..numbers.len() as u32)
+        .max_by_key(|&vertex| numbers[vertex as usize])
         .unwrap_or(0)
 }
 

@@ -1,7 +1,7 @@
 //! The kinds of item that a line of a spec can hold.
 //!
 //! To add a kind, write a module that implements [`kind::Kind`], and give it a line in [`KINDS`]. Its
-//! function there describes the item as an [`Item`], which is all that the rest of the crate needs
+//! function there describes the item as a `model::Item`, which is all that the rest of the crate needs
 //! for inference, budgets, shrinking and reports.
 
 mod array;

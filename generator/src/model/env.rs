@@ -138,14 +138,14 @@ impl Env {
     }
 }
 
-/// The most vertices in a connected piece whose letters in `word` are all in `letters`.
+/// The most vertices in a component whose letters in `word` are all in `letters`.
 fn largest_component(edges: &[Edge], word: &[u8], letters: &Letters) -> u32 {
     let marked = |v: u32| word.get(v as usize).is_some_and(|&l| letters.contains(l));
     let mut largest = u32::from(word.iter().any(|&letter| letters.contains(letter)));
-    let mut pieces = None;
+    let mut components = None;
     for &[u, v] in edges.iter().filter(|&&[u, v]| marked(u) && marked(v)) {
-        let pieces = pieces.get_or_insert_with(|| DisjointSets::new(word.len()));
-        largest = largest.max(pieces.join(u, v).unwrap_or(0));
+        let components = components.get_or_insert_with(|| DisjointSets::new(word.len()));
+        largest = largest.max(components.join(u, v).unwrap_or(0));
     }
     largest
 }

@@ -25,7 +25,7 @@ pub(crate) enum Measure {
     Max,
     /// How many letters are in the set.
     Count(Letters),
-    /// The most vertices in a connected piece of `tree` whose letters are all in the set.
+    /// The most vertices in a component of `tree` whose letters are all in the set.
     Component {
         letters: Letters,
         tree: ItemId,

@@ -196,6 +196,15 @@ impl Spec {
         self.tests.is_some_and(|tests| tests.repeat == id)
     }
 
+    /// Whether an item is one of the sizes that reports and listings go by. The count of tests is
+    /// one only if there is no other.
+    pub(crate) fn is_size(&self, id: ItemId) -> bool {
+        match self.is_test_count(id) {
+            true => !self.items[id + 1..].iter().any(Item::sets_length),
+            false => self.items[id].sets_length(),
+        }
+    }
+
     /// The budget that a requirement states, if any.
     pub(crate) fn budget_of(&self, requirement: usize) -> Option<&Budget> {
         self.budgets

@@ -38,7 +38,7 @@ impl Column {
     }
 }
 
-/// Accessors take an item and the index of one of its occurrences. [`Storage`] says which to use.
+/// Accessors take an item and the index of one of its occurrences. `Storage` says which to use.
 impl Value {
     /// A value with no occurrence of anything, to push onto.
     pub(crate) fn empty(spec: &Spec) -> Value {

@@ -143,8 +143,8 @@ fn keys_that_collide_keep_their_difference() {
     }
 }
 
-/// Whether White wins each game of tree-tac-toe, by a solution with either of two mistakes.
-fn white_wins(text: &str, minds_parity: bool, clears_counts: bool) -> Vec<bool> {
+/// A verdict for each test that depends on local patterns and a parity, with either of two mistakes.
+fn verdicts(text: &str, minds_parity: bool, clears_counts: bool) -> Vec<bool> {
     let mut lines = text.lines().skip(1);
     let (mut answers, mut inner) = (Vec::new(), Vec::new());
     while let Some(n) = lines.next().map(|line| line.parse::<usize>().unwrap()) {
@@ -152,7 +152,7 @@ fn white_wins(text: &str, minds_parity: bool, clears_counts: bool) -> Vec<bool> 
         let edges = Vec::from_iter(lines.by_ref().take(n - 1).map(ends));
         let colours = lines.next().unwrap().bytes();
         let mut degree = Vec::from_iter(colours.map(|colour| usize::from(colour == b'W')));
-        let whites: usize = degree.iter().sum();
+        let marks: usize = degree.iter().sum();
         inner.retain(|_| !clears_counts);
         inner.resize(inner.len().max(n), 0);
         (0..n).for_each(|v| inner[v] += degree[v]);
@@ -161,9 +161,9 @@ fn white_wins(text: &str, minds_parity: bool, clears_counts: bool) -> Vec<bool> 
             inner[edge[0]] += usize::from(degree[edge[1]] >= 2);
             inner[edge[1]] += usize::from(degree[edge[0]] >= 2);
         }
-        let forks = whites + degree.iter().filter(|&&degree| degree == 3).count();
+        let forks = marks + degree.iter().filter(|&&degree| degree == 3).count();
         let at_once = (0..n).any(|v| degree[v] >= 4 || (degree[v] == 3 && inner[v] >= 2));
-        answers.push(at_once || (forks == 2 && (!minds_parity || (n + whites) % 2 == 1)));
+        answers.push(at_once || (forks == 2 && (!minds_parity || (n + marks) % 2 == 1)));
     }
     answers
 }
@@ -171,13 +171,13 @@ fn white_wins(text: &str, minds_parity: bool, clears_counts: bool) -> Vec<bool> 
 #[test]
 fn a_parity_bug_leaves_its_local_minima() {
     assert_minimum(TREE_GAME, "1 / 3 / 1 2 / 1 3 / WNN", |text| {
-        white_wins(text, false, true) != white_wins(text, true, true)
+        verdicts(text, false, true) != verdicts(text, true, true)
     });
 }
 
 #[test]
 fn stale_state_bug_keeps_both_tests() {
-    let fails = |text: &str| white_wins(text, true, false) != white_wins(text, true, true);
+    let fails = |text: &str| verdicts(text, true, false) != verdicts(text, true, true);
     assert_eq!(
         minima(TREE_GAME, 25, &fails),
         ["2 / 2 / 1 2 / WN / 3 / 1 2 / 1 3 / WNN"]
@@ -317,7 +317,7 @@ fn two_tests_among_thousands_are_found() {
     let spec = Spec::parse(TREE_GAME).unwrap();
     let recipe = Recipe::new(9).sized(Size::UpTo(30)).packed(3000);
     let result = shrunk(&spec, spec.sample(&recipe).unwrap(), &|text| {
-        white_wins(text, true, false) != white_wins(text, true, true)
+        verdicts(text, true, false) != verdicts(text, true, true)
     });
     assert_eq!(result.text, "2 / 2 / 1 2 / WN / 3 / 1 2 / 1 3 / WNN");
 }

@@ -12,7 +12,7 @@ impl Shrinker<'_> {
     /// label. A failure may depend on any of the three, so each is also tried without the others.
     pub(super) fn tidy_networks(&mut self) {
         self.each_network(|this, at| {
-            let wishes = [
+            let variants = [
                 [true, true, true],
                 [true, true, false],
                 [true, false, false],
@@ -20,7 +20,7 @@ impl Shrinker<'_> {
                 [false, true, false],
                 [false, false, true],
             ];
-            for [relabel, sort, orient] in wishes {
+            for [relabel, sort, orient] in variants {
                 let Some(network) = this.network(at) else {
                     return;
                 };

@@ -60,7 +60,7 @@ fn spread(name: &str, runs: &[&[i64]]) -> String {
     while start < runs.len() {
         let least = runs[start][0];
         let (mut count, mut end) = (runs[start].len(), start + 1);
-        // A value that fills a part by itself, and the greatest, keep parts of their own.
+        // A very common value, and the greatest value, each get a part of their own.
         while end + 1 < runs.len()
             && count.max(runs[end].len()) <= total / QUANTILES
             && runs[end][0].abs_diff(least) < 1 << 62

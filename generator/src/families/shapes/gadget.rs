@@ -1,8 +1,8 @@
 //! Small motifs glued onto a long path.
 //!
-//! Where an answer turns on a few local patterns, a random tree holds all of them and always gives
-//! the same answer. A bare path with a motif on each end and at most one flaw sits on the boundary
-//! instead. Marks, which become a per-vertex letter, are motifs too.
+//! Some answers depend on a few local patterns. A random tree contains all of them, so it always
+//! gives the same answer. A bare path with a motif at each end and at most one flaw can give either.
+//! A mark on a vertex also counts as a motif. It becomes a letter in a per-vertex string.
 
 use super::Growth;
 
