@@ -68,7 +68,7 @@ impl Watched {
             Some((file, (found.len(), found.modified().ok())))
         };
         let mut snapshot: Snapshot = trees.chain(kinds).filter_map(stamp).collect();
-        let streams = ["/dev/stdout", "/dev/stderr"].map(PathBuf::from);
+        let streams = hackwood_checker::OUTPUT_PATHS.map(PathBuf::from);
         for output in self.outputs.iter().chain(&streams) {
             fs::canonicalize(output)
                 .map(|file| snapshot.remove(&file))

@@ -106,7 +106,7 @@ fn rules_for<'a>(file: &Path, problem: &'a Problem, tests: &'a [Test]) -> &'a Te
 /// `-` stands for standard input.
 fn file_or_stdin(path: &Path) -> &Path {
     if path == Path::new("-") {
-        Path::new("/dev/stdin")
+        Path::new(hackwood_checker::STDIN_PATH)
     } else {
         path
     }

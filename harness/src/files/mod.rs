@@ -2,12 +2,11 @@
 
 mod walk;
 
-use std::fs::{self, File, Permissions};
+use std::fs::{self, File};
 use std::io::{self, Read, Write};
-use std::os::unix::fs::PermissionsExt;
 use std::path::Path;
 
-use hackwood_checker::{ByteSize, decode};
+use hackwood_checker::{ByteSize, create_new_file, decode};
 use tempfile::NamedTempFile;
 
 pub(crate) use self::walk::{MOST_ENTRIES, children, walk};
@@ -88,9 +87,7 @@ fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
         .filter(|folder| !folder.as_os_str().is_empty())
         .unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
-    tempfile::Builder::new()
-        .permissions(Permissions::from_mode(0o666))
-        .tempfile_in(folder)
+    tempfile::Builder::new().make_in(folder, |path| create_new_file(path, false))
 }
 
 /// A short name for some content, the same on every machine.

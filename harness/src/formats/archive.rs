@@ -3,10 +3,9 @@
 use std::fmt::Display;
 use std::fs::{self, File};
 use std::io::{self, BufReader, Read};
-use std::os::unix::fs::OpenOptionsExt;
 use std::path::{Path, PathBuf};
 
-use hackwood_checker::{ByteSize, Machine, interrupted};
+use hackwood_checker::{ByteSize, Machine, create_new_file, interrupted};
 use zip::ZipArchive;
 
 use super::folder;
@@ -107,12 +106,7 @@ fn extract(
                 return fs::create_dir_all(&target).map(|()| 0);
             }
             fs::create_dir_all(target.parent().unwrap_or(into))?;
-            let mode = if executable { 0o777 } else { 0o666 };
-            let mut file = File::options()
-                .write(true)
-                .create_new(true)
-                .mode(mode)
-                .open(&target)?;
+            let mut file = create_new_file(&target, executable)?;
             io::copy(&mut (&mut entry).take(room + 1), &mut file)
         };
         let written = write().map_err(|cause| refuse(&format!("{name:?}: {cause}")))?;

@@ -261,7 +261,7 @@ impl Worker<'_> {
 
     /// Whether a program that only prints this text fails against the interactor.
     pub(crate) fn interactor_rejects(&mut self, case: &Case, said: &str) -> Result<bool, Error> {
-        let command = Source::Command(["printf", "%s", said].map(String::from).into());
+        let command = Source::Command(hackwood_checker::print_command(said));
         let speaker = build(&self.judge.machine, &Tool::new(command));
         let speaker = speaker.map_err(|error| Error::Machine(error.to_string()))?;
         Ok(self.judge(&speaker, case)?.failed())

@@ -6,9 +6,6 @@ use super::trusted::{TRUSTED_LIMITS, last_line, with_stderr};
 use super::{Trusted, Worker};
 use crate::{Error, Protocol, TestRules};
 
-/// The signal of a failed assertion.
-const SIGABRT: i32 = 6;
-
 /// An input is legal if all of them accept it.
 #[derive(Default)]
 pub(crate) struct Validators(pub(crate) Vec<Trusted>);
@@ -58,7 +55,7 @@ impl Validators {
 /// Validators reject with any exit code or with a failed assertion. Any other failure is a crash.
 fn crash(execution: &Execution) -> Option<String> {
     let (verdict, detail) = execution.failure(&TRUSTED_LIMITS)?;
-    let is_rejection = matches!(execution.exit, Exit::Code(_) | Exit::Signal(SIGABRT));
+    let is_rejection = matches!(execution.exit, Exit::Code(_)) || execution.exit.is_abort();
     (verdict != Verdict::RuntimeError || !is_rejection).then_some(detail)
 }
 

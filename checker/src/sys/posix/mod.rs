@@ -41,6 +41,11 @@ pub(crate) const SHARED_PREFIXES: [&str; 2] = ["/usr", "/usr/local"];
 /// Where programs are installed for one user, relative to the home folder.
 pub(crate) const USER_PREFIX: &str = ".local";
 
+/// A command that prints this text and ends.
+pub fn print_command(text: &str) -> Vec<String> {
+    ["printf", "%s", text].map(String::from).into()
+}
+
 /// Something to wait for.
 pub(crate) type Handle<'a> = BorrowedFd<'a>;
 
