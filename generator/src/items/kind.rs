@@ -50,6 +50,18 @@ pub(crate) trait Kind: Opaque {
     /// A Python expression that reads and checks it, and whose value is its content.
     fn python(&self, item: &Item) -> String;
 
+    /// The files of C++ functions that `cpp` may call, beside those of `runtime.cpp`. They have
+    /// the same layout as that file.
+    fn cpp_runtime(&self) -> &'static [&'static str] {
+        &[]
+    }
+
+    /// The Python files that `python` needs, beside `runtime.py`. A validator gets each once,
+    /// without its imports from `runtime`.
+    fn python_runtime(&self) -> &'static [&'static str] {
+        &[]
+    }
+
     /// The token that it always starts with. An either uses this to rule out a branch quickly.
     fn first_token(&self) -> Option<FirstToken<'_>> {
         None
@@ -76,6 +88,21 @@ pub(crate) fn kind(item: &Item) -> &dyn Kind {
     let stored: &dyn Any = item.kind.as_deref().expect("not a repeat or an either");
     let kind = stored.downcast_ref::<Box<dyn Kind>>();
     &**kind.expect("made by `item_of`")
+}
+
+/// The runtime files that these items need, each once, in the order of first use.
+pub(crate) fn runtime_files(
+    items: &[Item],
+    files_of: impl Fn(&dyn Kind) -> &'static [&'static str],
+) -> Vec<&'static str> {
+    let mut files = Vec::new();
+    let with_kind = items.iter().filter(|item| item.kind.is_some());
+    for &file in with_kind.flat_map(|item| files_of(kind(item))) {
+        if !files.contains(&file) {
+            files.push(file);
+        }
+    }
+    files
 }
 
 pub(super) fn not_empty(range: &Range) -> Constraint {

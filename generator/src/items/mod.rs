@@ -18,7 +18,7 @@ mod signature;
 mod tree;
 mod word;
 
-pub(crate) use kind::{FirstToken, kind};
+pub(crate) use kind::{FirstToken, kind, runtime_files};
 pub(crate) use literal::literal;
 pub(crate) use number::number;
 pub(crate) use quoted::alphabet;

@@ -15,6 +15,7 @@ mod redraw;
 #[cfg(test)]
 mod tests;
 
+use crate::items::runtime_files;
 use crate::model::{Spec, Value};
 use columns::Column;
 use encoding::Encoding;
@@ -76,7 +77,10 @@ fn exactly(spec: &Spec, value: &Value) -> Option<String> {
 
 /// The whole source, if it fits. With no `noise`, every column must be exact.
 fn assemble(program: &Program, noise: Option<Noise>) -> Option<String> {
-    let fixed = PREAMBLE.len() + RUNTIME.len() + program.body.len() + 200;
+    let mut files = runtime_files(&program.spec.items, |kind| kind.cpp_runtime());
+    files.insert(0, RUNTIME);
+    let runtime = files.join("\n");
+    let fixed = PREAMBLE.len() + runtime.len() + program.body.len() + 200;
     let declared = |column: &Column| format!("    Column {};\n", column.name);
     let declarations: usize = program.columns.iter().map(|c| declared(c).len()).sum();
     let room = MOST_BYTES.checked_sub(fixed + declarations)?;
@@ -87,7 +91,7 @@ fn assemble(program: &Program, noise: Option<Noise>) -> Option<String> {
         source += &(declared(column) + &fill);
     }
     source += &format!("\n{}}}\n", program.body);
-    for function in RUNTIME.rsplit("\n\n") {
+    for function in runtime.rsplit("\n\n") {
         if source.contains(&format!("{}(", function_name(function))) {
             source = format!("{}\n\n{source}", function.trim_end());
         }

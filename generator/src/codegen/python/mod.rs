@@ -6,7 +6,7 @@ mod tests;
 
 use std::convert::Infallible;
 
-use crate::items::kind;
+use crate::items::{kind, runtime_files};
 use crate::model::{ItemId, Op, Spec, Step, Storage};
 use crate::walk::{self, Visitor};
 use code::expression;
@@ -16,6 +16,9 @@ impl Spec {
     /// if a strict [`Spec::read`] accepts it and with 43 if not, as Kattis's input validators do.
     pub fn to_validator(&self) -> String {
         let mut program = include_str!("runtime.py").to_owned();
+        for file in runtime_files(&self.items, |kind| kind.python_runtime()) {
+            program += &format!("\n\n{}", without_own_imports(file));
+        }
         // Each block is a function, because Python limits how deep loops may nest.
         let names = self.ids().flat_map(|id| block_names(self, id));
         for (name, (_, steps)) in ["whole".into()].into_iter().chain(names).zip(self.blocks()) {
@@ -28,6 +31,13 @@ impl Spec {
         }
         program + "\n\nmain(whole)\n"
     }
+}
+
+/// A kind's file imports from `runtime` only so that it can be checked by itself.
+fn without_own_imports(file: &str) -> String {
+    let own = ["from runtime import", "from __future__ import"];
+    let is_kept = |paragraph: &&str| !own.iter().any(|start| paragraph.starts_with(start));
+    Vec::from_iter(file.split("\n\n").filter(is_kept)).join("\n\n")
 }
 
 fn block_names(spec: &Spec, id: ItemId) -> Vec<String> {
