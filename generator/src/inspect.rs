@@ -144,6 +144,7 @@ impl Spec {
 fn reported_ranges(item: &Item) -> &[Range] {
     let is_unnamed_number = item.is_number() && item.name.is_none();
     match item.variable_range() {
+        _ if item.is_picked => &[],
         Some(range) if is_unnamed_number || range.exact().is_some() => &[],
         _ if item.range.is_some() => item.range.as_slice(),
         _ => &item.weights,

@@ -4,6 +4,7 @@
 //! (`input`, `sample`, `enumerate`, `edit`, `codegen`) handles repeats, eithers and conditions
 //! itself, and leaves every other item to its kind in `items`.
 
+mod automaton;
 mod cases;
 mod codegen;
 mod decimal;
@@ -20,6 +21,7 @@ mod items;
 #[cfg(test)]
 mod layers;
 mod model;
+mod numeral;
 #[cfg(test)]
 mod properties;
 mod recipe;

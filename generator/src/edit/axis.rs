@@ -59,6 +59,7 @@ pub(crate) struct Axis {
 pub(super) fn length(spec: &Spec, id: ItemId, dimension: usize) -> Option<Expr> {
     let item = &spec.items[id];
     match (item.word_range(), dimension) {
+        _ if item.is_picked => None,
         (Some(len), 0) => Some(len.exact().cloned().unwrap_or(item.variable(id))),
         (_, EDGES) if item.vertices().is_some() => item.edge_count(),
         _ => item.lengths.get(dimension).cloned(),

@@ -87,6 +87,16 @@ impl<'a> Rebuilder<'a> {
         self.source(id).map_or(&[], |at| self.draft.text(id, at))
     }
 
+    pub(crate) fn old_words(&self, id: ItemId) -> Vec<&'a [u8]> {
+        let words = self.source(id).map(|at| self.draft.words(id, at));
+        words.into_iter().flatten().collect()
+    }
+
+    /// The original, the draft, and the position in them just after the occurrence being copied.
+    pub(crate) fn old_position(&self) -> Option<(&'a Value, &'a Value, &Env)> {
+        Some((self.original, self.draft, self.old.as_ref()?))
+    }
+
     pub(crate) fn old_lengths<const N: usize>(&self, id: ItemId) -> Option<[u64; N]> {
         self.old
             .as_ref()?

@@ -39,7 +39,7 @@ pub(crate) fn demand(condition: bool) -> Result {
 /// What a listing works out about an item once.
 #[derive(Clone, Default)]
 pub(super) struct Facts {
-    is_size: bool,
+    pub(super) is_size: bool,
     /// The fewest tokens that follow it in its block.
     pub(super) tokens_after: u64,
     /// For a repeat, the fewest tokens in one round.

@@ -8,6 +8,7 @@ mod shapes;
 #[cfg(test)]
 mod tests;
 mod tokens;
+mod words;
 
 use std::ops::ControlFlow;
 

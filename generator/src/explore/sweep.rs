@@ -5,6 +5,7 @@
 //! from every list. Later passes combine other lines, and the last makes the other choices at random.
 
 use super::{SWEEP, swarm};
+use crate::families::{Bigs, Nesting, Picks, WordLists};
 use crate::families::{ChoiceSet, Choices, Density, Favour, GridFamily, Listed, Marks, Numbers};
 use crate::families::{Operations, Order, Ranges, Root, Sizes, Split, TABLES, Words};
 use crate::model::{Item, Spec};
@@ -191,13 +192,70 @@ const NUMBERS: &[&str] = &[
     "numbers=small",
 ];
 
+const WORD_LISTS: &[&str] = &[
+    "words=unrelated,letters=uniform",
+    "words=same",
+    "words=shared-prefix,letters=uniform,alphabet=two",
+    "words=prefixes,letters=first",
+    "words=any-lengths",
+    "words=shared-suffix,letters=uniform",
+    "words=sorted,letters=uniform",
+    "words=anagrams,letters=uniform",
+    "words=branching",
+    "words=few",
+];
+
+const BRACKETS: &[&str] = &[
+    "brackets=deep",
+    "brackets=flat",
+    "brackets=uniform",
+    "brackets=broom",
+    "brackets=caterpillar",
+    "brackets=wrapped",
+    "brackets=binary",
+    "brackets=peaks",
+    "brackets=staircase",
+    "brackets=shallow",
+];
+
+const BIGS: &[&str] = &[
+    "big=nines",
+    "big=uniform",
+    "big=greatest",
+    "big=powers-of-ten",
+    "big=least",
+    "big=powers-of-two",
+    "big=uniform,second=copy",
+    "big=runs",
+    "big=uniform,second=last-differs",
+    "big=boundaries",
+    "big=mixed",
+    "big=ends",
+];
+
+const PICKS: &[&str] = &[
+    "picks=uniform",
+    "picks=last",
+    "picks=in-order",
+    "picks=first",
+    "picks=runs",
+    "picks=in-reverse",
+    "picks=mostly-last",
+    "picks=few",
+    "picks=mostly-first",
+];
+
 /// Each part's list, with the choice whose use shows that a spec has that part. Where two lists
 /// make the same choice, the earlier wins.
-const PARTS: [(usize, &[&str]); 9] = [
+const PARTS: &[(usize, &[&str])] = &[
     (Marks::ID, MARKS),
     (Density::ID, GRAPHS),
     (Root::ID, TREES),
     (GridFamily::ID, GRIDS),
+    (WordLists::ID, WORD_LISTS),
+    (Nesting::ID, BRACKETS),
+    (Bigs::ID, BIGS),
+    (Picks::ID, PICKS),
     (Words::ID, WORDS),
     (Order::ID, VALUES),
     (Ranges::ID, RANGES),

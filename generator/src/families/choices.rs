@@ -24,6 +24,7 @@ tables! {
     Shape Arity Root Labels EdgeOrder Direction GraphFamily Density Weights Marks
     Values Order Numbers Words Alphabet GridFamily Second Queries Ranges Operations
     Sizes Favour Split
+    WordLists Nesting Bigs Picks
 }
 
 /// A set of choices, such as those that make a difference to some spec.

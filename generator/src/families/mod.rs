@@ -6,6 +6,8 @@
 //! a new name, and the old one stays as it is. What the search prefers is in `explore`.
 
 mod attacks;
+mod bigs;
+mod brackets;
 mod choices;
 mod divisors;
 pub(crate) mod graphs;
@@ -13,6 +15,7 @@ mod grids;
 mod marks;
 mod operations;
 mod orders;
+mod picks;
 mod queries;
 mod ranges;
 mod second;
@@ -21,14 +24,18 @@ mod sizes;
 mod table;
 pub(crate) mod trees;
 pub(crate) mod values;
+mod word_lists;
 mod words;
 
+pub(crate) use bigs::Bigs;
+pub(crate) use brackets::Nesting;
 pub(crate) use choices::{CHOICES, ChoiceSet, Choices, Listed, TABLES};
 pub(crate) use graphs::{GraphFamily, Weights};
 pub(crate) use grids::GridFamily;
 pub(crate) use marks::Marks;
 pub(crate) use operations::{Operations, Progress};
 pub(crate) use orders::Order;
+pub(crate) use picks::Picks;
 pub(crate) use queries::{Queries, Targets};
 pub(crate) use ranges::Ranges;
 pub(crate) use second::Second;
@@ -37,4 +44,5 @@ pub(crate) use sizes::{Density, Favour, Sizes, Split};
 pub(crate) use table::{Family, Table};
 pub(crate) use trees::{Direction, EdgeOrder, Labels, Root};
 pub(crate) use values::{Numbers, Values};
+pub(crate) use word_lists::WordLists;
 pub(crate) use words::{Alphabet, Words};

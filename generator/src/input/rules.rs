@@ -15,7 +15,11 @@ pub(crate) type Checked<T = ()> = Result<T, Box<Violation>>;
 
 #[cold]
 pub(crate) fn violation<T>(token: usize, cause: String) -> Checked<T> {
-    let byte = 0;
+    violation_at(token, 0, cause)
+}
+
+#[cold]
+pub(crate) fn violation_at<T>(token: usize, byte: usize, cause: String) -> Checked<T> {
     Err(Box::new(Violation { token, byte, cause }))
 }
 

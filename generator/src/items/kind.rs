@@ -62,6 +62,16 @@ pub(crate) trait Kind: Opaque {
         &[]
     }
 
+    /// For a picked word: the others that shrinking should try in its place, the simplest first.
+    fn simpler(&self, _: &Occurrence) -> Vec<Vec<u8>> {
+        Vec::new()
+    }
+
+    /// For a picked token: its place in the list that it is picked from.
+    fn picked_place(&self, _: &Occurrence) -> Option<usize> {
+        None
+    }
+
     /// The token that it always starts with. An either uses this to rule out a branch quickly.
     fn first_token(&self) -> Option<FirstToken<'_>> {
         None

@@ -5,19 +5,30 @@
 //! for inference, budgets, shrinking and reports.
 
 mod array;
+mod big;
+mod big_bound;
+mod brackets;
 mod edges;
+mod fixed_words;
 mod graph;
 mod grid;
 mod kind;
 mod literal;
+mod matching;
 mod number;
+mod one_of;
 mod parents;
+mod pattern;
 mod permutation;
 mod quoted;
 mod signature;
+#[cfg(test)]
+mod token_tests;
 mod tree;
 mod word;
+mod words;
 
+pub(crate) use fixed_words::fixed_words;
 pub(crate) use kind::{FirstToken, kind, runtime_files};
 pub(crate) use literal::literal;
 pub(crate) use number::number;
@@ -32,7 +43,11 @@ pub(crate) const KINDS: &[Signature] = &[
     Signature { name: "real", needed: 1, flags: &[], options: &["digits"], example: "real(0..1, digits: 6)", make: number::real },
     Signature { name: "reals", needed: 2, flags: &["distinct", "sorted"], options: &["digits"], example: "reals(n, 0..1, digits: 6)", make: array::reals },
     Signature { name: "permutation", needed: 1, flags: &[], options: &["base"], example: "permutation(n)", make: permutation::make },
-    Signature { name: "string", needed: 2, flags: &[], options: &[], example: "string(n, \"a-z\")", make: word::make },
+    Signature { name: "string", needed: 2, flags: &[], options: &["pattern"], example: "string(n, \"a-z\")", make: word::make },
+    Signature { name: "words", needed: 3, flags: &["distinct"], options: &["pattern"], example: "words(k, 1..12, \"a-z\")", make: words::make },
+    Signature { name: "brackets", needed: 2, flags: &[], options: &[], example: "brackets(n)", make: brackets::make },
+    Signature { name: "big", needed: 1, flags: &[], options: &[], example: "big(1..10^1000)", make: big::make },
+    Signature { name: "one_of", needed: usize::MAX, flags: &[], options: &[], example: "one_of(names)", make: one_of::make },
     Signature { name: "grid", needed: 3, flags: &[], options: &[], example: "grid(r, c, \".#\")", make: grid::make },
     Signature { name: "tree", needed: 1, flags: &["rooted"], options: &["weights", "base"], example: "tree(n, weights: 1..1e9)", make: tree::make },
     Signature { name: "parents", needed: 1, flags: &[], options: &["base"], example: "parents(n)", make: parents::make },

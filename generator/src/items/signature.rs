@@ -1,6 +1,6 @@
 //! How an item is written, and the arguments that it is given.
 
-use crate::model::{Expr, Item, Range, Span};
+use crate::model::{Expr, Item, ItemId, Range, Source, Span};
 use crate::syntax::{Form, Named, Node, Parsed, fail, fail_with, nearest};
 
 const DEFAULT_DIGITS: u32 = 6;
@@ -11,6 +11,15 @@ const MOST_DIGITS: u32 = 18;
 pub(crate) trait Scope {
     /// The source text of a span.
     fn typed(&self, span: &Span) -> &str;
+
+    /// The id that the item being made will get.
+    fn next_id(&self) -> ItemId;
+
+    /// The big integer with this name, if there is one.
+    fn big(&self, name: &str) -> Option<ItemId>;
+
+    /// The elements of the item that a node names, and that item.
+    fn source(&mut self, node: &Node) -> Parsed<(Source, &Item)>;
 
     /// A number with `digits` after the point, times 10^`digits`.
     fn scaled(&mut self, node: &Node, digits: u32) -> Parsed<Expr>;
@@ -83,7 +92,7 @@ impl Signature {
                 (None, None) => return wrong_count(&node.span, "many"),
             }
         }
-        if needed.len() < self.needed {
+        if needed.len() < self.fewest(given) {
             return wrong_count(&call.span, "few");
         }
         let span = &call.span;
@@ -95,6 +104,16 @@ impl Signature {
         })?;
         item.keyword = self.name;
         Ok(item)
+    }
+
+    /// How many of the arguments without a name must be given. A pattern replaces an alphabet.
+    fn fewest(&self, given: &[Named]) -> usize {
+        match (self.name, named(given, "pattern").next()) {
+            ("string", Some(_)) => 0,
+            ("words", Some(_)) => 2,
+            ("brackets" | "one_of", _) => 1,
+            _ => self.needed,
+        }
     }
 
     pub(crate) fn usage(&self) -> String {
@@ -127,7 +146,22 @@ fn named<'a>(given: &'a [Named], option: &str) -> impl Iterator<Item = &'a Node<
     given.iter().filter(is_it).map(|named| &named.node)
 }
 
-impl Arguments<'_> {
+impl<'a> Arguments<'a> {
+    /// The option `pattern`, which takes the place of the alphabet at `index`.
+    pub(super) fn pattern(&self, index: usize) -> Parsed<Option<&'a Node<'a>>> {
+        match (named(self.given, "pattern").next(), self.needed.get(index)) {
+            (Some(_), Some(alphabet)) => {
+                let help = "drop this, because the pattern says which letters occur";
+                fail_with(
+                    &alphabet.span,
+                    "both an alphabet and a pattern are given",
+                    help,
+                )
+            }
+            (pattern, _) => Ok(pattern),
+        }
+    }
+
     /// The unnamed argument at `index`, as a length.
     pub(super) fn length(&mut self, index: usize) -> Parsed<Expr> {
         self.scope.length(self.needed[index])

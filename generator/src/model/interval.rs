@@ -149,6 +149,11 @@ impl Spec {
         for id in self.ids() {
             let (item, base) = (&self.items[id], i128::from(self.items[id].base));
             let allowed = match (&item.range, item.storage) {
+                (Some(own), _) if let Some(source) = &item.source => {
+                    let elements = self.items[source.of].interval;
+                    self.range_interval(own).intersect(elements)
+                }
+                _ if let Some(len) = &item.word_lengths => self.range_interval(len),
                 (Some(len), Storage::Text) => self
                     .range_interval(len)
                     .intersect(Interval::new(0, INFINITY)),

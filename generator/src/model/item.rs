@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
-use super::{Expr, Interval, ItemId, Letters, Measure, Op, Range, Span, Step};
+use super::{Expr, Interval, ItemId, Letters, Measure, Op, Range, Source, Span, Step};
 use crate::graph::GraphRules;
 
 /// Data that the model keeps for a higher module, without knowing its type.
@@ -37,6 +37,16 @@ pub(crate) struct Item {
     pub(crate) distinct: bool,
     pub(crate) sorted: bool,
     pub(crate) letters: Option<Letters>,
+    /// For a list of words, the range of the length of each.
+    pub(crate) word_lengths: Option<Range>,
+    /// For a word that cannot have every length in its range. This may name the word itself.
+    pub(crate) length_rule: Option<Constraint>,
+    /// It is one token out of a list, so the length of such a word is not a size.
+    pub(crate) is_picked: bool,
+    /// That list, if it is an earlier item.
+    pub(crate) source: Option<Source>,
+    /// Further expressions that decide what it may hold.
+    pub(crate) other_inputs: Vec<Expr>,
     /// The range of each column of weights.
     pub(crate) weights: Vec<Range>,
     /// The tokens in each number or edge, or in the whole of a fixed text.
@@ -76,6 +86,8 @@ pub(crate) enum Storage {
     Numbers,
     /// Letters, row after row, without line breaks.
     Text,
+    /// Words, each of which is found in O(1).
+    Words,
     /// Edges, and the weights of each.
     Edges(Topology),
     /// For a repeat: how many rounds it has, as a number.
@@ -133,6 +145,11 @@ impl Item {
         self.is_number() && self.digits == 0
     }
 
+    /// Whether this is an integer of any size. Its text has no plus sign, leading zero or `-0`.
+    pub(crate) fn is_big(&self) -> bool {
+        self.keyword == "big"
+    }
+
     pub(crate) fn is_repeat(&self) -> bool {
         self.storage == Storage::Rounds
     }
@@ -168,7 +185,7 @@ impl Item {
 
     /// Whether this is an integer that gives a length, or a word whose length can vary.
     pub(crate) fn sets_length(&self) -> bool {
-        let varies = |len: &Range| len.exact().is_none();
+        let varies = |len: &Range| len.exact().is_none() && !self.is_picked;
         self.meaning == Meaning::Length || self.word_range().is_some_and(varies)
     }
 
@@ -177,6 +194,7 @@ impl Item {
         self.lengths
             .iter()
             .chain(self.range.iter().flat_map(Range::ends))
+            .chain(&self.other_inputs)
     }
 
     /// Its first `N` lengths, which may be too large to allocate. `None` if one is negative or undefined.
@@ -198,6 +216,7 @@ impl Item {
             .iter()
             .map(Expr::valid_length)
             .chain(self.constraints.iter().cloned())
+            .chain(self.length_rule.clone())
     }
 
     /// The number of vertices of a tree or graph.

@@ -13,6 +13,7 @@ mod item;
 mod letters;
 mod occurrence;
 mod show;
+mod source;
 mod value;
 
 use std::any::Any;
@@ -25,6 +26,7 @@ pub(crate) use interval::Interval;
 pub(crate) use item::{Constraint, IndexedBy, Item, Meaning, Opaque, Storage, Topology};
 pub(crate) use letters::Letters;
 pub(crate) use occurrence::Occurrence;
+pub(crate) use source::{Member, Pool, Source};
 pub use value::Value;
 
 /// An index into [`Spec::items`]. A repeat or an either comes before the items in it.

@@ -16,7 +16,7 @@ pub(crate) struct Occurrence<'a> {
 }
 
 impl<'a> Occurrence<'a> {
-    /// How many elements, letters or edges it holds.
+    /// How many elements, letters, words or edges it holds.
     pub(crate) fn len(&self) -> u64 {
         self.value.len(self.id, self.index) as u64
     }
@@ -28,7 +28,7 @@ impl<'a> Occurrence<'a> {
     /// Its one number, its elements, or its weights, whichever it has.
     pub(crate) fn numbers(&self) -> &'a [i64] {
         match self.item.storage {
-            Storage::Nothing | Storage::Text => &[],
+            Storage::Nothing | Storage::Text | Storage::Words => &[],
             Storage::Numbers => self.value.numbers(self.id, self.index),
             Storage::Edges(_) => self.value.weights(self.id, self.index),
             _ => &self.value.all_numbers(self.id)[self.index..][..1],
@@ -37,6 +37,10 @@ impl<'a> Occurrence<'a> {
 
     pub(crate) fn text(&self) -> &'a [u8] {
         self.value.text(self.id, self.index)
+    }
+
+    pub(crate) fn words(&self) -> impl Iterator<Item = &'a [u8]> + use<'a> {
+        self.value.words(self.id, self.index)
     }
 
     pub(crate) fn edges(&self) -> &'a [Edge] {
@@ -63,7 +67,9 @@ impl<'a> Occurrence<'a> {
         match self.item.storage {
             Storage::Text if self.item.range.is_some() => self.len().min(1),
             Storage::Text => self.lengths().map_or(0, |[rows]| self.len().min(rows)),
-            Storage::Numbers | Storage::Edges(_) => self.len() * self.item.tokens_each,
+            Storage::Numbers | Storage::Words | Storage::Edges(_) => {
+                self.len() * self.item.tokens_each
+            }
             _ => self.item.tokens_each,
         }
     }

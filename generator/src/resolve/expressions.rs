@@ -2,7 +2,7 @@
 
 use super::Resolver;
 use crate::items::Scope;
-use crate::model::{Expr, ItemId, Op, Span, Storage};
+use crate::model::{Expr, Item, ItemId, Op, Source, Span, Storage};
 use crate::syntax::{Form, Node, Parsed, Relation, fail, fail_with, nearest};
 
 const ZERO: Expr = Expr::Constant(0);
@@ -10,6 +10,19 @@ const ZERO: Expr = Expr::Constant(0);
 impl Scope for Resolver {
     fn typed(&self, span: &Span) -> &str {
         &self.spec.source[span.clone()]
+    }
+
+    fn next_id(&self) -> ItemId {
+        self.spec.items.len()
+    }
+
+    fn big(&self, name: &str) -> Option<ItemId> {
+        self.in_scope(name)
+            .filter(|&id| self.spec.items[id].is_big())
+    }
+
+    fn source(&mut self, node: &Node) -> Parsed<(Source, &Item)> {
+        self.source_named(node)
     }
 
     fn scaled(&mut self, node: &Node, digits: u32) -> Parsed<Expr> {
@@ -108,6 +121,9 @@ impl Resolver {
                     (Storage::Numbers, 0) => {
                         &format!("use `sum({name})`, `min({name})`, `max({name})` or `len({name})`")
                     }
+                    _ if self.spec.items[id].is_big() => {
+                        "a big integer may only bound another `big`"
+                    }
                     (Storage::Text, _) => &format!("use `len({name})` or `count({name}, \"a\")`"),
                     _ => "name the integer that gives its size",
                 };
@@ -177,7 +193,7 @@ fn arithmetic(op: Op, left: Expr, right: Expr, node: &Node) -> Parsed<Expr> {
 
 fn finite(expr: Expr, node: &Node) -> Parsed<Expr> {
     if matches!(expr, Expr::Constant(value) if value.abs() == Expr::INFINITY) {
-        let help = "for an integer beyond 64 bits, use `string(1..100, \"0-9\")`";
+        let help = "for an integer beyond 64 bits, use `big(1..10^100)`";
         return fail_with(&node.span, "this number overflows", help);
     }
     Ok(expr)

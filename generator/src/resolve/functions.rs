@@ -48,13 +48,19 @@ impl Resolver {
                 Ok(Expr::binary(Op::Max, negated, inner))
             }
             ("len", [node]) => {
-                let has_len =
-                    |item: &Item| matches!(item.storage, Storage::Text | Storage::Numbers);
+                let has_len = |item: &Item| {
+                    matches!(
+                        item.storage,
+                        Storage::Text | Storage::Numbers | Storage::Words
+                    )
+                };
                 let id = subject(node, "a string or an array", has_len)?;
                 Ok(Expr::Measure(Measure::Len, id))
             }
             ("count", [node, letters]) => {
-                let id = subject(node, "a string or a grid", |item| item.letters.is_some())?;
+                let id = subject(node, "a string or a grid", |item| {
+                    item.storage == Storage::Text
+                })?;
                 let letters = self.letters_of(id, letters)?;
                 Ok(Expr::Measure(Measure::Count(letters), id))
             }
@@ -145,7 +151,13 @@ impl Resolver {
     }
 
     /// The total of a term that names `after`, an item in a block that has ended.
-    fn total(&mut self, fold: Op, term: Expr, mut after: ItemId, span: &Span) -> Parsed<Expr> {
+    pub(super) fn total(
+        &mut self,
+        fold: Op,
+        term: Expr,
+        mut after: ItemId,
+        span: &Span,
+    ) -> Parsed<Expr> {
         term.leaves(&mut |leaf| {
             if let Expr::Measure(Measure::Component { tree, .. }, _) = leaf {
                 after = after.max(*tree);
@@ -163,7 +175,9 @@ impl Resolver {
             return fail(span, format!("`{late}` {cause}"));
         }
         let totals = &mut self.spec.totals;
-        let is_same = |total: &Total| (total.fold, total.over, &total.term) == (fold, over, &term);
+        let is_same = |total: &Total| {
+            (total.fold, total.over, total.after) == (fold, over, after) && total.term == term
+        };
         let index = totals.iter().position(is_same).unwrap_or(totals.len());
         if index == totals.len() {
             totals.push(Total {
@@ -179,7 +193,7 @@ impl Resolver {
     }
 
     /// The last item that a term names in a block that has ended.
-    fn last_hidden(&self, node: &Node) -> Parsed<Option<ItemId>> {
+    pub(super) fn last_hidden(&self, node: &Node) -> Parsed<Option<ItemId>> {
         match &node.form {
             Form::Name(name) if self.in_scope(name).is_none() => {
                 // Of several repeats, the nearest is meant. Within it, the name must be unique.

@@ -43,7 +43,8 @@ pub(super) fn assign(spec: &mut Spec, paths: &[Path]) {
 fn mark_lengths(spec: &mut Spec) {
     for id in spec.ids().rev() {
         let item = &spec.items[id];
-        let of_word = item.word_range().into_iter().flat_map(Range::ends);
+        let of_word = item.word_range().or(item.word_lengths.as_ref());
+        let of_word = of_word.into_iter().flat_map(Range::ends);
         let own = item
             .range
             .iter()
@@ -78,6 +79,7 @@ fn past_edges(item: &Item, expr: &Expr) -> Option<i128> {
 fn least_len(item: &Item) -> Option<&Expr> {
     match (item.storage, &item.lengths[..]) {
         (Storage::Numbers, [len]) => Some(len),
+        _ if item.is_picked || item.is_big() => None,
         _ => item.word_range().map(|len| &len.least),
     }
 }

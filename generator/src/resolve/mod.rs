@@ -5,6 +5,7 @@ mod functions;
 mod items;
 mod meanings;
 mod narrow;
+mod sources;
 #[cfg(test)]
 mod tests;
 

@@ -176,9 +176,7 @@ fn check_limits(spec: &Spec) -> Parsed<()> {
             .any(overflows)
         {
             let help = match item.digits {
-                0 => {
-                    "cap it with `min(..., 1e18)`, or use `string(1..100, \"0-9\")` for a longer number"
-                }
+                0 => "cap it with `min(..., 1e18)`, or use `big(1..10^100)` for a longer number",
                 _ => "a real has 18 digits in all; lower `digits`",
             };
             return fail_with(&item.span, "this bound can overflow 64 bits", help);

@@ -172,6 +172,10 @@ impl Sampler<'_> {
         choices.set(Operations::Uniform);
         choices.set(Queries::Uniform);
         choices.set(Ranges::Mixed);
+        choices.set(WordLists::AnyLengths);
+        choices.set(Nesting::Uniform);
+        choices.set(Bigs::Mixed);
+        choices.set(Picks::Uniform);
         choices.set(stream.pick(&[Alphabet::All, Alphabet::Two]));
         choices.set(stream.pick(&[Marks::Most, Marks::Unaimed]));
         choices.set(Numbers::any(stream));

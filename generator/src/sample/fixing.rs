@@ -62,7 +62,10 @@ fn fix(spec: &mut Spec, id: ItemId, value: i64) {
     let fixed = items::number(Range::exactly(Expr::Constant(value.into())), 0);
     let (item, own) = (&mut spec.items[id], Expr::Name(id));
     let old = std::mem::replace(&mut item.range, fixed.range).expect("an integer has a range");
-    item.kind = fixed.kind;
+    // A `one_of` must still find the value among its elements.
+    if !item.is_picked {
+        item.kind = fixed.kind;
+    }
     let (parent, name) = (item.parent, item.label().to_owned());
     let conditions = [old.least.at_most(&own), own.at_most(&old.greatest)];
     for ((condition, end), sign) in conditions.into_iter().zip(old.ends()).zip([">=", "<="]) {

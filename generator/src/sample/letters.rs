@@ -14,19 +14,29 @@ impl Sampler<'_> {
         mut text: Vec<u8>,
         letters: &Letters,
     ) -> Drawn {
+        self.meet_measures(id, &mut text, letters)?;
+        self.built.value.add_text(id, text);
+        Ok(())
+    }
+
+    pub(crate) fn meet_measures(
+        &mut self,
+        id: ItemId,
+        text: &mut [u8],
+        letters: &Letters,
+    ) -> Drawn {
         self.forget_measures(id);
         let measures = self.plan.items[id].measures.len();
         // One repair can undo another, so they are repeated.
         for _ in 0..measures {
             let mut changed = false;
             for index in 0..measures {
-                changed |= self.meet(id, index, &mut text, letters)?;
+                changed |= self.meet(id, index, text, letters)?;
             }
             if !changed {
                 break;
             }
         }
-        self.built.value.add_text(id, text);
         Ok(())
     }
 

@@ -60,7 +60,7 @@ impl Sampler<'_> {
     }
 
     /// Drops the measures of an item that is being drawn again.
-    pub(super) fn forget_measures(&mut self, id: ItemId) {
+    pub(crate) fn forget_measures(&mut self, id: ItemId) {
         self.measured.get_mut().retain(|&(item, ..)| item != id);
     }
 

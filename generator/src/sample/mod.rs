@@ -21,6 +21,7 @@ pub(crate) mod sampler;
 mod scalars;
 #[cfg(test)]
 mod tests;
+mod tokens;
 
 use crate::families::{Favour, Listed, Operations, Second, Sizes, Split, Values};
 use crate::graph::MOST_VERTICES;
@@ -75,7 +76,7 @@ fn with_uses(mut plan: Plan, spec: &Spec) -> Plan {
         uses.add_if(Split::ID, shares_total || spec.is_test_count(id));
         // `second` matters if there can be two arrays, or two words, in one test.
         let times = if own.repeat.is_some() { 2 } else { 1 };
-        words += times * usize::from(item.word_range().is_some());
+        words += times * usize::from(item.word_range().is_some() && !item.is_picked);
         arrays += match item.storage {
             Storage::Numbers => times,
             Storage::Number => choices.contains(&Values::ID).into(),

@@ -118,12 +118,13 @@ impl Plan {
             if plans[id].is_size {
                 spec.around(id)
                     .for_each(|outer| plans[outer].holds_sizes = true);
-                plans[id].is_early = dependencies(spec, item.inputs()).into_iter().all(|other| {
-                    let is_outside = item.parent.is_some_and(|parent| other < parent);
-                    let is_beside = spec.items[other].parent == item.parent;
-                    is_outside
-                        || is_beside && plans[other].is_early && spec.items[other].is_number()
-                });
+                plans[id].is_early = !item.is_picked
+                    && dependencies(spec, item.inputs()).into_iter().all(|other| {
+                        let is_outside = item.parent.is_some_and(|parent| other < parent);
+                        let is_beside = spec.items[other].parent == item.parent;
+                        is_outside
+                            || is_beside && plans[other].is_early && spec.items[other].is_number()
+                    });
             }
         }
         for (index, total) in spec.totals.iter().enumerate() {
@@ -242,6 +243,10 @@ impl<'a> Visitor<'a> for Conditions<'a> {
                 .all_constraints()
                 .try_for_each(|(expr, _)| self.add(expr, source));
         };
+        let picks_from_some = item.constraints.iter().filter(|_| item.is_picked);
+        for (rule, _) in picks_from_some.chain(&item.length_rule) {
+            self.add(rule.clone(), source)?;
+        }
         self.add(range.least.at_most(&item.variable(id)), source)?;
         self.add(item.variable(id).at_most(&range.greatest), source)
     }
@@ -271,6 +276,9 @@ fn costs(spec: &Spec, id: ItemId) -> Vec<Expr> {
     let item = &spec.items[id];
     match &item.lengths[..] {
         _ if item.word_range().is_some() => vec![item.variable(id)],
+        [count] if let Some(len) = &item.word_lengths => {
+            vec![Expr::binary(Op::Multiply, count.clone(), len.least.clone())]
+        }
         [rows, columns] if item.vertices().is_none() => {
             let cells = Expr::binary(Op::Multiply, rows.clone(), columns.clone());
             vec![rows.clone(), cells]

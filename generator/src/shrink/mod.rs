@@ -14,6 +14,7 @@ mod sequences;
 mod tests;
 mod text;
 mod tidy;
+mod tokens;
 mod vertices;
 
 use std::collections::HashSet;
@@ -88,6 +89,7 @@ impl<'a> Shrinker<'a> {
                 Self::switch_branches,
                 Self::flatten_numbers,
                 Self::compress_numbers,
+                Self::simplify_tokens,
                 Self::lower_letters,
                 Self::tidy_networks,
                 Self::lower_numbers,

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use crate::model::{Letters, Meaning, Spec, Value};
+use crate::model::{Letters, Meaning, Spec, Storage, Value};
 
 /// Compared field by field.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,7 +19,10 @@ impl Complexity {
         for (id, item) in spec.items.iter().enumerate() {
             if let Some(alphabet) = &item.letters {
                 letters += value.all_text(id).len() as u64;
-                magnitudes += u128::from(ranks(value.all_text(id), alphabet).sum::<u64>());
+                // Big integers of one length are ordered by their text, and not by their digit sums.
+                if !item.is_big() {
+                    magnitudes += u128::from(ranks(value.all_text(id), alphabet).sum::<u64>());
+                }
             } else if !matches!(item.meaning, Meaning::Vertex { .. } | Meaning::Edge { .. }) {
                 let numbers = value.all_numbers(id).iter();
                 magnitudes += numbers.map(|&x| u128::from(magnitude(x))).sum::<u128>();
@@ -63,6 +66,9 @@ pub(super) fn by_text(spec: &Spec, left: &Value, right: &Value) -> Ordering {
             rest.extend(at.numbers().iter().map(|&x| magnitude(x)));
             if let Some(alphabet) = &at.item.letters {
                 rest.push(at.len());
+                if at.item.storage == Storage::Words {
+                    rest.extend(at.words().map(|word| word.len() as u64));
+                }
                 rest.extend(ranks(at.text(), alphabet));
             } else if at.item.vertices().is_some() {
                 labels.extend(at.edges().as_flattened());

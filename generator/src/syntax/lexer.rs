@@ -194,12 +194,12 @@ fn number(rest: &str, at: usize) -> Parsed<(Token<'_>, usize)> {
     }
     let places = rest[point..mantissa].replace(['_', '.'], "").len() as i32;
     let digits = rest[..mantissa].replace(['_', '.'], "").parse().ok();
-    let exponent = rest.get(mantissa + 1..len).unwrap_or("0").parse::<i16>();
+    let exponent = rest.get(mantissa + 1..len).unwrap_or("0").parse::<i32>();
     let (Some(digits), Ok(exponent)) = (digits, exponent) else {
         let help = "a number has at most 38 digits";
         return fail_with(&span, "this number overflows", help);
     };
-    let exponent = i32::from(exponent) - places;
+    let exponent = exponent.saturating_sub(places);
     Ok((Token::Number(Decimal { digits, exponent }), len))
 }
 

@@ -97,6 +97,14 @@ pub(crate) struct Decimal {
 }
 
 impl Decimal {
+    /// Its first digits, and how many zeros follow them. `None` if it is not a whole number.
+    pub(crate) fn digits_and_zeros(self) -> Option<(i128, u32)> {
+        match u32::try_from(self.exponent) {
+            Ok(zeros) => Some((self.digits, zeros)),
+            Err(_) => Some((self.scaled(0)?, 0)),
+        }
+    }
+
     /// This times 10^`places`, saturating. `None` if that is not a whole number.
     pub(crate) fn scaled(self, places: u32) -> Option<i128> {
         let exponent = self.exponent.saturating_add_unsigned(places);

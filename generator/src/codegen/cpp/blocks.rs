@@ -37,6 +37,10 @@ impl<'a> Visitor<'a> for Program<'a> {
         self.spec
     }
 
+    fn around_step(&mut self, step: Step) -> Result<(), Infallible> {
+        self.with_pools(step, |program| walk::step(program, step))
+    }
+
     fn item(&mut self, id: ItemId) -> Result<(), Infallible> {
         kind(&self.spec.items[id]).cpp(self, id);
         if self.spec.items[id].ends_line {

@@ -28,7 +28,7 @@ pub(super) fn name(spec: &Spec, id: ItemId) -> String {
 }
 
 /// An expression of type `ll` or `bool`, if C++ is sure to give it the same value.
-pub(super) fn expression(spec: &Spec, expr: &Expr) -> Option<String> {
+pub(crate) fn expression(spec: &Spec, expr: &Expr) -> Option<String> {
     let interval = spec.interval(expr);
     i64::try_from(interval.least).ok()?;
     i64::try_from(interval.greatest).ok()?;

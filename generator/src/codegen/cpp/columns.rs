@@ -22,6 +22,8 @@ pub(crate) struct Data {
     pub(crate) values: Vec<i64>,
     /// The item's one or two lengths.
     pub(super) lengths: [Vec<i64>; 2],
+    /// For a picked token, its place in its list.
+    pub(super) places: Vec<i64>,
     /// The ends, from 0, of the edges that no spanning tree accounts for.
     pub(super) ends: [Vec<i64>; 2],
     pub(super) weights: Vec<Vec<i64>>,
@@ -60,6 +62,10 @@ pub(super) fn gather(spec: &Spec, value: &Value, encodings: &[Encoding]) -> Vec<
         let start = data.values.len();
         match at.item.storage {
             Storage::Text => data.values.extend(at.text().iter().map(|&l| i64::from(l))),
+            Storage::Words => {
+                data.values.extend(at.text().iter().map(|&l| i64::from(l)));
+                data.lengths[1].extend(at.words().map(|word| word.len() as i64));
+            }
             Storage::Edges(_) => {
                 let tree = encodings[at.id].relabelled().map(|trees| &trees[at.index]);
                 data.add_edges(at.edges(), at.numbers(), tree);

@@ -13,11 +13,12 @@ mod pattern;
 pub(crate) mod program;
 mod redraw;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
+mod tokens;
 
-use crate::items::runtime_files;
+use crate::items::{kind, runtime_files};
 use crate::model::{Spec, Value};
-use columns::Column;
+use columns::{Column, Data};
 use encoding::Encoding;
 use program::{Fidelity, Program};
 use redraw::Noise;
@@ -53,7 +54,7 @@ impl Spec {
 
         let encodings =
             Vec::from_iter((0..self.items.len()).map(|id| Encoding::of(self, value, id)));
-        let data = columns::gather(self, value, &encodings);
+        let data = gather(self, value, &encodings);
         let mut sources = Vec::new();
         for noise in [Noise::Alike, Noise::Commonest] {
             for fidelity in [Fidelity::InOrder, Fidelity::Shuffled] {
@@ -66,9 +67,23 @@ impl Spec {
     }
 }
 
+/// The columns of a value. A picked token is printed by its place in its list.
+fn gather(spec: &Spec, value: &Value, encodings: &[Encoding]) -> Vec<Data> {
+    let mut data = columns::gather(spec, value, encodings);
+    if spec.items.iter().any(|item| item.is_picked) {
+        spec.each(value, |at| {
+            let place = at.item.is_picked.then(|| kind(at.item).picked_place(at));
+            data[at.id]
+                .places
+                .extend(place.map(|place| place.unwrap_or(0) as i64));
+        });
+    }
+    data
+}
+
 fn exactly(spec: &Spec, value: &Value) -> Option<String> {
     let encodings = Vec::from_iter(spec.items.iter().map(|_| Encoding::AsWritten));
-    let data = columns::gather(spec, value, &encodings);
+    let data = gather(spec, value, &encodings);
     assemble(
         &Program::write(spec, &data, &encodings, Fidelity::Exact),
         None,

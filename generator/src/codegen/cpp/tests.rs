@@ -7,7 +7,7 @@ use super::*;
 use crate::graph::Forest;
 use crate::{Recipe, Strictness};
 
-fn has_compiler() -> bool {
+pub(crate) fn has_compiler() -> bool {
     let found = Command::new("g++").arg("--version").output().is_ok();
     if !found {
         eprintln!("skipped: g++ is not installed");
@@ -36,7 +36,7 @@ fn run(command: &mut Command) -> Vec<u8> {
 }
 
 /// What each source prints. They are compiled as one program, which is many times quicker.
-fn outputs(sources: &[String]) -> Vec<Vec<u8>> {
+pub(crate) fn outputs(sources: &[String]) -> Vec<Vec<u8>> {
     let (includes, _) = PREAMBLE.split_once("\n\n").unwrap();
     let (mut joined, mut calls) = (format!("{includes}\n"), String::new());
     for (index, source) in sources.iter().enumerate() {

@@ -12,7 +12,7 @@ pub(crate) fn range(range: &Range) -> String {
 }
 
 /// Python's `//` and `%` round as the spec's do.
-pub(super) fn expression(expr: &Expr) -> String {
+pub(crate) fn expression(expr: &Expr) -> String {
     let (op, left, right) = match expr {
         Expr::Constant(constant) => return constant.to_string(),
         Expr::Name(id) => return format!("seen[{id}]"),

@@ -2,7 +2,7 @@
 
 pub(crate) mod code;
 #[cfg(test)]
-mod tests;
+pub(crate) mod tests;
 
 use std::convert::Infallible;
 
@@ -65,6 +65,9 @@ impl Function<'_> {
                 true => format!("totals[{index}] = {start}"),
                 false => format!("add_term({index}, {fold}, lambda: {term})"),
             });
+            if total.over != id && self.spec.sources_over_rounds().contains_key(&index) {
+                self.lines.push(format!("add_to_pool({index}, seen[{id}])"));
+            }
         }
     }
 }

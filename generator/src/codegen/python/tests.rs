@@ -83,27 +83,32 @@ fn edits(input: &str) -> Vec<String> {
     edited
 }
 
+/// What the validator of a spec exits with on each input.
+pub(crate) fn exit_codes(spec: &Spec, inputs: &[String]) -> Vec<String> {
+    let mut python = Command::new("python3")
+        .args(["-c", DRIVER, &spec.to_validator()])
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .expect("this test needs python3");
+    python
+        .stdin
+        .take()
+        .unwrap()
+        .write_all(inputs.join("\0").as_bytes())
+        .unwrap();
+    let codes = String::from_utf8(python.wait_with_output().unwrap().stdout).unwrap();
+    assert_eq!(codes.lines().count(), inputs.len(), "{}", spec.source());
+    codes.lines().map(str::to_owned).collect()
+}
+
 #[test]
 fn the_python_validator_accepts_exactly_what_the_reader_does() {
     for (source, legal) in EXAMPLES {
         let spec = Spec::parse(source).unwrap();
         spec.read(legal.as_bytes(), Strictness::Strict).unwrap();
         let inputs = edits(legal);
-        let mut python = Command::new("python3")
-            .args(["-c", DRIVER, &spec.to_validator()])
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .spawn()
-            .expect("this test needs python3");
-        python
-            .stdin
-            .take()
-            .unwrap()
-            .write_all(inputs.join("\0").as_bytes())
-            .unwrap();
-        let codes = String::from_utf8(python.wait_with_output().unwrap().stdout).unwrap();
-        assert_eq!(codes.lines().count(), inputs.len(), "{source}");
-        for (input, code) in inputs.iter().zip(codes.lines()) {
+        for (input, code) in inputs.iter().zip(exit_codes(&spec, &inputs)) {
             let expected = if spec.read(input.as_bytes(), Strictness::Strict).is_ok() {
                 "42"
             } else {
