@@ -19,6 +19,8 @@ pub(crate) enum Origin {
     Sampled(Recipe),
     /// A generator's command line.
     Generated(String),
+    /// The legal tests of another input, whose other tests have a skipped answer.
+    Thinned(Box<Origin>),
 }
 
 impl Origin {
@@ -29,6 +31,17 @@ impl Origin {
             (Origin::Listed, _) => "listing small inputs".into(),
             (Origin::Sampled(recipe), Some(spec)) => recipe.describe(spec),
             (Origin::Sampled(recipe), None) => recipe.to_string(),
+            (Origin::Thinned(whole), _) => {
+                format!("{}, with only its legal tests", whole.describe(spec))
+            }
+        }
+    }
+
+    /// Whether a recipe gave the input, or the tests in it.
+    pub(crate) fn is_sampled(&self) -> bool {
+        match self {
+            Origin::Thinned(whole) => whole.recipe().is_some(),
+            other => other.recipe().is_some(),
         }
     }
 
@@ -134,6 +147,33 @@ impl Candidate {
         start: Start,
     ) -> Result<Answer, Error> {
         worker.answer(&self.bytes, self.rules(worker.judge), time, start)
+    }
+
+    /// The reference's answer, if it comes in time and is not a skipped one.
+    pub(crate) fn legal_answer(
+        &self,
+        worker: &mut Worker,
+        start: Start,
+    ) -> Result<Option<Vec<u8>>, Error> {
+        let judge = worker.judge;
+        Ok(match self.answer(worker, Some(judge.patience()), start)? {
+            Answer::Given(answer, _) if !judge.problem.skips(&answer) => Some(answer),
+            _ => None,
+        })
+    }
+
+    /// Whether the validators accept it and, if answers are skipped, the reference shows it legal.
+    pub(crate) fn is_shown_legal(&self, worker: &mut Worker, start: Start) -> Result<bool, Error> {
+        if self.rejection(worker, start)?.is_some() {
+            return Ok(false);
+        }
+        if !worker.judge.problem.skips_answers() {
+            return Ok(true);
+        }
+        match self.legal_answer(worker, start) {
+            Err(Error::Blamed { .. }) => Ok(false),
+            answer => Ok(answer?.is_some()),
+        }
     }
 
     pub(crate) fn hash(&self) -> u64 {

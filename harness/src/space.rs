@@ -8,7 +8,7 @@ use hackwood_generator::{Recipe, SampleError, Size, Spec, Value};
 use crate::Error;
 use crate::candidate::{Candidate, Origin};
 use crate::judge::{Answer, Worker};
-use crate::text::tokens;
+use crate::text::{lines, tokens};
 
 /// What the rounds of a spec such as `t; repeat t { ... }` are.
 ///
@@ -30,6 +30,8 @@ pub(crate) struct InputSpace {
     pub(crate) base: Recipe,
     pub(crate) largest: Size,
     pub(crate) rounds: Rounds,
+    /// Whether the reference was seen to answer independent tests with one line each.
+    pub(crate) has_one_line_answers: bool,
     /// The spec for listing and measuring. If the rounds are parts, their count is a length here.
     pub(crate) sized_spec: Option<Spec>,
 }
@@ -46,6 +48,7 @@ impl InputSpace {
             } else {
                 Rounds::Parts
             },
+            has_one_line_answers: false,
             sized_spec: spec.map(|spec| {
                 if named {
                     spec.clone()
@@ -79,6 +82,7 @@ impl InputSpace {
         match Split::of(worker, spec, &value, patience, Start::Forked) {
             Ok(Some(split)) if split.is_joined_in(&split.whole) => {
                 self.rounds = Rounds::IndependentTests;
+                self.has_one_line_answers = split.alone.iter().all(|one| lines(one).count() == 1);
                 self.sized_spec.clone_from(&self.spec);
                 Ok(())
             }

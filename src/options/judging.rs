@@ -53,6 +53,9 @@ pub(crate) struct JudgingArgs {
     /// The trusted solution, however slow
     #[arg(long = "ref", value_name = "PROGRAM")]
     pub(crate) reference: Option<String>,
+    /// An input on which the reference prints this is not legal; may be repeated
+    #[arg(long, value_name = "TEXT", allow_hyphen_values = true)]
+    skip_answer: Vec<String>,
     /// Judges outputs, where several are right
     #[arg(long, value_name = "PROGRAM", conflicts_with_all = ["compare", "ignore_case", "tolerance"])]
     pub(crate) checker: Option<String>,
@@ -117,6 +120,7 @@ impl JudgingArgs {
         if let Some(program) = &self.reference {
             problem.reference = Some(Reference::Program(Tool::new(Source::parse(program)?)));
         }
+        problem.skipped_answers.clone_from(&self.skip_answer);
         if let Some(program) = &self.interactor {
             problem.interactor = Some(self.validation.tool(program)?);
         }
@@ -216,6 +220,9 @@ impl JudgingArgs {
             .filter_map(|(flag, value)| Some([flag.into(), value?]))
             .flatten()
             .collect();
+        for text in &self.skip_answer {
+            words.extend(["--skip-answer".into(), text.clone()]);
+        }
         words.extend(self.comparison.words());
         words.extend(self.sanitize.then(|| "--sanitize".into()));
         words

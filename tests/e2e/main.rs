@@ -28,6 +28,7 @@ mod running;
 mod sandbox;
 mod saved_files;
 mod shrinking;
+mod skipped_answers;
 mod stressing;
 mod trial;
 mod ulimits;

@@ -2,12 +2,12 @@
 
 use hackwood_checker::{Verdict, interrupted, printable};
 
-use crate::Error;
 use crate::failure::{Divergence, Saver};
 use crate::judge::{Caveats, Worker};
 use crate::pool::locked;
 use crate::report::{Disagreement, Excerpt, FORMAT, SearchReport, SolutionReport};
 use crate::search::{Discoveries, Record, SearchKind, Searched, Setup};
+use crate::{Error, Problem};
 
 /// The work after a search, and what it has to say so far.
 pub(super) struct Conclusion<'a> {
@@ -149,7 +149,7 @@ pub(super) fn conclude(
             .transpose()?,
         time_limit_ms: limits.time.as_millis() as u64,
         memory_limit_kib: limits.memory.0 / 1024,
-        coverage: searched.coverage,
+        coverage: coverage(&judge.problem, searched.coverage),
         warnings: work.caveats.warnings,
         inconclusive: work.caveats.inconclusive,
         error: work.error,
@@ -159,6 +159,14 @@ pub(super) fn conclude(
     };
     report.sum_up();
     Ok(report)
+}
+
+/// What was tried, with the limits that hold for all of it.
+fn coverage(problem: &Problem, mut tried: String) -> String {
+    if problem.skips_answers() {
+        tried += &format!("; but none whose answer is {}", problem.describe_skipped());
+    }
+    tried
 }
 
 impl<'a> Conclusion<'a> {
@@ -218,6 +226,9 @@ impl<'a> Conclusion<'a> {
             && reference.program(&judge.machine)?.fingerprint() == program.fingerprint()
         {
             caveats.undermine("the solution and the reference are the same program, so their answers cannot differ: name another with --ref".into());
+        }
+        if problem.skips_answers() && searched.tally.has_unanswered() {
+            caveats.warn("with --skip-answer, an input that the reference cannot finish is not known to be legal, so not even crashes and limits were checked on those: name a faster reference".into());
         }
         locked(&found.reach).review(search.max_value, caveats);
         let tools: Vec<_> = survivors

@@ -80,8 +80,12 @@ fn profile(
     };
     let mut points = vec![point(&top)];
     for smaller in [size / 8, size / 4, size / 2] {
-        let entry = Entry::Recipe(recipe.clone().sized(Size::UpTo(smaller)));
-        points.extend(measure(inquiry, &entry)?.as_ref().map(point));
+        if let Some(Ok(input)) = space.sample(recipe.clone().sized(Size::UpTo(smaller)))
+            && input.is_shown_legal(inquiry.worker, Start::Forked)?
+        {
+            let entry = Entry::Input(input.into());
+            points.extend(measure(inquiry, &entry)?.as_ref().map(point));
+        }
     }
     points.sort_by_key(|(size, _)| *size);
     points.dedup_by_key(|(size, _)| *size);

@@ -67,6 +67,16 @@ impl Judge {
             Some(Answer::Unknown) => (None, false),
             Some(Answer::Outgrown(_)) | None => (None, true),
         };
+        let problem = &self.problem;
+        if answer.as_ref().is_some_and(|answer| problem.skips(answer)) {
+            let skipped = problem.describe_skipped();
+            return Err(illegal(format!("the reference answers {skipped}")));
+        }
+        if outgrown && problem.skips_answers() {
+            return Err(Error::Setup(format!(
+                "the reference cannot finish {name}, so with --skip-answer it is not known to be legal; raise --budget, or name a faster reference"
+            )));
+        }
         let evaluator = ProcessEvaluator::new(&setup);
         let mut searched = Searched::default();
         searched.tally.record(

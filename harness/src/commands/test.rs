@@ -15,6 +15,7 @@ use crate::judge::{Caveats, Controls, Judgement, Loaded, Worker};
 use crate::pool::locked;
 use crate::report::{Excerpt, FORMAT, TestReport, TestResult};
 use crate::search::SearchKind;
+use crate::text::counted;
 use crate::{Error, Event, Input, Judge, Listener, Role, Search, Test, TestRules, Tool, pool};
 
 /// The bytes of an input whose trees cost nothing to find.
@@ -34,6 +35,7 @@ impl Judge {
         jobs: usize,
         listener: Listener,
     ) -> Result<TestReport, Error> {
+        self.problem.check_skipped_answers()?;
         let mut roles = vec![Role::Checker, Role::Interactor];
         if let Some(test) = tests.iter().find(|test| test.answer.is_none()) {
             self.require_an_answer(test)?;
@@ -65,12 +67,13 @@ impl Judge {
         let (controls, caveats) = (Controls::default(), Mutex::new(Caveats::default()));
         // The smallest input on which the solution and the reference differ.
         let disputed: Mutex<Option<Counterexample>> = Mutex::default();
+        let skipped = AtomicU64::new(0);
         let results = pool::map(
             jobs,
             tests,
             || self.worker(),
             |worker, test| {
-                let (judgement, loaded) = match worker.load_and_judge(&program, test, limits) {
+                let judged = match worker.judge_if_legal(&program, test, limits) {
                     Err(Error::Interrupted) => return Ok(None),
                     other => other?,
                 };
@@ -78,6 +81,10 @@ impl Judge {
                     done: done.fetch_add(1, Ordering::Relaxed) + 1,
                     total: tests.len() as u64,
                 });
+                let Some((judgement, loaded)) = judged else {
+                    skipped.fetch_add(1, Ordering::Relaxed);
+                    return Ok(None);
+                };
                 let case = loaded.case(test, limits);
                 if judgement.failed() {
                     listener(Event::Failed {
@@ -116,13 +123,22 @@ impl Judge {
             },
         )?;
         report.tests = results.into_iter().flatten().collect();
-        report.interrupted = report.tests.len() < tests.len();
+        let skipped = skipped.into_inner();
+        report.interrupted = report.tests.len() + (skipped as usize) < tests.len();
         let mut verdicts = report.tests.iter().map(|test| test.outcome.verdict);
         report.verdict = verdicts
             .find(|&verdict| verdict != Verdict::Accepted)
             .unwrap_or(Verdict::Accepted);
 
         let mut caveats = std::mem::take(&mut *locked(&caveats));
+        if skipped > 0 {
+            let (count, answer) = (counted(skipped, "test"), self.problem.describe_skipped());
+            let text = format!("skipped {count} whose answer is {answer}");
+            if skipped == tests.len() as u64 {
+                return Err(Error::NeverRun(text));
+            }
+            caveats.warn(text);
+        }
         if let Some(found) = locked(&disputed).take() {
             self.audit(&program, &found, tests, listener, &mut caveats)?;
         }

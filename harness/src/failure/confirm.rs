@@ -73,6 +73,9 @@ pub(crate) fn confirm(
             answer_stands = false;
             require_steady(worker, &found.candidate, &fresh)?;
             reference.program(&judge.machine)?.distrust_forks();
+            if judge.problem.skips(&fresh) {
+                return Ok(None);
+            }
             found.answer = Some(fresh);
         }
     }

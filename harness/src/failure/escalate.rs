@@ -23,7 +23,7 @@ impl Inquiry<'_, '_> {
             }
             tried.push(candidate.bytes.clone());
             let timed = self.step(1.0, |inquiry| {
-                if candidate.rejection(inquiry.worker, Start::Fresh)?.is_some() {
+                if !candidate.is_shown_legal(inquiry.worker, Start::Fresh)? {
                     return Ok(None);
                 }
                 let case = candidate.case(judge, None, Start::Fresh);

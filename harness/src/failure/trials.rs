@@ -124,7 +124,7 @@ impl<'t, 'a, 'w> Trials<'t, 'a, 'w> {
         {
             return Ok(None);
         }
-        let needs_answer = self.found.answer.is_some();
+        let needs_answer = self.found.answer.is_some() || judge.problem.skips_answers();
         let answer = if needs_answer {
             self.answer(&candidate.bytes)?
         } else {
@@ -132,6 +132,12 @@ impl<'t, 'a, 'w> Trials<'t, 'a, 'w> {
         };
         if needs_answer && answer.is_none() && judge.problem.reference.is_some() {
             self.doubted = true;
+            return Ok(None);
+        }
+        if answer
+            .as_ref()
+            .is_some_and(|answer| judge.problem.skips(answer))
+        {
             return Ok(None);
         }
         let case = Case {

@@ -107,6 +107,31 @@ impl Worker<'_> {
         Ok(Loaded { input, answer })
     }
 
+    /// The verdict on a test, or `None` if its answer is a skipped one.
+    pub(crate) fn judge_if_legal(
+        &mut self,
+        solution: &Program,
+        test: &Test,
+        limits: Limits,
+    ) -> Result<Option<(Judgement, Loaded)>, Error> {
+        let problem = &self.judge.problem;
+        if !problem.skips_answers() {
+            return self.load_and_judge(solution, test, limits).map(Some);
+        }
+        let loaded = self.load(test)?;
+        if loaded
+            .answer
+            .as_ref()
+            .is_some_and(|answer| problem.skips(answer))
+        {
+            return Ok(None);
+        }
+        Ok(Some((
+            self.judge_test(solution, test, &loaded, limits)?,
+            loaded,
+        )))
+    }
+
     /// A file with no answer may be too large for the reference. So the solution runs first, and
     /// the reference is not asked if the solution crashes or breaks a limit.
     pub(crate) fn load_and_judge(

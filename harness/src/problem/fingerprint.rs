@@ -57,13 +57,11 @@ impl Problem {
             .chain(programs);
         let tools: Vec<_> = tools.map(Tool::fingerprint).collect::<Result<_, _>>()?;
         let spec = self.spec.as_ref().map(|spec| spec.source());
-        Ok(of(&(
-            spec,
-            &self.comparison,
-            self.limits,
-            &self.rules,
-            tools,
-        )))
+        let mut hash = of(&(spec, &self.comparison, self.limits, &self.rules, tools));
+        if self.skips_answers() {
+            hash = of(&(hash, &self.skipped_answers));
+        }
+        Ok(hash)
     }
 }
 

@@ -5,6 +5,7 @@ pub(crate) mod expectation;
 pub(crate) mod fingerprint;
 mod glob;
 mod package;
+mod skipped;
 mod test;
 
 use std::path::Path;
@@ -34,6 +35,8 @@ pub struct Problem {
     pub reference: Option<Reference>,
     /// An input is legal if the spec and all of these accept it.
     pub validators: Vec<Tool>,
+    /// An input is not legal if its answer, or a line of that, has the tokens of one of these.
+    pub skipped_answers: Vec<String>,
     /// An output is right if all of these accept it. With none, `comparison` decides.
     pub checkers: Vec<Tool>,
     /// Makes the problem interactive.

@@ -22,6 +22,8 @@ use crate::{Error, Event, Listener, Search, pool};
 
 /// So many jobs without one legal input mean that there will be none.
 const FRUITLESS: u64 = 2_000;
+/// A search that only `--runs` limits ends after so many jobs in a row without a run.
+const FRUITLESS_LATER: u64 = 20_000;
 
 pub(crate) struct Engine<'a, E> {
     evaluator: &'a E,
@@ -36,6 +38,8 @@ struct State<'a> {
     corpus: Corpus,
     tally: Tally,
     jobs: u64,
+    /// The number of the last job in which a solution ran.
+    last_run: u64,
     /// Runs that are done or promised to a job.
     reserved: u64,
     /// The error that ended the search, with the number of its job.
@@ -61,6 +65,7 @@ impl<'a, E: Evaluator> Engine<'a, E> {
             corpus: Corpus::default(),
             tally: Tally::default(),
             jobs: 0,
+            last_run: 0,
             reserved: 0,
             error: None,
         };
@@ -99,7 +104,7 @@ impl<'a, E: Evaluator> Engine<'a, E> {
                 return Err(error);
             }
             if tally.runs() == 0 && last_job == u64::MAX {
-                return Err(Error::NeverRun(tally.why_nothing_ran().into()));
+                return Err(Error::NeverRun(tally.why_nothing_ran()));
             }
         }
         let mut caveats = Caveats::default();
@@ -158,7 +163,10 @@ impl<'a, E: Evaluator> Engine<'a, E> {
             .search
             .runs
             .map_or(0.0, |most| state.reserved as f64 / most as f64);
-        let is_fruitless = state.tally.runs() == 0 && state.jobs >= FRUITLESS;
+        let is_fruitless = match state.tally.runs() {
+            0 => state.jobs >= FRUITLESS,
+            _ => self.budget.search().is_none() && state.jobs - state.last_run >= FRUITLESS_LATER,
+        };
         // However short the budget, the first job is done.
         let is_late = time_used >= 1.0 && state.jobs > 0;
         if is_late || is_fruitless || state.error.is_some() || interrupted() {
@@ -211,6 +219,7 @@ impl<'a, E: Evaluator> Engine<'a, E> {
         state.reserved -= job.solutions.len() as u64;
         if let Evaluation::Ran(observation) = &mut evaluation {
             observation.complete &= is_whole;
+            state.last_run = state.last_run.max(job.number);
             state.reserved += observation.runs.len() as u64;
         }
         state
@@ -229,6 +238,8 @@ impl<'a, E: Evaluator> Engine<'a, E> {
 
 #[cfg(test)]
 mod tests {
+    use std::sync::atomic::{AtomicU64, Ordering};
+
     use super::super::fake::{Fake, search};
     use crate::search::SearchKind::{Hack, Stress};
 
@@ -265,6 +276,17 @@ mod tests {
                     .any(|input| input.starts_with("5000\n"))
             );
         }
+    }
+
+    #[test]
+    fn a_limit_on_runs_does_not_wait_for_legal_inputs_forever() {
+        let search = search(Stress, 100);
+        let fake =
+            Fake::new("a: 1..1e9, b: 1..1e9, c: 1..1e9, d: 1..1e9", &search).rejecting(|_| {
+                static ASKED: AtomicU64 = AtomicU64::new(0);
+                ASKED.fetch_add(1, Ordering::Relaxed) > 0
+            });
+        assert_eq!(fake.search().unwrap().tally.runs(), 1);
     }
 
     #[test]

@@ -101,6 +101,8 @@ pub(crate) enum Evaluation {
     NoInput(String),
     /// A validator rejects the input, for this reason.
     Illegal(String),
+    /// Its answer shows that it is illegal. The text lists the answers that do so.
+    Skipped(String),
     /// The reference was too slow for it.
     Unanswered,
     /// The time ran out, or the input is no longer there.
@@ -120,7 +122,7 @@ pub(crate) struct Observation {
     /// The problem has a reference, and it gave no answer.
     pub(crate) unanswered: bool,
     pub(crate) reference_was_slow: bool,
-    /// Whether every solution that still stands ran.
+    /// Whether every solution that still stands ran, on every legal test of the proposal.
     pub(crate) complete: bool,
     pub(crate) runs: Vec<SolutionRun>,
 }

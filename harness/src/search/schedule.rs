@@ -204,8 +204,11 @@ impl<'a> Schedule<'a> {
         let is_missed = |one: &Scheduled| {
             tally.of(one.noun).is_none() && (!one.is_exhausted || !one.spent.is_zero())
         };
-        if self.all.iter().filter(is_large).any(is_missed) {
-            caveats.warn("no large input was tried: raise --budget or --runs".into());
+        if let Some(missed) = self.all.iter().filter(is_large).find(|one| is_missed(one)) {
+            caveats.warn(match tally.has_skipped(missed.noun) {
+                true => "no large input was tried: the reference showed none to be legal".into(),
+                false => "no large input was tried: raise --budget or --runs".into(),
+            });
         }
         let describe = |one: &Scheduled| {
             let tried = tally.of(one.noun)?;

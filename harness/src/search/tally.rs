@@ -12,6 +12,9 @@ const WATCHED: u64 = 2_000;
 /// A search that tried fewer cases or fewer large inputs than this has hardly begun.
 const FEW_CASES: u64 = 100;
 const FEW_LARGE: u64 = 20;
+/// Nearly all inputs were skipped if this many were skipped for each one that ran.
+const NEARLY_ALL: u64 = 9;
+const ADVICE: &str = "narrow the spec, or give a --gen that makes legal inputs";
 
 /// The inputs of one kind that ran.
 #[derive(Default)]
@@ -67,8 +70,12 @@ pub(crate) struct Tally {
     /// The solutions that ran at least once.
     solutions: HashSet<usize>,
     illegal: Skipped,
+    /// Inputs that their answer showed to be illegal.
+    by_answer: Skipped,
     unsampled: Skipped,
     unanswered: u64,
+    /// The kinds of input of which some were skipped for their answer, or for the lack of one.
+    skipped_kinds: HashSet<&'static str>,
 }
 
 impl Tally {
@@ -86,15 +93,27 @@ impl Tally {
         self.solutions.contains(&solution)
     }
 
+    pub(crate) fn has_unanswered(&self) -> bool {
+        self.unanswered > 0
+    }
+
+    pub(super) fn has_skipped(&self, noun: &str) -> bool {
+        self.skipped_kinds.contains(noun)
+    }
+
     pub(super) fn of(&self, noun: &str) -> Option<&Tried> {
         self.tried.get(noun)
     }
 
     pub(crate) fn record(&mut self, noun: &'static str, evaluation: &Evaluation) {
+        if matches!(evaluation, Evaluation::Skipped(_) | Evaluation::Unanswered) {
+            self.skipped_kinds.insert(noun);
+        }
         let seen = match evaluation {
             Evaluation::Ran(seen) => seen,
             Evaluation::NoInput(why) => return self.unsampled.add(why),
             Evaluation::Illegal(why) => return self.illegal.add(why),
+            Evaluation::Skipped(answers) => return self.by_answer.add(answers),
             Evaluation::Unanswered => return self.unanswered += 1,
             Evaluation::Dropped => return,
         };
@@ -110,12 +129,18 @@ impl Tally {
             tried.hashes.insert(seen.hash);
         }
         let size = |length: &Option<(String, u64)>| length.as_ref().map(|(_, size)| *size);
-        if seen.input.origin.recipe().is_some() && size(&seen.length) > size(&tried.longest) {
+        if seen.input.origin.is_sampled() && size(&seen.length) > size(&tried.longest) {
             tried.longest.clone_from(&seen.length);
         }
     }
 
-    pub(super) fn why_nothing_ran(&self) -> &str {
+    pub(super) fn why_nothing_ran(&self) -> String {
+        if let Skipped(count, Some(answers)) = &self.by_answer {
+            return format!(
+                "skipped {} whose answer is {answers}, and found no legal one; {ADVICE}",
+                counted(*count, "input")
+            );
+        }
         let otherwise = match self.unanswered {
             0 => "no input came in time; raise --budget",
             _ => "the reference was too slow for every input",
@@ -125,6 +150,7 @@ impl Tally {
             .as_deref()
             .or(self.unsampled.1.as_deref())
             .unwrap_or(otherwise)
+            .into()
     }
 
     pub(super) fn review(&self, is_out_of_time: bool, caveats: &mut Caveats) {
@@ -145,6 +171,19 @@ impl Tally {
                 "skipped {}, the first {why}",
                 counted(*count, "illegal input")
             ));
+        }
+        if let Skipped(count, Some(answers)) = &self.by_answer {
+            let text = format!(
+                "skipped {} whose answer is {answers}",
+                counted(*count, "input")
+            );
+            let ran: u64 = self.tried.values().map(|tried| tried.inputs).sum();
+            if *count >= ran * NEARLY_ALL && (hashes.len() as u64) < FEW_CASES {
+                let left = counted(hashes.len() as u64, "different input");
+                caveats.undermine(format!("{text}, which left only {left}: {ADVICE}"));
+            } else {
+                caveats.warn(text);
+            }
         }
         if let Skipped(count, Some(why)) = &self.unsampled
             && *count > self.runs / 4

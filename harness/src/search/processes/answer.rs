@@ -131,7 +131,7 @@ impl ProcessEvaluator<'_> {
     }
 
     /// A brute force often has small arrays or a shallow stack. The search goes on below that size.
-    fn excuse_reference(&self, error: Error, size: u64) -> Result<(), Error> {
+    pub(super) fn excuse_reference(&self, error: Error, size: u64) -> Result<(), Error> {
         match error {
             Error::Blamed {
                 role: Role::Reference,

@@ -4,6 +4,7 @@ mod answer;
 mod findings;
 mod fresh;
 mod setup;
+mod thin;
 
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -50,6 +51,8 @@ struct Question {
     answer: Option<Vec<u8>>,
     from_reference: bool,
     reference_was_slow: bool,
+    /// Whether tests that may be legal were taken out of the input.
+    lost_tests: bool,
 }
 
 impl Question {
@@ -105,6 +108,7 @@ impl<'a> ProcessEvaluator<'a> {
             answer,
             from_reference: true,
             reference_was_slow: false,
+            lost_tests: false,
         };
         self.run_solutions(worker, &job, question, Start::Fresh)
     }
@@ -134,13 +138,16 @@ impl<'a> ProcessEvaluator<'a> {
             from_reference: stored.is_none(),
             answer: stored,
             reference_was_slow: false,
+            lost_tests: false,
         };
+        let problem = &self.setup.judge.problem;
         if question.from_reference
             && let Some(skipped) =
                 self.ask_reference(worker, &mut question, job.proposal.if_slow, start)?
         {
             // A crash or a broken limit needs no answer. A pass without one is not counted.
             if matches!(skipped, Evaluation::Unanswered)
+                && !problem.skips_answers()
                 && let Evaluation::Ran(seen) = self.run_solutions(worker, job, question, start)?
                 && seen.runs.iter().any(|run| run.failed)
             {
@@ -151,7 +158,20 @@ impl<'a> ProcessEvaluator<'a> {
             }
             return Ok(skipped);
         }
-        self.run_solutions(worker, job, question, start)
+        match &question.answer {
+            None if problem.skips_answers() => Ok(Evaluation::Unanswered),
+            Some(answer) if problem.skips(answer) => {
+                match self.thin(worker, job, &question, start) {
+                    Ok(Some(thinned)) => self.run_solutions(worker, job, thinned, start),
+                    Ok(None) => Ok(Evaluation::Skipped(problem.describe_skipped())),
+                    Err(error) if job.proposal.is_large() => self
+                        .excuse_reference(error, self.setup.space.size(&question.input))
+                        .map(|()| Evaluation::Unanswered),
+                    Err(error) => Err(error),
+                }
+            }
+            _ => self.run_solutions(worker, job, question, start),
+        }
     }
 
     fn run_solutions(
@@ -233,6 +253,7 @@ impl<'a> ProcessEvaluator<'a> {
             input,
             answer,
             reference_was_slow,
+            lost_tests,
             ..
         } = question;
         if answer.is_none() && outputs.len() > 1 {
@@ -250,7 +271,7 @@ impl<'a> ProcessEvaluator<'a> {
                 .or(outputs.pop().map(|(_, output)| output))
                 .unwrap_or_default(),
             reference_was_slow,
-            complete: runs.len() == job.solutions.len(),
+            complete: runs.len() == job.solutions.len() && !lost_tests,
             runs,
             input,
         }))

@@ -55,6 +55,7 @@ impl<'a> Setup<'a> {
         solutions: &[Tool],
         listener: Listener<'a>,
     ) -> Result<Self, Error> {
+        judge.problem.check_skipped_answers()?;
         let mut space = search.space(&judge.problem)?;
         listener(Event::Stage("compiling"));
         let mut roles = vec![
@@ -105,8 +106,10 @@ impl<'a> Setup<'a> {
                 .collect(),
             generators: self.generators.len() as u64,
             // A validator that filters would reject every pack for the sake of one test in it.
+            // Tests with a skipped answer can be taken out, if the lines show which they are.
             packs: self.space.rounds == Rounds::IndependentTests
-                && self.judge.problem.validators.is_empty(),
+                && self.judge.problem.validators.is_empty()
+                && (self.space.has_one_line_answers || !self.judge.problem.skips_answers()),
             listener: self.listener,
         }
     }

@@ -178,6 +178,8 @@ impl Strategy for Listing {
         let (is_done, was_slow) = match evaluation {
             Evaluation::Ran(seen) => (seen.complete, seen.reference_was_slow),
             Evaluation::Illegal(_) => (true, false),
+            // A pack that was skipped as a whole may hold legal tests.
+            Evaluation::Skipped(_) => (self.plan.pack == 1, false),
             Evaluation::Unanswered => (false, true),
             Evaluation::NoInput(_) | Evaluation::Dropped => (false, false),
         };
