@@ -5,7 +5,14 @@ use std::path::Path;
 /// From the bottom up. A file may import only from its own layer and from those before it.
 /// A file's layer is the one that has the longest prefix of its path.
 const LAYERS: &[&[&str]] = &[
-    &["stream", "decimal", "numeral", "graph", "automaton"],
+    &[
+        "stream",
+        "decimal",
+        "numeral",
+        "graph",
+        "geometry",
+        "automaton",
+    ],
     &["model"],
     &["syntax", "walk", "families"],
     &["recipe"],

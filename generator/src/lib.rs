@@ -14,6 +14,7 @@ mod enumerate;
 mod examples;
 mod explore;
 mod families;
+mod geometry;
 mod graph;
 mod input;
 mod inspect;

@@ -185,6 +185,13 @@ impl<'a> Lister<'a> {
         }
     }
 
+    /// Chooses one of an item's many numbers.
+    pub(crate) fn element(&mut self, id: ItemId, range: &Range) -> Result<i64> {
+        let values = self.candidates(id, range, Interval::ANY, 2)?;
+        let index = self.odometer.choose(values.len()).ok_or(Halt::DeadEnd)?;
+        Ok(values.simplest(index))
+    }
+
     /// Pushes a list of `len` of these values, sorted or distinct if the item must be.
     pub(crate) fn numbers(&mut self, id: ItemId, len: u64, values: &Candidates) -> Result {
         let (item, odometer, count) = (&self.spec.items[id], &mut self.odometer, values.len());

@@ -6,6 +6,7 @@
 
 use super::{SWEEP, swarm};
 use crate::families::{Bigs, Nesting, Picks, WordLists};
+use crate::families::{Cells, Points, Polygons};
 use crate::families::{ChoiceSet, Choices, Density, Favour, GridFamily, Listed, Marks, Numbers};
 use crate::families::{Operations, Order, Ranges, Root, Sizes, Split, TABLES, Words};
 use crate::model::{Item, Spec};
@@ -155,6 +156,48 @@ const GRIDS: &[&str] = &[
     "grid=rings",
 ];
 
+/// With `order=ascending`, a snake or a spiral is one long rising path.
+const CELLS: &[&str] = &[
+    "cells=rows",
+    "cells=rows",
+    "cells=snake",
+    "cells=columns",
+    "cells=spiral",
+    "cells=diagonals",
+];
+
+const POINTS: &[&str] = &[
+    "points=uniform",
+    "points=column",
+    "points=convex",
+    "points=lattice,area=tight",
+    "points=corners",
+    "points=thin",
+    "points=circle",
+    "points=row",
+    "points=clusters",
+    "points=slanted",
+    "points=lattice",
+    "points=uniform,area=far",
+    "points=border",
+    "points=uniform,area=tight",
+];
+
+const POLYGONS: &[&str] = &[
+    "polygon=convex",
+    "polygon=comb",
+    "polygon=thin",
+    "polygon=random",
+    "polygon=spiral",
+    "polygon=parallel",
+    "polygon=axis-parallel",
+    "polygon=collinear",
+    "polygon=circle",
+    "polygon=star",
+    "polygon=zigzag,area=tight",
+    "polygon=convex,area=far",
+];
+
 const RANGES: &[&str] = &[
     "ranges=whole",
     "ranges=long",
@@ -261,6 +304,9 @@ const PARTS: &[(usize, &[&str])] = &[
     (Ranges::ID, RANGES),
     (Operations::ID, OPERATIONS),
     (Numbers::ID, NUMBERS),
+    (Cells::ID, CELLS),
+    (Points::ID, POINTS),
+    (Polygons::ID, POLYGONS),
 ];
 
 /// By default there is one test with every length at its greatest. Extra recipes try these sizes.

@@ -25,6 +25,7 @@ tables! {
     Values Order Numbers Words Alphabet GridFamily Second Queries Ranges Operations
     Sizes Favour Split
     WordLists Nesting Bigs Picks
+    Cells Points Polygons Spread
 }
 
 /// A set of choices, such as those that make a difference to some spec.

@@ -8,7 +8,7 @@ use std::collections::HashSet;
 use super::shapes::uniform_tree;
 use super::table::families;
 use super::trees::{Direction, Style, direct};
-use crate::graph::{DisjointSets, Edge, GraphRules};
+use crate::graph::{DisjointSets, Edge, GraphRules, sides_of};
 use crate::model::Bounds;
 use crate::stream::Stream;
 
@@ -71,6 +71,26 @@ struct EdgeSet {
 }
 
 impl EdgeSet {
+    fn new(rules: GraphRules, (vertices, wanted): (u32, usize)) -> EdgeSet {
+        let keys = if rules.multi { 0 } else { wanted };
+        EdgeSet {
+            rules,
+            vertices,
+            wanted,
+            edges: Vec::with_capacity(wanted),
+            present: HashSet::with_capacity_and_hasher(keys, Default::default()),
+            components: DisjointSets::new(vertices as usize),
+            forest: Vec::new(),
+        }
+    }
+
+    /// The edges, and a tree through all vertices that follows them as far as they connect.
+    fn finish(mut self) -> (Vec<Edge>, Vec<Edge>) {
+        let apart = (1..self.vertices).filter(|&v| self.components.join(v - 1, v).is_some());
+        self.forest.extend(apart.map(|v| [v - 1, v]));
+        (self.edges, self.forest)
+    }
+
     fn is_full(&self) -> bool {
         self.edges.len() == self.wanted
     }
@@ -80,7 +100,7 @@ impl EdgeSet {
         if self.is_full() || u.max(v) >= self.vertices || (u == v && !rules.loops) {
             return;
         }
-        let edge = if rules.acyclic && u > v {
+        let edge = if (rules.acyclic || rules.ascending) && u > v {
             [v, u]
         } else {
             [u, v]
@@ -129,6 +149,38 @@ impl EdgeSet {
         }
     }
 
+    /// As [`EdgeSet::complete`], with edges between two sides only. Neither side may be empty.
+    fn complete_across(&mut self, sides: &[bool], stream: &mut Stream) {
+        let side =
+            |side: bool| Vec::from_iter((0..self.vertices).filter(|&v| sides[v as usize] == side));
+        let members = [side(false), side(true)];
+        let opposite = |vertex: u32| &members[usize::from(!sides[vertex as usize])];
+        // Each vertex is joined to an earlier one, or else to the first of the other side.
+        for vertex in 0..if self.rules.connected {
+            self.vertices
+        } else {
+            0
+        } {
+            let earlier = opposite(vertex).partition_point(|&other| other < vertex);
+            let other = stream.pick(&opposite(vertex)[..earlier.max(1)]);
+            if self.components.root(vertex) != self.components.root(other) {
+                self.offer([other, vertex]);
+            }
+        }
+        let pairs = members[0].len() as u64 * members[1].len() as u64;
+        if !self.rules.multi && pairs / 2 < self.wanted as u64 {
+            let from = |u: u32| opposite(u).iter().map(move |&v| [u, v]);
+            let mut all = Vec::from_iter((0..self.vertices).flat_map(from));
+            stream.shuffle(&mut all);
+            self.offer_all(all.into_iter());
+        }
+        while !self.is_full() {
+            let mut edge = members.each_ref().map(|side| stream.pick(side));
+            stream.shuffle(&mut edge);
+            self.offer(edge);
+        }
+    }
+
     fn offer_joins(&mut self, stream: &mut Stream) {
         for vertex in 1..self.vertices {
             if self.components.root(vertex) != self.components.root(0) {
@@ -148,21 +200,25 @@ impl GraphFamily {
         style: Style,
         stream: &mut Stream,
     ) -> (Vec<Edge>, Vec<Edge>) {
-        let keys = if rules.multi { 0 } else { m };
-        let mut set = EdgeSet {
-            rules,
-            vertices: n,
-            wanted: m,
-            edges: Vec::with_capacity(m),
-            present: HashSet::with_capacity_and_hasher(keys, Default::default()),
-            components: DisjointSets::new(n as usize),
-            forest: Vec::new(),
-        };
+        let bipartite = false;
+        let mut set = EdgeSet::new(GraphRules { bipartite, ..rules }, (n, m));
         self.propose(&mut set, style, stream);
         set.complete(stream);
-        let apart = (1..n).filter(|&v| set.components.join(v - 1, v).is_some());
-        set.forest.extend(apart.map(|v| [v - 1, v]));
-        (set.edges, set.forest)
+        let (edges, tree) = set.finish();
+        if !rules.bipartite || m == 0 || rules.acyclic && !rules.directed {
+            return (edges, tree);
+        }
+        // The family's spanning tree decides the sides, and the edges within a side are replaced.
+        let pairs = if rules.multi {
+            1
+        } else {
+            m.div_ceil(1 + usize::from(rules.goes_both_ways()))
+        };
+        let (sides, mut set) = (sides_of(&tree, pairs as u64), EdgeSet::new(rules, (n, m)));
+        let crosses = |&[u, v]: &Edge| sides[u as usize] != sides[v as usize];
+        set.offer_all(edges.into_iter().filter(crosses));
+        set.complete_across(&sides, stream);
+        set.finish()
     }
 
     fn propose(self, set: &mut EdgeSet, style: Style, stream: &mut Stream) {

@@ -4,11 +4,13 @@ mod cycles;
 mod disjoint_sets;
 mod forest;
 mod rooted;
+mod sides;
 
 pub(crate) use cycles::{compact, edge_on_cycle};
 pub(crate) use disjoint_sets::DisjointSets;
 pub(crate) use forest::Forest;
 pub(crate) use rooted::{RootedTree, sorted_by};
+pub(crate) use sides::{edge_on_odd_cycle, sides_of};
 
 /// Two vertices in the order printed. Vertices count from 0, whatever the input calls them.
 pub(crate) type Edge = [u32; 2];
@@ -30,16 +32,23 @@ pub(crate) struct GraphRules {
     pub(crate) acyclic: bool,
     pub(crate) loops: bool,
     pub(crate) multi: bool,
+    /// No edge has its greater label first.
+    pub(crate) ascending: bool,
+    /// No cycle has an odd length, with directions ignored. Excludes `loops`.
+    pub(crate) bipartite: bool,
 }
 
 impl GraphRules {
     /// The numbers of edges that such a graph on `n` vertices can have.
     pub(crate) fn edge_counts(self, n: u64) -> std::ops::RangeInclusive<u64> {
         let spanning = n.saturating_sub(1);
-        let pairs = n.saturating_mul(spanning) / 2;
+        let pairs = match self.bipartite {
+            true => n.saturating_mul(n) / 4,
+            false => n.saturating_mul(spanning) / 2,
+        };
         let links = match (self.directed, self.acyclic) {
             (false, true) => spanning,
-            (true, false) => pairs * 2,
+            _ if self.goes_both_ways() => pairs * 2,
             _ => pairs,
         };
         let simple = links.saturating_add(if self.loops { n } else { 0 });
@@ -48,9 +57,14 @@ impl GraphRules {
         fewest..=if unlimited { u64::MAX } else { simple }
     }
 
+    /// Whether a graph without repeated edges can have both `u v` and `v u`.
+    pub(crate) fn goes_both_ways(self) -> bool {
+        self.directed && !self.acyclic && !self.ascending
+    }
+
     /// Two edges count as the same if they have the same key.
     pub(crate) fn key(self, [u, v]: Edge) -> Edge {
-        let in_order = self.directed || u < v;
+        let in_order = self.directed && !self.ascending || u < v;
         if in_order { [u, v] } else { [v, u] }
     }
 

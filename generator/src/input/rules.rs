@@ -1,8 +1,8 @@
 //! The checks that several kinds of item share, and the wording of their violations.
 
 use crate::decimal::decimal;
+use crate::model::Value;
 use crate::model::{Bounds, Env, Expr, Interval, Item, Letters, Occurrence, Op, Range, Spec};
-use crate::model::{Storage, Value};
 
 /// A broken rule, at a byte of one of the occurrence's tokens.
 pub(crate) struct Violation {
@@ -27,7 +27,7 @@ pub(crate) fn violation_at<T>(token: usize, byte: usize, cause: String) -> Check
 pub(crate) fn title(item: &Item) -> String {
     match &item.name {
         Some(name) => name.clone(),
-        None if item.storage == Storage::Numbers && item.range.is_some() => "the array".to_owned(),
+        None if item.is_array() => "the array".to_owned(),
         None => format!("the {}", item.keyword),
     }
 }

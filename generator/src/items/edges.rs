@@ -106,6 +106,18 @@ pub(super) fn blame(at: &Occurrence, index: usize, fault: &str) -> Checked {
     violation(token, format!("the edge {u} {v} {fault}"))
 }
 
+pub(super) fn check_ascending(at: &Occurrence) -> Checked {
+    let descending = at.edges().iter().position(|[u, v]| u > v);
+    descending.map_or(Ok(()), |index| {
+        blame(at, index, "has its greater vertex first")
+    })
+}
+
+/// An edge, turned around if it must be `ascending` and is not.
+pub(super) fn turned([u, v]: Edge, ascending: bool) -> Edge {
+    if ascending && u > v { [v, u] } else { [u, v] }
+}
+
 /// Checks that there is no cycle. `edges` are those of `at`, perhaps renumbered to lie below `n`.
 pub(super) fn check_forest(at: &Occurrence, edges: &[Edge], n: usize) -> Checked {
     let Some(index) = DisjointSets::new(n).join_until_cycle(edges) else {

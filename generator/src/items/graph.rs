@@ -5,11 +5,21 @@ use super::kind::*;
 use crate::enumerate::odometer::Odometer;
 use crate::families::values::fill_uniform_distinct;
 use crate::families::{Density, Direction, EdgeOrder, GraphFamily, Shape, Weights, trees};
-use crate::graph::{DisjointSets, Edge, GraphRules, MOST_VERTICES, compact, edge_on_cycle};
+use crate::families::{Labels, Root};
+use crate::graph::{DisjointSets, Edge, GraphRules, MOST_VERTICES};
+use crate::graph::{compact, edge_on_cycle, edge_on_odd_cycle};
 use crate::model::{Bounds, MOST_ELEMENTS, Topology};
 use crate::syntax::fail_with;
 
-pub(super) const FLAGS: [&str; 5] = ["connected", "directed", "acyclic", "loops", "multi"];
+pub(super) const FLAGS: [&str; 7] = [
+    "connected",
+    "directed",
+    "acyclic",
+    "loops",
+    "multi",
+    "ascending",
+    "bipartite",
+];
 
 #[derive(Debug)]
 struct Graph {
@@ -19,13 +29,23 @@ struct Graph {
 
 pub(super) fn make(arguments: &mut Arguments) -> Parsed<Item> {
     let (n, m) = (arguments.length(0)?, arguments.length(1)?);
-    let [connected, directed, acyclic, loops, multi] = FLAGS.map(|flag| arguments.flag(flag));
+    let [
+        connected,
+        directed,
+        acyclic,
+        loops,
+        multi,
+        ascending,
+        bipartite,
+    ] = FLAGS.map(|flag| arguments.flag(flag));
     let rules = GraphRules {
         connected,
         directed,
         acyclic,
         loops,
         multi,
+        ascending,
+        bipartite,
     };
     let flags = Vec::from_iter(FLAGS.into_iter().filter(|flag| arguments.flag(flag)));
     let (topology, lengths) = (Topology::Graph(rules), vec![n.clone(), m.clone()]);
@@ -33,6 +53,10 @@ pub(super) fn make(arguments: &mut Arguments) -> Parsed<Item> {
     if acyclic && (loops || multi && !directed) {
         let option = if loops { "loops" } else { "multi" };
         let cause = format!("`{option}` allows a cycle, which `acyclic` forbids");
+        return fail_with(arguments.span, cause, "drop one of the two");
+    }
+    if bipartite && loops {
+        let cause = "`loops` allows a cycle of one edge, which `bipartite` forbids";
         return fail_with(arguments.span, cause, "drop one of the two");
     }
     let (fit, connect) = (m.at_most(&most_edges(rules, &n)), n.plus(-1).at_most(&m));
@@ -49,7 +73,13 @@ fn most_edges(rules: GraphRules, n: &Expr) -> Expr {
     let ordered_pairs = Expr::binary(Op::Multiply, n.clone(), spanning.clone());
     let mut most = match (rules.directed, rules.acyclic) {
         (false, true) => spanning,
-        (true, false) => ordered_pairs,
+        _ if rules.bipartite => {
+            let square = Expr::binary(Op::Multiply, n.clone(), n.clone());
+            let pairs = Expr::binary(Op::Divide, square, Expr::Constant(4));
+            let ways = 1 + i128::from(rules.goes_both_ways());
+            Expr::binary(Op::Multiply, pairs, Expr::Constant(ways))
+        }
+        _ if rules.goes_both_ways() => ordered_pairs,
         _ => Expr::binary(Op::Divide, ordered_pairs, Expr::Constant(2)),
     };
     if rules.loops {
@@ -73,22 +103,35 @@ impl Kind for Graph {
         {
             return blame(at, index, "is a loop");
         }
+        if graph.ascending {
+            edges::check_ascending(at)?;
+        }
         let keys = edges.iter().map(|&edge| graph.key(edge).map(i64::from));
         if !graph.multi
             && let Some(index) = rules::first_repeat(keys.map(|[u, v]| u * n as i64 + v))
         {
             return blame(at, index, "occurs twice");
         }
-        if graph.acyclic {
+        if graph.acyclic || graph.bipartite {
             // Memory must depend on the edges that are there, not on a declared number of vertices.
             let (edges, n) = match n > 4 * edges.len() {
                 true => (&compact(edges)[..], 2 * edges.len()),
                 false => (edges, n),
             };
-            if !graph.directed {
+            if graph.acyclic && !graph.directed {
                 edges::check_forest(at, edges, n)?;
-            } else if let Some(index) = edge_on_cycle(edges, n) {
+            } else if graph.acyclic
+                && let Some(index) = edge_on_cycle(edges, n)
+            {
                 return blame(at, index, "lies on a cycle");
+            } else if graph.bipartite
+                && let Some(index) = edge_on_odd_cycle(edges, n)
+            {
+                return blame(
+                    at,
+                    index,
+                    "closes an odd cycle, so the graph is not bipartite",
+                );
             }
         }
         if graph.connected {
@@ -110,6 +153,10 @@ impl Kind for Graph {
 
     fn choices(&self, item: &Item, _: &ItemPlan) -> Vec<usize> {
         let mut choices = edges::choices(item);
+        if self.rules.ascending {
+            let fixed = [Direction::ID, Labels::ID, Root::ID];
+            choices.retain(|id| !fixed[..if self.rules.directed { 3 } else { 1 }].contains(id));
+        }
         choices.extend([GraphFamily::ID, Density::ID]);
         choices.extend(item.weights.first().map(|_| Weights::ID));
         choices
@@ -128,7 +175,14 @@ impl Kind for Graph {
         if rules.connected && spread.is_some() || *rules.edge_counts(n.into()).end() < m as u64 {
             return Err(DeadEnd::TooLarge);
         }
-        let (choices, style) = (sampler.choices, sampler.choices.tree_style());
+        let (choices, mut style) = (sampler.choices, sampler.choices.tree_style());
+        if rules.ascending {
+            style.direction = Direction::Ascending;
+        }
+        // Other labels would turn edges around, and break up the family's paths.
+        if rules.ascending && rules.directed {
+            (style.labels, style.root) = (Labels::Ordered, None);
+        }
         let shaped = choices.get::<Shape>().map(|_| GraphFamily::Skeleton);
         let family = choices.get().or(shaped).unwrap_or(GraphFamily::Uniform);
         let (mut edges, mut spanning) = family.build(rules, (n, m), style, &mut sampler.stream);
@@ -177,7 +231,8 @@ impl Kind for Graph {
         let at = lister.built.upcoming(id);
         lister::demand(self.check(&at).is_ok())?;
         // Nothing was left out only if no other order or direction gives another input.
-        let is_fixed = |&[u, v]: &Edge| [u, v] == at.edges()[0] && (self.rules.directed || u == v);
+        let has_one_way = self.rules.directed || self.rules.ascending;
+        let is_fixed = |&[u, v]: &Edge| [u, v] == at.edges()[0] && (has_one_way || u == v);
         lister.every_value &= at.edges().iter().all(is_fixed);
         Ok(())
     }
@@ -186,13 +241,21 @@ impl Kind for Graph {
         let ((n, m), mut is_allowed) = (rebuilder.edge_counts(id)?, self.rules.edge_filter());
         let allowed = rebuilder
             .old_edges(id, n)
+            .map(|(edge, old)| (edges::turned(edge, self.rules.ascending), old))
             .filter(|&(edge, _)| is_allowed(edge));
         let edges = Some(Vec::from_iter(allowed.take(m))).filter(|edges| edges.len() == m)?;
         rebuilder.add_edges(id, edges)
     }
 
     fn cpp(&self, program: &mut Program, id: ItemId) {
-        program.network(id)
+        program.network(id, self.rules.ascending)
+    }
+
+    fn cpp_runtime(&self) -> &'static [&'static str] {
+        match self.rules.bipartite {
+            true => &[include_str!("../codegen/cpp/bipartite.cpp")],
+            false => &[],
+        }
     }
 
     fn python(&self, item: &Item) -> String {
@@ -243,7 +306,8 @@ impl Graph {
                     .iter()
                     .all(|&old| rules.key(old) != rules.key([u, v]))
             };
-            ((rules.loops || u != v) && (rules.multi || is_new())).then(|| edges.push([u, v]))?;
+            let is_allowed = (rules.loops || u != v) && (!rules.ascending || u <= v);
+            (is_allowed && (rules.multi || is_new())).then(|| edges.push([u, v]))?;
         }
         Some(())
     }
@@ -256,7 +320,11 @@ impl Graph {
         edges: &mut Vec<Edge>,
     ) -> Option<()> {
         let (rules, pairs) = (self.rules, n * n.saturating_sub(1) / 2);
-        let links = if rules.directed { 2 * pairs } else { pairs };
+        let links = if rules.directed && !rules.ascending {
+            2 * pairs
+        } else {
+            pairs
+        };
         let loops = if rules.loops { n } else { 0 };
         odometer.ascend(m, links + loops, !rules.multi, |index| {
             if index >= links {

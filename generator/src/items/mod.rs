@@ -15,12 +15,17 @@ mod grid;
 mod kind;
 mod literal;
 mod matching;
+mod matrix;
 mod number;
 mod one_of;
 mod parents;
 mod pattern;
 mod permutation;
+mod plane;
+mod points;
+mod polygon;
 mod quoted;
+mod rows;
 mod signature;
 #[cfg(test)]
 mod token_tests;
@@ -49,9 +54,12 @@ pub(crate) const KINDS: &[Signature] = &[
     Signature { name: "big", needed: 1, flags: &[], options: &[], example: "big(1..10^1000)", make: big::make },
     Signature { name: "one_of", needed: usize::MAX, flags: &[], options: &[], example: "one_of(names)", make: one_of::make },
     Signature { name: "grid", needed: 3, flags: &[], options: &[], example: "grid(r, c, \".#\")", make: grid::make },
-    Signature { name: "tree", needed: 1, flags: &["rooted"], options: &["weights", "base"], example: "tree(n, weights: 1..1e9)", make: tree::make },
+    Signature { name: "tree", needed: 1, flags: &["rooted", "ascending"], options: &["weights", "base"], example: "tree(n, weights: 1..1e9)", make: tree::make },
     Signature { name: "parents", needed: 1, flags: &[], options: &["base"], example: "parents(n)", make: parents::make },
     Signature { name: "graph", needed: 2, flags: &graph::FLAGS, options: &["weights", "base"], example: "graph(n, m, connected, weights: 1..1e9)", make: graph::make },
+    Signature { name: "matrix", needed: 3, flags: &["symmetric"], options: &["diagonal"], example: "matrix(n, m, 0..9)", make: matrix::make },
+    Signature { name: "points", needed: 2, flags: &["distinct", "no_three_in_line"], options: &[], example: "points(n, -1e9..1e9)", make: points::make },
+    Signature { name: "polygon", needed: 2, flags: &polygon::FLAGS, options: &[], example: "polygon(n, -1e9..1e9)", make: polygon::make },
 ];
 
 pub(crate) fn signature(name: &str) -> Option<&'static Signature> {

@@ -92,7 +92,7 @@ impl Kind for Parents {
     }
 
     fn cpp(&self, program: &mut Program, id: ItemId) {
-        program.network(id)
+        program.network(id, false)
     }
 
     fn python(&self, item: &Item) -> String {

@@ -88,6 +88,9 @@ impl Signature {
                 (Some(_), _) => {}
                 (None, Some(flag)) if self.flags.contains(&flag) => {}
                 (None, _) if needed.len() < self.needed => needed.push(node),
+                (None, _) if needed.len() == self.needed && self.is_range_of_y(node) => {
+                    needed.push(node)
+                }
                 (None, Some(word)) => return self.unknown(word, &node.span),
                 (None, None) => return wrong_count(&node.span, "many"),
             }
@@ -114,6 +117,14 @@ impl Signature {
             ("brackets" | "one_of", _) => 1,
             _ => self.needed,
         }
+    }
+
+    /// An item in the plane may have one range for x, and another for y.
+    fn is_range_of_y(&self, node: &Node) -> bool {
+        matches!(
+            (self.name, &node.form),
+            ("points" | "polygon", Form::Range(..))
+        )
     }
 
     pub(crate) fn usage(&self) -> String {
@@ -160,6 +171,11 @@ impl<'a> Arguments<'a> {
             }
             (pattern, _) => Ok(pattern),
         }
+    }
+
+    /// The value that is given for an option.
+    pub(super) fn option(&self, name: &'a str) -> Option<&'a Node<'a>> {
+        named(self.given, name).next()
     }
 
     /// The unnamed argument at `index`, as a length.

@@ -2,18 +2,20 @@
 
 use super::edges;
 use super::kind::*;
+use crate::families::Direction;
 use crate::graph::DisjointSets;
 use crate::model::Topology;
 
 #[derive(Debug)]
 struct Tree {
     rooted: bool,
+    ascending: bool,
 }
 
 pub(super) fn make(arguments: &mut Arguments) -> Parsed<Item> {
     let (lengths, rooted) = (vec![arguments.length(0)?], arguments.flag("rooted"));
-    let topology = Topology::Tree { rooted };
-    let mut item = edges::item(Tree { rooted }, topology, lengths, arguments)?;
+    let (topology, ascending) = (Topology::Tree { rooted }, arguments.flag("ascending"));
+    let mut item = edges::item(Tree { rooted, ascending }, topology, lengths, arguments)?;
     item.constraints.insert(0, has_vertex(&item.lengths[0]));
     Ok(item)
 }
@@ -29,7 +31,11 @@ impl Kind for Tree {
     }
 
     fn check(&self, at: &Occurrence) -> Checked {
-        edges::check_forest(at, at.edges(), edges::check(at)?)
+        let n = edges::check(at)?;
+        if self.ascending {
+            edges::check_ascending(at)?;
+        }
+        edges::check_forest(at, at.edges(), n)
     }
 
     fn write(&self, at: &Occurrence, printer: &mut Printer) -> io::Result<()> {
@@ -37,11 +43,18 @@ impl Kind for Tree {
     }
 
     fn choices(&self, item: &Item, _: &ItemPlan) -> Vec<usize> {
-        edges::choices(item)
+        let mut choices = edges::choices(item);
+        choices.retain(|&id| !self.ascending || id != Direction::ID);
+        choices
     }
 
     fn draw(&self, sampler: &mut Sampler, id: ItemId) -> Drawn {
-        sampler.tree(id, |style, n, stream| style.tree(n, self.rooted, stream))
+        sampler.tree(id, |mut style, n, stream| {
+            if self.ascending {
+                style.direction = Direction::Ascending;
+            }
+            style.tree(n, self.rooted, stream)
+        })
     }
 
     fn list(&self, lister: &mut Lister, id: ItemId) -> lister::Result {
@@ -49,7 +62,7 @@ impl Kind for Tree {
             let mut components = DisjointSets::new(n as usize);
             for _ in 1..n {
                 let [u, v] = [odometer.choose(n)? as u32, odometer.choose(n)? as u32];
-                components.join(u, v)?;
+                components.join(u, v).filter(|_| !self.ascending || u < v)?;
                 edges.push([u, v]);
             }
             Some(())
@@ -63,14 +76,16 @@ impl Kind for Tree {
         let to_root = (1..n).map(|vertex| ([0, vertex], None));
         let offered = rebuilder.old_edges(id, n).chain(to_root);
         let joins = offered.filter(|&([u, v], _)| components.join(u, v).is_some());
-        rebuilder.add_edges(id, joins.take(m).collect())
+        let turned = joins.map(|(edge, old)| (edges::turned(edge, self.ascending), old));
+        rebuilder.add_edges(id, turned.take(m).collect())
     }
 
     fn cpp(&self, program: &mut Program, id: ItemId) {
-        program.network(id)
+        program.network(id, self.ascending)
     }
 
     fn python(&self, item: &Item) -> String {
-        format!("tree({})", edges::python_arguments(item))
+        let (arguments, ascending) = (edges::python_arguments(item), u8::from(self.ascending));
+        format!("tree({arguments}, ascending={ascending})")
     }
 }

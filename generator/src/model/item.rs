@@ -55,6 +55,9 @@ pub(crate) struct Item {
     pub(crate) own_lines: bool,
     /// See [`Item::all_constraints`].
     pub(crate) constraints: Vec<Constraint>,
+    /// A condition under which drawing is sure to succeed, if the constraints are not enough for
+    /// that. Sizes keep to it unless the spec demands more. An input that breaks it may be legal.
+    pub(crate) can_be_drawn: Option<Expr>,
 
     // Its place in the spec sets these.
     pub(crate) name: Option<String>,
@@ -148,6 +151,11 @@ impl Item {
     /// Whether this is an integer of any size. Its text has no plus sign, leading zero or `-0`.
     pub(crate) fn is_big(&self) -> bool {
         self.keyword == "big"
+    }
+
+    /// Whether this is one line of numbers from a range.
+    pub(crate) fn is_array(&self) -> bool {
+        self.storage == Storage::Numbers && self.range.is_some() && !self.own_lines
     }
 
     pub(crate) fn is_repeat(&self) -> bool {

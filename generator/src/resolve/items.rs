@@ -6,15 +6,13 @@ use crate::items::{self, Scope};
 use crate::model::{Item, Op};
 use crate::syntax::{Form, Named, Node, Parsed, Word, fail_with, nearest};
 
-const MATRIX: &str = "repeat n { ints(m, 1..1e9) }";
-
 /// What other tools call our items.
 const SYNONYMS: &[(&[&str], &str)] = &[
     (&["int", "integer", "long"], "n: 1..1e9"),
     (&["array", "list", "vector", "integers"], "ints(n, 1..1e9)"),
     (&["float", "double"], "real(0..1, digits: 6)"),
     (&["word", "char"], "string(n, \"a-z\")"),
-    (&["matrix"], MATRIX),
+    (&["table"], "matrix(n, m, 0..9)"),
     (&["dag"], "graph(n, m, directed, acyclic)"),
     (&["forest"], "graph(n, m, acyclic)"),
 ];
@@ -25,8 +23,9 @@ impl Resolver {
         let (cause, help) = match &node.form {
             Form::Text(quoted) => return items::literal(quoted, node),
             Form::Call(word, given) if is_matrix(word, given) => {
-                let help = format!("write it like `{MATRIX}`");
-                ("a matrix of numbers is a repeated line".into(), help)
+                let [n, m, range] = [0, 1, 2].map(|at| self.typed(&given[at].node.span));
+                let help = format!("write `matrix({n}, {m}, {range})`");
+                (format!("`{}` is not for rows of numbers", word.text), help)
             }
             Form::Call(word, given) if !FUNCTIONS.contains(&word.text) => {
                 return match items::signature(word.text) {

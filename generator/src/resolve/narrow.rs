@@ -158,9 +158,10 @@ fn implied_by(spec: &Spec, budget: &Budget, block: Option<ItemId>) -> Vec<(Expr,
     }
     let each = total.map(|total| (total.term.clone(), spec.items[total.after].parent));
     let in_every_round = total.is_none_or(|total| spec.rounds(total.after, Some(start)).least > 0);
-    let count = spec.items[start].lengths.first().filter(|_| in_every_round);
-    let least_sum =
-        |count: &Expr| Expr::binary(Op::Multiply, count.clone(), Expr::Constant(terms.least));
+    let product = |left, right| Expr::binary(Op::Multiply, left, right);
+    let lengths = spec.items[start].lengths.iter().cloned();
+    let count = lengths.reduce(product).filter(|_| in_every_round);
+    let least_sum = |count: Expr| product(count, Expr::Constant(terms.least));
     let limited = each.into_iter().chain(count.map(|n| (least_sum(n), block)));
     Vec::from_iter(limited.map(|(expr, block)| (expr.at_most(&budget.most), block)))
 }

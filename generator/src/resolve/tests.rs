@@ -77,10 +77,7 @@ fn each_mistake_names_its_cause() {
         ("n: 1..5; graph(n, n, directed: true)", "`directed` alone"),
         ("t: 1..5; tests(t) { 1..2 }", "`repeat n { ... }`"),
         ("n: 1..5; n lines: 1..2", "`repeat n { ... }`"),
-        (
-            "n: 1..5; grid(n, n, 0..9)",
-            "`repeat n { ints(m, 1..1e9) }`",
-        ),
+        ("n: 1..5; grid(n, n, 0..9)", "`matrix(n, n, 0..9)`"),
         ("n: 1..5; ints(n)", "too few arguments"),
         ("n: 1..5; ints(n, 1, 9)", "too many arguments"),
         ("n: 1..5; repaet n { 1..2 }", "did you mean `repeat`?"),

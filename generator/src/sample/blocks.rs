@@ -176,6 +176,10 @@ impl Sampler<'_> {
         choices.set(Nesting::Uniform);
         choices.set(Bigs::Mixed);
         choices.set(Picks::Uniform);
+        choices.set(Cells::Rows);
+        choices.set(Points::Uniform);
+        choices.set(Polygons::Random);
+        choices.set(Spread::Scaled);
         choices.set(stream.pick(&[Alphabet::All, Alphabet::Two]));
         choices.set(stream.pick(&[Marks::Most, Marks::Unaimed]));
         choices.set(Numbers::any(stream));

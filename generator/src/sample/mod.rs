@@ -9,10 +9,12 @@
 
 mod blocks;
 mod edges;
+mod figures;
 mod fixing;
 mod lengths;
 mod letters;
 mod lookahead;
+pub(crate) mod matrices;
 mod nearest;
 mod numbers;
 mod pairs;

@@ -274,7 +274,7 @@ impl<'a> Visitor<'a> for Conditions<'a> {
 /// The counts that the time and memory of one occurrence are proportional to.
 fn costs(spec: &Spec, id: ItemId) -> Vec<Expr> {
     let item = &spec.items[id];
-    match &item.lengths[..] {
+    let mut costs = match &item.lengths[..] {
         _ if item.word_range().is_some() => vec![item.variable(id)],
         [count] if let Some(len) = &item.word_lengths => {
             vec![Expr::binary(Op::Multiply, count.clone(), len.least.clone())]
@@ -284,7 +284,13 @@ fn costs(spec: &Spec, id: ItemId) -> Vec<Expr> {
             vec![rows.clone(), cells]
         }
         lengths => lengths.to_vec(),
-    }
+    };
+    // Sizes that cannot be drawn cost more than there is room for.
+    costs.extend(item.can_be_drawn.clone().map(|condition| {
+        let fails = Expr::binary(Op::Equal, condition, Expr::Constant(0));
+        Expr::binary(Op::Multiply, fails, Expr::Constant(i64::MAX.into()))
+    }));
+    costs
 }
 
 /// The items that these expressions name, those that their ranges and lengths name, and so on.

@@ -5,6 +5,7 @@
 //! Passes run from coarse to fine, and the costly ones only once the cheap ones are stuck.
 
 mod chunks;
+mod figures;
 mod letters;
 mod numbers;
 mod order;
@@ -87,6 +88,7 @@ impl<'a> Shrinker<'a> {
             &[Self::drop_few_elements, Self::drop_few_vertices],
             &[
                 Self::switch_branches,
+                Self::transform_figures,
                 Self::flatten_numbers,
                 Self::compress_numbers,
                 Self::simplify_tokens,

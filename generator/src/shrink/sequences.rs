@@ -72,8 +72,7 @@ impl Shrinker<'_> {
 
     /// Adds the dropped element to a neighbour, or raises all amounts.
     fn drop_and_make_up(&mut self, axis: &Axis) -> bool {
-        let item = &self.spec.items[axis.at.id];
-        let is_array = item.storage == Storage::Numbers && item.range.is_some();
+        let is_array = self.spec.items[axis.at.id].is_array();
         (0..axis.len).any(|gone| {
             let Some(edit) = self.keeping(axis, without(axis.len, [gone]), true) else {
                 return false;

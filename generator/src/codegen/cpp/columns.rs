@@ -21,7 +21,7 @@ pub(crate) struct Data {
     /// Numbers, elements, letters, or which branch.
     pub(crate) values: Vec<i64>,
     /// The item's one or two lengths.
-    pub(super) lengths: [Vec<i64>; 2],
+    pub(crate) lengths: [Vec<i64>; 2],
     /// For a picked token, its place in its list.
     pub(super) places: Vec<i64>,
     /// The ends, from 0, of the edges that no spanning tree accounts for.

@@ -8,6 +8,7 @@ mod blocks;
 pub(crate) mod code;
 mod columns;
 mod encoding;
+pub(crate) mod figures;
 mod networks;
 mod pattern;
 pub(crate) mod program;

@@ -5,7 +5,8 @@ use super::program::{Fidelity, Program};
 use crate::model::ItemId;
 
 impl Program<'_> {
-    pub(crate) fn network(&mut self, id: ItemId) {
+    /// If it is `ascending`, no edge has its greater label first.
+    pub(crate) fn network(&mut self, id: ItemId, ascending: bool) {
         let is_tree = self.spec.items[id].is_tree();
         let as_written = matches!(self.encodings[id], Encoding::AsWritten);
         if self.shuffles_labels(id) {
@@ -20,7 +21,7 @@ impl Program<'_> {
         self.line(format!("ll m = {};", edges.as_deref().unwrap_or("n - 1")));
         match as_written {
             true => self.listed_edges(id),
-            false => self.drawn_edges(id),
+            false => self.drawn_edges(id, ascending),
         }
         self.line("}");
     }
@@ -49,12 +50,12 @@ impl Program<'_> {
         self.line("end_line();\n}");
     }
 
-    fn drawn_edges(&mut self, id: ItemId) {
+    fn drawn_edges(&mut self, id: ItemId, ascending: bool) {
         let (item, data, name) = (&self.spec.items[id], &self.data[id], self.name(id));
         self.line("List from, to;");
         self.spanning_tree(id);
         if let Some(graph) = item.graph() {
-            let ordered = graph.directed && !graph.acyclic;
+            let ordered = graph.goes_both_ways();
             if ordered && !data.upward.is_empty() {
                 let upward = self.next(id, "upward", &data.upward);
                 self.line("for (size_t e = 0; e < from.size(); e++) {");
@@ -62,8 +63,14 @@ impl Program<'_> {
             }
             let us = self.column(id, "from", &data.ends[0]);
             let vs = self.column(id, "to", &data.ends[1]);
-            let rules = format!("{ordered}, {}, {}", graph.loops, graph.multi);
-            self.line(format!("more_edges(from, to, n, m, {us}, {vs}, {rules});"));
+            let (known, multi) = (
+                format!("from, to, n, m, {us}, {vs}, {ordered}"),
+                graph.multi,
+            );
+            self.line(match graph.bipartite {
+                true => format!("more_edges_across({known}, {multi});"),
+                false => format!("more_edges({known}, {}, {multi});", graph.loops),
+            });
         }
         let (base, shuffled) = (item.base, self.fidelity == Fidelity::Shuffled);
         if item.is_parents() {
@@ -89,6 +96,9 @@ impl Program<'_> {
         }
         if self.shuffles_labels(id) {
             self.line(format!("u = {name}_label[u], v = {name}_label[v];"));
+        }
+        if ascending {
+            self.line("if (u > v) std::swap(u, v);");
         }
         self.line(format!("put(u + {base}), put(v + {base});"));
         self.finish_edge(id, |column| format!("{column}_here[e]"));

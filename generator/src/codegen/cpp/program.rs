@@ -59,7 +59,9 @@ impl Program<'_> {
     /// Declares a column of an item, and returns its name.
     pub(crate) fn column(&mut self, id: ItemId, part: &str, data: &[i64]) -> String {
         let (name, item) = (format!("{}_{part}", self.name(id)), &self.spec.items[id]);
-        let is_content = matches!(part, "values" | "upward") || part.starts_with("weights");
+        let is_content = ["values", "upward", "weights"]
+            .iter()
+            .any(|&kind| part.starts_with(kind));
         self.columns.push(Column {
             name: name.clone(),
             data: data.to_vec(),

@@ -153,6 +153,7 @@ def graph(n: int, m: int, base: int, weights: list[Range], options: set[str]) ->
     edges = []
     for _ in range(length(m)):
         u, v = number(labels) - base, number(labels) - base
+        require("ascending" not in options or u <= v, "an edge has its greater vertex first")
         edges.append((u, v) if "directed" in options or u < v else (v, u))
         for limits in weights:
             number(limits)
@@ -164,11 +165,17 @@ def graph(n: int, m: int, base: int, weights: list[Range], options: set[str]) ->
     if "acyclic" in options:
         cyclic = has_directed_cycle(edges) if "directed" in options else joins < m
         require(not cyclic, "the graph has a cycle")
+    if "bipartite" in options:
+        # With a copy of each vertex on either side, a piece stays two unless it has an odd cycle.
+        across = [(2 * u + side, 2 * v + 1 - side) for u, v in edges for side in (0, 1)]
+        splits = len(piece_sizes(across)) == 2 * len(piece_sizes(edges))
+        require(splits, "the graph is not bipartite")
     return edges
 
 
-def tree(vertices: int, base: int, weights: list[Range]) -> Edges:
-    return graph(vertices, vertices - 1, base, weights, {"connected"})
+def tree(vertices: int, base: int, weights: list[Range], ascending: int) -> Edges:
+    options = {"connected", "ascending"} if ascending else {"connected"}
+    return graph(vertices, vertices - 1, base, weights, options)
 
 
 def repeat(rounds: int, body: Callable[[], None]) -> None:

@@ -168,24 +168,30 @@ fn a_spec_with_no_legal_input_is_refused_by_its_condition() {
 #[test]
 fn bytes_for_a_recipe_never_change() {
     let fnv = |hash: u64, byte: &u8| (hash ^ u64::from(*byte)).wrapping_mul(0x100_0000_01b3);
-    let digest = |recipes: &[String]| {
-        let texts = USUAL
+    let digest = |sources: &[&str], recipes: &[String]| {
+        let texts = sources
             .iter()
-            .chain(TIGHT)
             .flat_map(|source| recipes.iter().map(|recipe| text(source, recipe)));
         texts.fold(0xcbf2_9ce4_8422_2325, |hash, text| {
             text.as_bytes().iter().fold(hash, fnv)
         })
     };
-    // One line for each run of values that were added together.
+    // One line for each run of values that were added together. It may name a spec, after ` of `.
     let pinned = include_str!("pinned.txt");
     let digests = pinned.lines().map(|line| {
         let (recipes, _) = line.rsplit_once(' ').unwrap();
-        let (choice, values) = recipes.split_once('=').unwrap();
+        let (choices, sources) = match recipes.split_once(" of ") {
+            Some((choices, source)) => (choices, vec![source]),
+            None => (recipes, [USUAL, TIGHT].concat()),
+        };
+        let (choice, values) = choices.split_once('=').unwrap();
         let each = values
             .split('|')
             .map(|value| format!("seed=7,size=24,{choice}={value}"));
-        format!("{recipes} {:016x}\n", digest(&each.collect::<Vec<_>>()))
+        format!(
+            "{recipes} {:016x}\n",
+            digest(&sources, &each.collect::<Vec<_>>())
+        )
     });
     let digests: String = digests.collect();
     assert!(digests == pinned, "the bytes have changed:\n{digests}");
