@@ -1,5 +1,7 @@
 //! Families of integers of any size.
 
+use std::sync::LazyLock;
+
 use super::table::{Family, families};
 use crate::numeral::{self, compare, difference, is_negative, magnitude, negated, sum};
 use crate::stream::Stream;
@@ -20,6 +22,10 @@ families! {
         Mixed "mixed" 0 "big integers of mixed kinds",
     }
 }
+
+/// The limits of 64 bits are listed twice, so that they come more often.
+static BOUNDARIES: LazyLock<[Vec<u8>; 9]> =
+    LazyLock::new(|| [31, 32, 53, 63, 63, 64, 64, 127, 128].map(power_of_two));
 
 impl Bigs {
     /// An integer within `least..=greatest`, which is not empty.
@@ -63,10 +69,9 @@ impl Bigs {
                 around(&power_of_two(exponent), stream)
             }
             Bigs::Boundaries => {
-                let all = [31, 32, 53, 63, 63, 64, 64, 127, 128].map(power_of_two);
-                let fits = |power: &Vec<u8>| compare(power, &sum(greatest, b"1")).is_le();
-                let fitting = all.partition_point(fits).max(1);
-                around(&all[stream.index(fitting)], stream)
+                let past = sum(greatest, b"1");
+                let fitting = BOUNDARIES.partition_point(|power| compare(power, &past).is_le());
+                around(&BOUNDARIES[stream.index(fitting.max(1))], stream)
             }
             Bigs::Small => sum(least, &numeral::of(stream.any_magnitude(999))),
             Bigs::Magnitudes => {

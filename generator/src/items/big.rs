@@ -42,7 +42,9 @@ pub(super) fn make(arguments: &mut Arguments) -> Parsed<Item> {
     let mut digits = Letters::default();
     (b'0'..=b'9').for_each(|digit| digits.insert(digit));
     let mut letters = digits.clone();
-    letters.insert(b'-');
+    if !least.is_never_negative() {
+        letters.insert(b'-');
+    }
     Ok(Item {
         storage: Storage::Text,
         range: Some(len.clone()),

@@ -19,7 +19,8 @@ enum Term {
     /// Digits, times a power of ten.
     Literal(i128, u32),
     Small(Expr),
-    Big(ItemId),
+    /// An earlier big, and whether it is never negative.
+    Big(ItemId, bool),
     /// Adds, subtracts or multiplies.
     Binary(Op, Box<Term>, Box<Term>),
     Power(Box<Term>, Expr),
@@ -78,16 +79,24 @@ impl Bound {
             None => self
                 .term
                 .most_digits()
-                .plus(self.term.may_be_negative().into()),
+                .plus(self.term.may_gain_sign().into()),
         }
     }
 
     /// A lower bound on the digits of any number that is at least this.
     pub(super) fn least_length_above(&self) -> Expr {
-        match (&self.constant, &self.term) {
-            (Some(least), _) if !numeral::is_negative(least) => Expr::Constant(least.len() as i128),
-            (_, Term::Power(base, exponent)) if base.is_ten() => exponent.plus(1),
-            _ => Expr::Constant(1),
+        match &self.constant {
+            _ if !self.is_never_negative() => Expr::Constant(1),
+            Some(least) => Expr::Constant(least.len() as i128),
+            None => self.term.fewest_digits(),
+        }
+    }
+
+    /// False if that is not certain.
+    pub(super) fn is_never_negative(&self) -> bool {
+        match &self.constant {
+            Some(constant) => !numeral::is_negative(constant),
+            None => self.term.is_never_negative(),
         }
     }
 
@@ -118,7 +127,7 @@ impl Bound {
             match term {
                 Term::Literal(..) => {}
                 Term::Small(expr) => inputs.push(expr.clone()),
-                Term::Big(id) => inputs.push(Expr::Measure(Measure::Len, *id)),
+                Term::Big(id, _) => inputs.push(Expr::Measure(Measure::Len, *id)),
                 Term::Binary(_, left, right) => pending.extend([&**left, right]),
                 Term::Power(base, exponent) => {
                     inputs.push(exponent.clone());
@@ -153,7 +162,9 @@ impl Term {
             Form::Number(number) if let Some((digits, zeros)) = number.digits_and_zeros() => {
                 Term::Literal(digits, zeros)
             }
-            Form::Name(name) if let Some(id) = scope.big(name) => Term::Big(id),
+            Form::Name(name) if let Some((id, item)) = scope.big(name) => {
+                Term::Big(id, !item.letters.iter().any(|all| all.contains(b'-')))
+            }
             Form::Negate(inner) => binary(
                 Op::Subtract,
                 Term::Literal(0, 0),
@@ -192,7 +203,7 @@ impl Term {
     fn is_constant(&self) -> bool {
         match self {
             Term::Literal(..) => true,
-            Term::Small(_) | Term::Big(_) => false,
+            Term::Small(_) | Term::Big(..) => false,
             Term::Binary(_, left, right) => left.is_constant() && right.is_constant(),
             Term::Power(base, exponent) => {
                 base.is_constant() && matches!(exponent, Expr::Constant(_))
@@ -212,7 +223,7 @@ impl Term {
         match self {
             Term::Literal(..) => {}
             Term::Small(expr) => named.extend(env.eval(value, expr)?.to_le_bytes()),
-            Term::Big(id) => {
+            Term::Big(id, _) => {
                 named.extend(value.text(*id, env.latest(*id)));
                 named.push(b' ');
             }
@@ -240,7 +251,7 @@ impl Term {
                 &numeral::power(b"10", (*zeros).into())?,
             )?,
             Term::Small(expr) => numeral::of(small(expr)?),
-            Term::Big(id) => {
+            Term::Big(id, _) => {
                 let (env, value) = position?;
                 return Some(value.text(*id, env.latest(*id)).into());
             }
@@ -258,16 +269,37 @@ impl Term {
         }))
     }
 
-    fn may_be_negative(&self) -> bool {
+    fn is_never_negative(&self) -> bool {
+        match self {
+            Term::Literal(digits, _) => *digits >= 0,
+            Term::Small(_) => false,
+            Term::Big(_, is_never_negative) => *is_never_negative,
+            Term::Binary(Op::Subtract, ..) => self.nines().is_some(),
+            Term::Binary(_, left, right) => left.is_never_negative() && right.is_never_negative(),
+            Term::Power(base, _) => base.is_never_negative(),
+        }
+    }
+
+    /// A lower bound on the digits of a term that is never negative.
+    fn fewest_digits(&self) -> Expr {
+        match self {
+            Term::Big(id, _) => Expr::Measure(Measure::Len, *id),
+            Term::Power(base, exponent) if base.is_ten() => exponent.plus(1),
+            Term::Binary(Op::Add, left, _) => left.fewest_digits(),
+            _ => Expr::Constant(1),
+        }
+    }
+
+    /// Whether it may have a sign that `most_digits` leaves no room for.
+    fn may_gain_sign(&self) -> bool {
         match self {
             Term::Literal(digits, _) => *digits < 0,
-            // The lengths of these two count their signs, but a sum or product may get a new one.
-            Term::Small(_) | Term::Big(_) => false,
+            Term::Small(_) | Term::Big(..) => false,
             _ if self.nines().is_some() => false,
             Term::Binary(op, left, right) => {
-                *op == Op::Subtract || left.may_be_negative() || right.may_be_negative()
+                *op == Op::Subtract || left.may_gain_sign() || right.may_gain_sign()
             }
-            Term::Power(base, _) => base.may_be_negative(),
+            Term::Power(base, _) => base.may_gain_sign(),
         }
     }
 
@@ -293,7 +325,7 @@ impl Term {
                     .plus((*zeros).into())
             }
             Term::Small(_) => Expr::Constant(SMALL_LENGTH),
-            Term::Big(id) => Expr::Measure(Measure::Len, *id),
+            Term::Big(id, _) => Expr::Measure(Measure::Len, *id),
             _ if let Some(count) = self.nines() => join(Op::Max, count.clone(), Expr::Constant(1)),
             Term::Binary(Op::Subtract, zero, right) if matches!(**zero, Term::Literal(0, 0)) => {
                 right.most_digits()
@@ -318,7 +350,7 @@ impl Term {
             Term::Literal(digits, 0) => digits.to_string(),
             Term::Literal(digits, zeros) => format!("\"{digits}e{zeros}\""),
             Term::Small(expr) => format!("finite({})", python::expression(expr)),
-            Term::Big(id) => format!("seen[{id}]"),
+            Term::Big(id, _) => format!("seen[{id}]"),
             Term::Binary(op, left, right) => call(op.sign(), left.python(), right.python()),
             Term::Power(base, exponent) => call("^", base.python(), python::expression(exponent)),
         }
@@ -330,7 +362,7 @@ impl Term {
             Term::Literal(0, _) => "std::string(\"0\")".to_owned(),
             Term::Literal(digits, zeros) => format!("(\"{digits}\" + std::string({zeros}u, '0'))"),
             Term::Small(expr) => format!("std::to_string((ll){})", small(expr)?),
-            Term::Big(id) => format!("std::string({0}.begin(), {0}.end())", program.name(*id)),
+            Term::Big(id, _) => format!("std::string({0}.begin(), {0}.end())", program.name(*id)),
             Term::Binary(op, left, right) => {
                 let (left, right) = (left.cpp(program)?, right.cpp(program)?);
                 match op {

@@ -80,6 +80,31 @@ impl Brackets {
         self.letters.as_slice()[2 * pair + usize::from(!opens)]
     }
 
+    /// Changes the kinds of some pairs, given by their opening brackets, to meet each `count`.
+    fn meet_counts(&self, sampler: &mut Sampler, id: ItemId, openers: &mut [u8]) -> Drawn {
+        let pairs = || self.letters.as_slice().chunks(2);
+        let pair_of = |opener: u8| pairs().find(|pair| pair[0] == opener).unwrap_or_default();
+        let mut flat = Vec::from_iter(openers.iter().flat_map(|&opener| pair_of(opener)).copied());
+        for quota in sampler.quotas(id, &mut flat, &self.letters)? {
+            let counted =
+                |pair: &[u8]| pair.iter().filter(|l| quota.letters.contains(l)).count() as i64;
+            let now: i64 = openers.iter().map(|&opener| counted(pair_of(opener))).sum();
+            let mut missing = quota.count as i64 - now;
+            let mut places = Vec::from_iter(0..openers.len());
+            sampler.stream.shuffle(&mut places);
+            for place in places {
+                let own = pair_of(openers[place]);
+                let left = |pair: &[u8]| missing + counted(own) - counted(pair);
+                let best = [own]
+                    .into_iter()
+                    .chain(pairs())
+                    .min_by_key(|pair| left(pair).abs());
+                (openers[place], missing) = (best.unwrap_or(own)[0], left(best.unwrap_or(own)));
+            }
+        }
+        Ok(())
+    }
+
     /// Turns round each bracket that could not be matched, and closes each with its own kind.
     /// The length must be even.
     fn repair(&self, word: &mut [u8]) {
@@ -147,13 +172,15 @@ impl Kind for Brackets {
         let all = Vec::from_iter(letters.iter().copied().step_by(2));
         let kinds = sampler.choices.get().unwrap_or(Words::Uniform);
         kinds.fill(&mut openers, &all, &mut sampler.stream);
-        sampler.meet_measures(id, &mut openers, &self.letters)?;
+        self.meet_counts(sampler, id, &mut openers)?;
 
         let nesting = sampler.choices.get().unwrap_or(Nesting::Uniform);
         let mut openers = openers.into_iter();
-        let letter = |opens: bool| match opens.then(|| self.role(openers.next()?)).flatten() {
-            Some((pair, _)) => self.letter(pair, true),
-            None => letters[1],
+        let letter = |opens: bool| {
+            opens
+                .then(|| openers.next())
+                .flatten()
+                .unwrap_or(letters[1])
         };
         let shape = nesting.word(pairs as u64, &mut sampler.stream);
         let mut word = Vec::from_iter(shape.into_iter().map(letter));

@@ -16,7 +16,7 @@ pub(crate) trait Scope {
     fn next_id(&self) -> ItemId;
 
     /// The big integer with this name, if there is one.
-    fn big(&self, name: &str) -> Option<ItemId>;
+    fn big(&self, name: &str) -> Option<(ItemId, &Item)>;
 
     /// The elements of the item that a node names, and that item.
     fn source(&mut self, node: &Node) -> Parsed<(Source, &Item)>;

@@ -16,9 +16,9 @@ impl Scope for Resolver {
         self.spec.items.len()
     }
 
-    fn big(&self, name: &str) -> Option<ItemId> {
-        self.in_scope(name)
-            .filter(|&id| self.spec.items[id].is_big())
+    fn big(&self, name: &str) -> Option<(ItemId, &Item)> {
+        let id = self.in_scope(name)?;
+        Some((id, &self.spec.items[id])).filter(|(_, item)| item.is_big())
     }
 
     fn source(&mut self, node: &Node) -> Parsed<(Source, &Item)> {

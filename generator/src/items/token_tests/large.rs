@@ -38,6 +38,20 @@ fn a_long_word_has_a_length_and_counts_that_its_pattern_allows() {
 }
 
 #[test]
+fn long_brackets_meet_a_count() {
+    let source = r#"s: brackets(1..9999, "()[]"); require count(s, "[]") == 6"#;
+    let text = read_back(source, "size=largest");
+    assert_eq!((text.len(), text.matches(']').count()), (9999, 3));
+}
+
+#[test]
+fn big_integers_that_bound_each_other_share_a_budget() {
+    let source = "t: 1..500; repeat t { l: big(1..10^9999), r: big(l + 1..10^9999) }
+        require sum(len(r)) <= 10000";
+    assert!(read_back(source, "size=largest,tests=most").starts_with("500\n"));
+}
+
+#[test]
 fn a_big_integer_can_have_a_million_digits() {
     let source = "big(-10^1000000..10^1000000)";
     let text = read_back(source, "size=largest");
