@@ -101,6 +101,13 @@ impl Big {
         range.filter(|[least, greatest]| compare(least, greatest).is_le())
     }
 
+    /// How many digits must be computed to know the range of the next occurrence.
+    fn cost(&self, built: &Builder) -> u64 {
+        let varying = self.ends.iter().filter(|end| end.constant.is_none());
+        let values = varying.filter_map(|end| end.eval(&built.env, &built.value));
+        values.map(|value| value.len() as u64).sum()
+    }
+
     /// A number of at most `len` characters, or else of as few as the range allows.
     fn draw_up_to(&self, sampler: &mut Sampler, len: u64, range: [&[u8]; 2]) -> Vec<u8> {
         let plainest = numeral::clamp(b"0", range);
@@ -194,7 +201,11 @@ impl Kind for Big {
     /// has just one number of its greatest length.
     fn draw(&self, sampler: &mut Sampler, id: ItemId) -> Drawn {
         let len = sampler.variable(id, &self.len)? as u64;
-        let range = self.next_range(&sampler.built).ok_or(DeadEnd::Item(id))?;
+        let Some(range) = self.next_range(&sampler.built) else {
+            // This counts against the attempts, so that a hopeless spec is given up soon.
+            sampler.reserve(8 * self.cost(&sampler.built))?;
+            return Err(DeadEnd::Item(id));
+        };
         let range = borrowed(&range);
         let len = len.min(range[0].len().max(range[1].len()) as u64);
         let mut number = self.draw_up_to(sampler, len, range);
@@ -217,11 +228,10 @@ impl Kind for Big {
 
     fn list(&self, lister: &mut Lister, id: ItemId) -> lister::Result {
         let len = lister.variable(id, &self.len)? as u64;
-        lister.spend(1, len)?;
+        lister.spend(1, len.saturating_add(self.cost(&lister.built)))?;
         let range = self
             .next_range(&lister.built)
             .ok_or(lister::Halt::DeadEnd)?;
-        lister.spend(0, (range[0].len() + range[1].len()) as u64 / 64)?;
         let windows = of_length(len, borrowed(&range));
         let [least, greatest] = &windows[lister.choose(windows.len() as u64)? as usize];
         let width = numeral::to_u64(&difference(greatest, least)).unwrap_or(u64::MAX);

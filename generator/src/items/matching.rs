@@ -4,12 +4,12 @@ use super::fixed_words::of_words;
 use super::kind::*;
 use super::pattern::{Pattern, constant};
 use super::word;
-use crate::automaton::Unused;
+use crate::automaton::{Automaton, Unused};
 use crate::families::{Alphabet, Second, Words};
 use crate::model::Interval;
 use crate::syntax::{Node, fail_with};
 
-/// A pattern with no length and fewer words than this is a choice among them, such as `YES|NO`.
+/// A pattern with fewer words than this is a choice among them, such as `YES|NO`.
 /// The length of the word is then not a size.
 const FEW_WORDS: u64 = 200;
 
@@ -25,13 +25,7 @@ pub(super) fn make(arguments: &mut Arguments, node: &Node) -> Parsed<Item> {
     let len = match (arguments.needed.is_empty(), automaton.longest()) {
         (false, _) => arguments.range(0, 0)?,
         (true, Some(longest)) => {
-            let lengths = [automaton.length_from(0).unwrap_or(0), longest];
-            if lengths[0] > 0 && automaton.count_below(FEW_WORDS, lengths).is_some() {
-                let mut unused = Unused::new(automaton, lengths);
-                let words = std::iter::from_fn(|| unused.take_shortest());
-                return Ok(of_words(words.collect()));
-            }
-            let [least, greatest] = lengths.map(constant);
+            let [least, greatest] = [automaton.length_from(0).unwrap_or(0), longest].map(constant);
             Range { least, greatest }
         }
         (true, None) => {
@@ -40,6 +34,9 @@ pub(super) fn make(arguments: &mut Arguments, node: &Node) -> Parsed<Item> {
             return fail_with(&node.span, "this pattern has no longest word", help);
         }
     };
+    if let Some(words) = few_words(automaton, &len) {
+        return Ok(of_words(words));
+    }
     let own = word::length_of(arguments, &len);
     let has_length = pattern.has_length_in(&len);
     Ok(Item {
@@ -50,6 +47,21 @@ pub(super) fn make(arguments: &mut Arguments, node: &Node) -> Parsed<Item> {
         constraints: vec![len.greatest.valid_length(), not_empty(&len), has_length],
         ..item_of(Matching { len, pattern })
     })
+}
+
+/// All legal words, if the pattern has a longest one, and they are few and known beforehand.
+fn few_words(automaton: &Automaton, len: &Range) -> Option<Vec<Vec<u8>>> {
+    let [&Expr::Constant(least), &Expr::Constant(greatest)] = len.ends() else {
+        return None;
+    };
+    let shortest = automaton.length_from(least.max(0).try_into().ok()?)?;
+    let lengths = [
+        shortest,
+        automaton.longest()?.min(greatest.try_into().ok()?),
+    ];
+    let count = automaton.count_below(FEW_WORDS, lengths)?;
+    let mut unused = Unused::new(automaton, lengths);
+    (shortest > 0 && count > 0).then(|| std::iter::from_fn(|| unused.take_shortest()).collect())
 }
 
 impl Kind for Matching {

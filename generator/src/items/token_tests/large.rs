@@ -71,7 +71,7 @@ fn a_size_limits_the_digits_but_a_choice_of_words_has_no_size() {
     }
     let answer = |seed| {
         generated(
-            r#"string(pattern: "YES|NO")"#,
+            r#"string(1..9, pattern: "YES|NO")"#,
             &format!("seed={seed},size=1"),
         )
     };
