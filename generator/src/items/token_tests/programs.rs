@@ -44,19 +44,23 @@ fn a_small_input_is_printed_exactly() {
 
 #[test]
 fn a_large_input_gets_legal_look_alikes_as_long() {
+    const PADDING: usize = 45_000;
     let (mut sources, mut origins) = (Vec::new(), Vec::new());
+    // Fixed text takes most of a program's room, so that small inputs are already too large.
+    let padding = format!("\"{}\"; ", "x".repeat(1500)).repeat(PADDING / 1500);
     for source in [
-        r#"w: words(16000, 1..13, "ab", distinct); repeat 9000 { one_of(w), one_of("L", "R") }"#,
-        r#"repeat 9000 { s: string(1..20, pattern: "[A-Z]([a-z]\d)*") }; repeat 9000 { one_of(s) }"#,
-        r#"brackets(150000, "()[]"); a: ints(20000, 1..1e9); x: one_of(a), 1..x"#,
-        "n: 30..30; repeat 3000 { l: big(-7^40..10^n), big(l..2 * 10^n - 1) }; big(1..10^70000)",
+        r#"w: words(2000, 1..10, "ab", distinct); repeat 1200 { one_of(w), one_of("L", "R") }"#,
+        r#"repeat 1200 { s: string(1..20, pattern: "[A-Z]([a-z]\d)*") }; repeat 1200 { one_of(s) }"#,
+        r#"brackets(20000, "()[]"); a: ints(3000, 1..1e9); x: one_of(a), 1..x"#,
+        "n: 30..30; repeat 400 { l: big(-7^40..10^n), big(l..2 * 10^n - 1) }; big(1..10^12000)",
     ] {
-        let spec = spec(source);
+        let spec = spec(&format!("{padding}{source}"));
         let value = sample(&spec, &"sizes=uniform".parse().unwrap());
         let emitted = spec.emit_generators(&value);
         assert!(emitted.len() > 1, "{source}");
         for index in [0, emitted.len() - 1] {
             origins.push((
+                source,
                 spec.clone(),
                 (index == 0).then(|| spec.to_bytes(&value).len()),
             ));
@@ -66,14 +70,13 @@ fn a_large_input_gets_legal_look_alikes_as_long() {
     if !has_compiler() {
         return;
     }
-    for (output, (spec, len)) in outputs(&sources).iter().zip(origins) {
+    for (output, (source, spec, len)) in outputs(&sources).iter().zip(origins) {
         if let Err(error) = spec.read(output, Strictness::Strict) {
-            panic!("{}: {error}", spec.source());
+            panic!("{source}: {error}");
         }
         assert!(
-            len.is_none_or(|len| output.len().abs_diff(len) < len / 5),
-            "{}",
-            spec.source()
+            len.is_none_or(|len| output.len().abs_diff(len) < (len - PADDING) / 5),
+            "{source}"
         );
     }
 }
