@@ -144,7 +144,7 @@ impl Spec {
 fn reported_ranges(item: &Item) -> &[Range] {
     let is_unnamed_number = item.is_number() && item.name.is_none();
     match item.variable_range() {
-        _ if item.is_picked => &[],
+        _ if item.is_picked || item.is_hidden() => &[],
         Some(range) if is_unnamed_number || range.exact().is_some() => &[],
         _ if item.range.is_some() => item.range.as_slice(),
         _ => &item.weights,
@@ -169,9 +169,25 @@ fn mark_reached(at: &Occurrence, bounds: &mut [Bound]) {
             Storage::Edges(_) => (at.numbers(), at.spec.range_interval(range)),
             _ => (at.numbers(), at.item.interval),
         };
-        if let Some(own) = at.range(range) {
-            let Interval { least, greatest } = own.interval().intersect(interval);
-            for &number in numbers.iter().skip(column).step_by(ranges.len()) {
+        let ends = || {
+            at.range(range)
+                .map(|own| own.interval().intersect(interval))
+        };
+        let mut own = ends();
+        for (place, &number) in numbers
+            .iter()
+            .skip(column)
+            .step_by(ranges.len())
+            .enumerate()
+        {
+            if at.item.index.is_some() || place == 0 && range.subset.is_some() {
+                at.env.select_element(at.value, at.item, place);
+                own = at
+                    .env
+                    .domain(at.value, range)
+                    .map(|domain| domain.ends().interval());
+            }
+            if let Some(Interval { least, greatest }) = own {
                 bound.reaches_least |= least == number.into();
                 bound.reaches_greatest |= greatest == number.into();
             }

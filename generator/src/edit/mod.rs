@@ -41,6 +41,37 @@ impl Spec {
     }
 }
 
+impl Rebuilder<'_> {
+    /// Copies a branch. If it depends on a `let` and is no longer legal, as a "pop" is not once its
+    /// "push" is gone, the first branch that is legal takes its place.
+    fn keep_branch(
+        &mut self,
+        id: ItemId,
+        branches: &[Vec<Step>],
+        kept: usize,
+    ) -> Result<(), Illegal> {
+        let has_state = self.spec.items[..id]
+            .iter()
+            .any(|item| item.keyword == "let");
+        let start = has_state.then(|| (self.old.clone(), self.new.mark(None)));
+        self.new.number(id, kept as i64);
+        let outcome = walk::block(self, &branches[kept]);
+        let (Err(Illegal), Some((old, mark))) = (&outcome, start) else {
+            return outcome;
+        };
+        self.old = old;
+        self.skip(&branches[kept]);
+        let end = self.old.take();
+        let is_replaced = (0..branches.len()).any(|branch| {
+            self.new.rewind(&mark);
+            self.new.number(id, branch as i64);
+            walk::block(self, &branches[branch]).is_ok()
+        });
+        self.old = end;
+        is_replaced.then_some(()).ok_or(Illegal)
+    }
+}
+
 /// The edit leaves no legal input.
 pub(crate) struct Illegal;
 
@@ -97,8 +128,7 @@ impl<'a> Visitor<'a> for Rebuilder<'a> {
         let here = self.pass_old(id).map(|index| Location { id, index });
         let old_branch = here.map_or(0, |at| self.original.number(id, at.index) as usize);
         let Some((_, branch)) = self.edit.branch.filter(|&(at, _)| Some(at) == here) else {
-            self.new.number(id, old_branch as i64);
-            return walk::block(self, &branches[old_branch]);
+            return self.keep_branch(id, branches, old_branch);
         };
         self.skip(&branches[old_branch]);
         let end = self.old.take().ok_or(Illegal)?;

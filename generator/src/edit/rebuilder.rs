@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use super::axis::{EDGES, Edit, Location, Selection, VERTICES, length};
 use crate::graph::{Edge, NONE};
-use crate::model::{Builder, Env, IndexedBy, ItemId, Meaning, Spec, Step, Value};
+use crate::model::{Builder, Domain, Env, IndexedBy, ItemId, Meaning, Range, Spec, Step, Value};
 
 /// A selection, and by how many elements the item that follows it is longer than its axis.
 type Followed<'a> = Option<(&'a Selection, i64)>;
@@ -113,6 +113,19 @@ impl<'a> Rebuilder<'a> {
         Some(elements as usize)
     }
 
+    /// Pushes a single number, as near to what it should become as its range allows.
+    pub(crate) fn add_number(&mut self, id: ItemId, range: &Range) -> Option<()> {
+        // The interval leaves out values that later items are known to forbid.
+        let item = &self.spec.items[id];
+        let bounds = self.new.range(range)?.within(item.interval)?;
+        let mut number = bounds.clamp(self.number(id));
+        if let Some(range) = item.range.as_ref().filter(|range| range.subset.is_some()) {
+            number = Domain::of(range, bounds, |end| self.new.eval(end))?.clamp(number);
+        }
+        self.new.value.push_number(id, number);
+        Some(())
+    }
+
     /// What a single number should become, if its range allows that.
     pub(crate) fn number(&mut self, id: ItemId) -> i64 {
         let Some(index) = self.source(id) else {
@@ -216,11 +229,13 @@ impl<'a> Rebuilder<'a> {
             .weights
             .iter()
             .filter(|_| !edges.is_empty());
-        let columns: Vec<_> = ranges.map(|r| self.new.range(r)).collect::<Option<_>>()?;
+        let columns: Vec<_> = ranges
+            .map(|r| self.new.env.domain(&self.new.value, r))
+            .collect::<Option<_>>()?;
         let mut weights = Vec::new();
         for (_, index) in &edges {
-            for (column, bounds) in columns.iter().enumerate() {
-                weights.push(bounds.clamp(index.map_or(0, |at| old[at * columns.len() + column])));
+            for (column, domain) in columns.iter().enumerate() {
+                weights.push(domain.clamp(index.map_or(0, |at| old[at * columns.len() + column])));
             }
         }
         let edges = edges.iter().map(|&(edge, _)| edge).collect();

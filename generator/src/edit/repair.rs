@@ -26,20 +26,28 @@ fn balance(built: &mut Builder, requirement: usize) -> Option<()> {
         lack -= i128::from(changed) - i128::from(*element);
         *element = changed;
     }
+    built.env.forget_measures(id);
     (lack == 0).then_some(())
 }
 
 /// Changes the last integer that a condition names by a little. `u != v` needs this after a merge.
 fn nudge(built: &mut Builder, requirement: usize) -> Option<()> {
-    let named = built.spec.requirements[requirement].condition.items();
-    let id = named.into_iter().max()?;
+    let condition = &built.spec.requirements[requirement].condition;
+    let id = condition.items().into_iter().max()?;
+    // A key that is free, or a number with the right divisors, may be further away.
+    let is_quick = !condition.any_leaf(|leaf| matches!(leaf, Expr::Over(_)));
+    let reach = if condition.is_intricate() && is_quick {
+        32
+    } else {
+        2
+    };
     let item =
         Some(&built.spec.items[id]).filter(|i| i.is_number() && i.meaning != Meaning::Length)?;
     let (bounds, at) = (built.range(item.range.as_ref()?)?, built.env.latest(id));
     let number = built.value.number(id, at);
-    let near = [-1, 1, -2, 2].map(|step| bounds.clamp(number.saturating_add(step)));
-    let met = near
-        .into_iter()
+    let steps = (1..=reach).flat_map(|step| [-step, step]);
+    let met = steps
+        .map(|step| bounds.clamp(number.saturating_add(step)))
         .chain([bounds.least, bounds.greatest])
         .any(|other| {
             built.value.all_numbers_mut(id)[at] = other;

@@ -6,7 +6,9 @@ use super::candidates::Candidates;
 use super::odometer::Odometer;
 use super::tokens::fewest;
 use crate::graph::Edge;
-use crate::model::{Bounds, Builder, Expr, Interval, ItemId, Letters, Meaning, Range, Spec, Step};
+use crate::model::{
+    Bounds, Builder, Domain, Expr, Interval, ItemId, Letters, Meaning, Range, Spec, Step,
+};
 
 /// The widest range that a listing with fixed lengths takes.
 pub(super) const MOST_VALUES: u64 = 10_000;
@@ -154,8 +156,7 @@ impl<'a> Lister<'a> {
             }
             _ => self.candidates(id, range, item.interval, 2)?,
         };
-        let index = self.odometer.choose(candidates.len());
-        let number = candidates.simplest(index.ok_or(Halt::DeadEnd)?);
+        let number = self.one_of(&candidates)?;
         if is_size {
             self.tally.largest_size = self.tally.largest_size.max(Some(number.max(0) as u64));
         }
@@ -171,6 +172,19 @@ impl<'a> Lister<'a> {
         count: u64,
     ) -> Result<Candidates> {
         let bounds = self.bounds(range, within)?;
+        // `require prime(p)` gives the item's range a subset that the kind's copy does not have.
+        let own = self.spec.items[id]
+            .range
+            .as_ref()
+            .filter(|own| own.ends() == range.ends());
+        if let Some(range) = own
+            .into_iter()
+            .chain([range])
+            .find(|range| range.subset.is_some())
+        {
+            let domain = Domain::of(range, bounds, |end| self.built.eval(end));
+            return self.members(id, &domain.ok_or(Halt::DeadEnd)?, count);
+        }
         let all = Candidates::All(bounds);
         // A range that grows with the input, as that of a vertex does, is listed whole.
         let is_constant = matches!(range.ends(), [Expr::Constant(_), Expr::Constant(_)]);
@@ -188,8 +202,38 @@ impl<'a> Lister<'a> {
     /// Chooses one of an item's many numbers.
     pub(crate) fn element(&mut self, id: ItemId, range: &Range) -> Result<i64> {
         let values = self.candidates(id, range, Interval::ANY, 2)?;
-        let index = self.odometer.choose(values.len()).ok_or(Halt::DeadEnd)?;
-        Ok(values.simplest(index))
+        self.one_of(&values)
+    }
+
+    /// As [`Lister::candidates`], for a range with gaps.
+    fn members(&mut self, id: ItemId, domain: &Domain, count: u64) -> Result<Candidates> {
+        let most = if matches!(self.goal, Goal::Size(_)) {
+            count + 3
+        } else {
+            MOST_VALUES
+        };
+        let mut members = Vec::from_iter(domain.upward(i64::MIN).take(most as usize + 1));
+        self.work += members.len() as u64 / 8;
+        if members.len() as u64 > most {
+            demand(matches!(self.goal, Goal::Size(_))).or(Err(Halt::TooWide(id)))?;
+            let ends = domain.ends();
+            members = Vec::from_iter(
+                domain
+                    .upward(0)
+                    .take(count as usize)
+                    .chain(domain.downward(-1).take(count as usize)),
+            );
+            members.extend([ends.least, ends.greatest]);
+            members.sort_unstable();
+            members.dedup();
+            self.every_value = false;
+        }
+        Ok(Candidates::Few(members))
+    }
+
+    /// One of these values, simplest first.
+    pub(crate) fn one_of(&mut self, values: &Candidates) -> Result<i64> {
+        Ok(values.simplest(self.odometer.choose(values.len()).ok_or(Halt::DeadEnd)?))
     }
 
     /// Pushes a list of `len` of these values, sorted or distinct if the item must be.

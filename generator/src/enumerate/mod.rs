@@ -90,7 +90,8 @@ impl Spec {
         }
         for (id, item) in self.items.iter().enumerate() {
             let is_exact = item.range.as_ref().and_then(Range::exact).is_some();
-            let is_settled = values[id].is_some() || is_exact || item.interval.is_single();
+            let is_settled =
+                values[id].is_some() || item.is_hidden() || is_exact || item.interval.is_single();
             if item.meaning == Meaning::Length && !is_settled && !self.is_test_count(id) {
                 return Err(EnumerationError::NotFixed(item.label().to_owned()));
             }

@@ -1,5 +1,6 @@
 //! Inputs as bytes: reading them, writing them, and the rules that make one legal.
 
+mod conditions;
 pub(crate) mod printer;
 mod read;
 pub(crate) mod reader;
@@ -93,7 +94,7 @@ impl Spec {
         let mut env = Env::new(self);
         let checked = self.replay(&self.root, value, &mut env, |step, env| match step {
             Step::Item(id) => check_occurrence(&env.upcoming(self, value, id)),
-            Step::Require(index) => rules::requirement(self, value, env, index),
+            Step::Require(index) => conditions::check(self, value, env, index),
         });
         checked.map_err(|violation| violation.cause)?;
         let is_stored = |id: &ItemId| self.items[*id].storage != Storage::Nothing;

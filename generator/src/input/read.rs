@@ -1,11 +1,11 @@
 //! Reads the blocks of an input. Each occurrence is parsed, and then checked.
 
 use super::reader::Reader;
-use super::rules;
 use super::scanner::{Fault, Scanned, Scanner, Spacing, fault, quoted};
+use super::{conditions, rules};
 use crate::decimal::leading_digits;
 use crate::items::{FirstToken, kind};
-use crate::model::{Builder, ItemId, Spec, Step, Value};
+use crate::model::{Builder, EndToken, Expr, ItemId, Occurrence, Spec, Step, Value};
 use crate::walk::{self, Visitor};
 
 pub(super) fn read(spec: &Spec, input: &[u8], spacing: Spacing) -> Scanned<Value> {
@@ -13,6 +13,7 @@ pub(super) fn read(spec: &Spec, input: &[u8], spacing: Spacing) -> Scanned<Value
         built: Builder::new(spec),
         scanner: Scanner::new(input, spacing)?,
         latest_item: 0,
+        starts: vec![0; spec.items.len()],
         spare_marks: Vec::new(),
         elements: 0,
         empty: 0,
@@ -39,9 +40,14 @@ impl<'a> Visitor<'a> for Reader<'a> {
         let (item, start) = (&self.spec().items[id], self.scanner.at);
         let kind = kind(item);
         kind.read(self, id)?;
-        self.locate(start, kind.check(&self.built.upcoming(id)))?;
+        let checked = kind.check(&self.built.upcoming(id));
+        if item.storage == crate::model::Storage::Computed {
+            self.locate(self.latest_item, checked)?;
+        } else {
+            self.locate(start, checked)?;
+            (self.latest_item, self.starts[id]) = (start, start);
+        }
         self.built.pass(id);
-        self.latest_item = start;
         if item.ends_line {
             self.scanner.end_line()?;
         }
@@ -50,11 +56,14 @@ impl<'a> Visitor<'a> for Reader<'a> {
 
     fn require(&mut self, index: usize) -> Scanned {
         let Builder { spec, value, env } = &self.built;
-        let checked = rules::requirement(spec, value, env, index);
+        let checked = conditions::check(spec, value, env, index);
         self.locate(self.latest_item, checked)
     }
 
     fn repeat(&mut self, id: ItemId, body: &'a [Step]) -> Scanned {
+        if let Some(line) = &self.spec().items[id].until {
+            return self.repeat_until(id, body, line);
+        }
         let (first, [rounds]) = (self.scanner.at, self.lengths(id)?);
         self.reserve(rounds)?;
         self.built.number(id, rounds as i64);
@@ -98,6 +107,71 @@ impl<'a> Visitor<'a> for Reader<'a> {
             }
         }
         furthest.map_or_else(|| fault(token_start, no_branch(spec, branches, token)), Err)
+    }
+}
+
+impl Reader<'_> {
+    /// Reads rounds until the line that ends them, and then corrects their count.
+    fn repeat_until(&mut self, id: ItemId, body: &[Step], line: &[EndToken]) -> Scanned {
+        let (first, count) = (self.scanner.at, id - 1);
+        let index = self.built.env.latest(count);
+        let own = Occurrence {
+            index,
+            ..self.built.upcoming(count)
+        };
+        let bounds = own
+            .item
+            .range
+            .as_ref()
+            .and_then(|range| rules::variable_bounds(&own, range));
+        let (least, most) = bounds.map_or((0, 0), |bounds| (bounds.least, bounds.greatest));
+        self.built.number(id, 0);
+        let mut rounds = 0;
+        while !self.is_next(line) {
+            let (start, (token_start, token)) = (self.scanner.at, self.scanner.upcoming());
+            if token.is_empty() && (rounds >= most || !line.is_empty()) {
+                // What follows the repeat says what is missing.
+                break;
+            } else if rounds >= most {
+                return fault(token_start, format!("there are more than {most} rounds"));
+            }
+            self.reserve(1)?;
+            block(self, body)?;
+            self.count_if_empty(start)?;
+            rounds += 1;
+        }
+        if rounds < least {
+            return fault(
+                self.scanner.at,
+                format!("the rounds end after {rounds}, but there must be at least {least}"),
+            );
+        }
+        for item in [count, id] {
+            self.built.value.all_numbers_mut(item)[index] = rounds;
+        }
+        self.latest_item = first;
+        Ok(())
+    }
+
+    /// Whether the next line has just these tokens. With none, whether the input has ended.
+    fn is_next(&self, line: &[EndToken]) -> bool {
+        let (mut ahead, is_strict) = (self.scanner, self.scanner.spacing == Spacing::Strict);
+        if line.is_empty() {
+            return ahead.at == ahead.input.len() || !is_strict && ahead.upcoming().1.is_empty();
+        }
+        let fits = line.iter().enumerate().all(|(place, wanted)| {
+            let (is_over, (start, token)) = (ahead.line_is_over(), ahead.upcoming());
+            ahead.at = start + token.len();
+            let number = || str::from_utf8(token).ok()?.parse().ok().map(Expr::Constant);
+            (!is_over || place == 0 && !is_strict)
+                && match wanted {
+                    EndToken::Text(text) => text.as_bytes() == token,
+                    EndToken::Number(range) => {
+                        number().is_some_and(|x| self.built.eval(&range.contains(&x)) == Some(1))
+                    }
+                }
+        });
+        fits && ahead.line_is_over()
     }
 }
 

@@ -12,6 +12,8 @@ pub(crate) struct Reader<'a> {
     pub(crate) scanner: Scanner<'a>,
     /// Where the latest item of the current block starts. A broken requirement is reported there.
     pub(super) latest_item: usize,
+    /// Where the latest occurrence of each item starts.
+    pub(super) starts: Vec<usize>,
     /// Positions to reuse, so that an either does not allocate.
     pub(super) spare_marks: Vec<Env>,
     pub(super) elements: u64,
@@ -23,6 +25,7 @@ impl Reader<'_> {
     #[inline]
     pub(crate) fn locate<T>(&self, start: usize, checked: Checked<T>) -> Scanned<T> {
         checked.or_else(|violation| {
+            let start = violation.item.map_or(start, |id| self.starts[id]);
             let token = self.scanner.find_token(start, violation.token);
             fault(token + violation.byte, violation.cause)
         })

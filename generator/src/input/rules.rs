@@ -1,11 +1,12 @@
 //! The checks that several kinds of item share, and the wording of their violations.
 
 use crate::decimal::decimal;
-use crate::model::Value;
-use crate::model::{Bounds, Env, Expr, Interval, Item, Letters, Occurrence, Op, Range, Spec};
+use crate::model::{Bounds, Expr, Interval, Item, ItemId, Letters, Occurrence, Range, Subset};
 
 /// A broken rule, at a byte of one of the occurrence's tokens.
 pub(crate) struct Violation {
+    /// The item that has the token, if a requirement blames one.
+    pub(super) item: Option<ItemId>,
     pub(super) token: usize,
     pub(super) byte: usize,
     pub(super) cause: String,
@@ -20,7 +21,13 @@ pub(crate) fn violation<T>(token: usize, cause: String) -> Checked<T> {
 
 #[cold]
 pub(crate) fn violation_at<T>(token: usize, byte: usize, cause: String) -> Checked<T> {
-    Err(Box::new(Violation { token, byte, cause }))
+    let item = None;
+    Err(Box::new(Violation {
+        item,
+        token,
+        byte,
+        cause,
+    }))
 }
 
 /// What a message calls an item.
@@ -87,9 +94,19 @@ fn outside(what: String, number: i64, bounds: Option<Bounds>, digits: u32) -> St
 pub(crate) fn numbers(at: &Occurrence, bounds: Option<Bounds>) -> Checked {
     let (item, numbers, [len]) = (at.item, at.numbers(), lengths(at)?);
     length_is(at, at.len(), len)?;
+    let gapped = item
+        .range
+        .as_ref()
+        .filter(|range| range.subset.is_some() || item.index.is_some());
     for (index, &number) in numbers.iter().enumerate() {
         let what = || format!("element {} of {}", index + 1, title(item));
-        in_range(number, bounds, item.digits, index, what)?;
+        if let Some(range) = gapped {
+            at.env.select_element(at.value, item, index);
+            is_member(at, number, range, index, what)?;
+            in_range(number, at.range(range), item.digits, index, what)?;
+        } else {
+            in_range(number, bounds, item.digits, index, what)?;
+        }
     }
     let shown = |index: usize| decimal(numbers[index], item.digits);
     if item.sorted
@@ -118,37 +135,50 @@ pub(crate) fn letters(text: &[u8], letters: &Letters, width: usize) -> Checked {
         letters.as_slice().escape_ascii(),
     );
     let cause = format!("`{found}` is not one of the letters \"{all}\"");
-    let (token, byte) = (index / width, index % width);
-    Err(Box::new(Violation { token, byte, cause }))
+    let (item, token, byte) = (None, index / width, index % width);
+    Err(Box::new(Violation {
+        item,
+        token,
+        byte,
+        cause,
+    }))
 }
 
-/// Checks a requirement. The cause shows the values that broke it.
-#[inline]
-pub(super) fn requirement(spec: &Spec, value: &Value, env: &Env, index: usize) -> Checked {
-    let (condition, text) = (
-        &spec.requirements[index].condition,
-        &spec.requirements[index].text,
-    );
-    let lifted = || spec.budget_of(index).filter(|_| !spec.bounded);
-    if env.holds(value, condition)
-        || lifted().is_some_and(|b| !b.exact && matches!(b.sum, Expr::Total(_)))
+/// Checks that a number is in a range that has gaps.
+pub(crate) fn is_member(
+    at: &Occurrence,
+    number: i64,
+    range: &Range,
+    token: usize,
+    what: impl FnOnce() -> String,
+) -> Checked {
+    let Some(subset) = range.subset.as_deref() else {
+        return Ok(());
+    };
+    if at
+        .env
+        .holds(at.value, &subset.contains(&Expr::Constant(number.into())))
     {
         return Ok(());
     }
-    let shown = text.escape_debug().to_string().replace("\\\"", "\"");
-    let mut cause = format!("`{shown}` does not hold");
-    if let Expr::Binary(Op::Equal | Op::NotEqual | Op::Less | Op::AtMost, left, right) = condition
-        && !(text.starts_with(['!', '(']) || text.starts_with("not"))
-    {
-        let sides = [&**left, right].into_iter();
-        let varying = sides.filter(|side| !matches!(side, Expr::Constant(_)));
-        match Vec::from_iter(varying.filter_map(|side| env.eval(value, side)))[..] {
-            [only] => cause += &format!(": found {only}"),
-            [left, right] => cause += &format!(": found {left} and {right}"),
-            _ => {}
+    let digits = at.item.digits;
+    let wanted = match subset {
+        Subset::Primes => "a prime".to_owned(),
+        Subset::Parts(parts) => {
+            let shown = |part: &Range| match part.ends().map(|end| at.spec.show(end, digits)) {
+                [least, greatest] if least == greatest => least,
+                ends => ends.join(".."),
+            };
+            format!(
+                "in {{{}}}",
+                Vec::from_iter(parts.iter().map(shown)).join(", ")
+            )
         }
-    }
-    violation(0, cause)
+    };
+    violation(
+        token,
+        format!("{} is {}, not {wanted}", what(), decimal(number, digits)),
+    )
 }
 
 /// The index of the first key that equals an earlier one.

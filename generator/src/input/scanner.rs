@@ -97,6 +97,17 @@ impl<'a> Scanner<'a> {
         (ahead.at, &rest[..len.unwrap_or(rest.len())])
     }
 
+    /// How many tokens are left on this line. Free spacing may skip empty lines to find `some`.
+    pub(crate) fn tokens_on_line(&self, some: bool) -> usize {
+        let mut ahead = *self;
+        ahead.skip(some && !self.mid_line && self.spacing != Spacing::Strict);
+        let rest = &self.input[ahead.at..];
+        let line = &rest[..memchr::memchr(b'\n', rest).unwrap_or(rest.len())];
+        line.split(|&byte| is_space(byte))
+            .filter(|token| !token.is_empty())
+            .count()
+    }
+
     /// Where token number `index` after byte `from` starts. `from` itself if that token is unread.
     pub(crate) fn find_token(&self, from: usize, index: usize) -> usize {
         let mut ahead = Scanner { at: from, ..*self };
@@ -200,7 +211,8 @@ impl<'a> Scanner<'a> {
         match token[0] {
             _ if self.spacing != Spacing::Strict => {}
             b'+' => return refuse(", which has a plus sign"),
-            b'-' if number == 0 => return refuse(", a negative zero"),
+            // `printf` writes a real that is just below zero as `-0.000`.
+            b'-' if number == 0 && places == 0 => return refuse(", a negative zero"),
             _ if len > 1 && unsigned[0] == b'0' => return refuse(", which has a leading zero"),
             _ => {}
         }

@@ -93,6 +93,7 @@ pub(super) fn check(at: &Occurrence) -> Checked<usize> {
         let bounds = at.range(range);
         for (edge, line) in at.numbers().chunks_exact(weights.len()).enumerate() {
             let token = edge * tokens + 2 + column;
+            rules::is_member(at, line[column], range, token, || "the weight".into())?;
             rules::in_range(line[column], bounds, 0, token, || "the weight".into())?;
         }
     }

@@ -45,7 +45,7 @@ pub(super) fn of_words(words: Vec<Vec<u8>>) -> Item {
     Item {
         keyword: "string",
         storage: Storage::Text,
-        range: Some(Range { least, greatest }),
+        range: Some(Range::new(least, greatest)),
         letters: Some(letters),
         is_picked: true,
         ..item_of(FixedWords(words))

@@ -72,6 +72,11 @@ pub(crate) trait Kind: Opaque {
         None
     }
 
+    /// All of its tokens, if they never change.
+    fn fixed_text(&self) -> Option<&str> {
+        None
+    }
+
     /// The token that it always starts with. An either uses this to rule out a branch quickly.
     fn first_token(&self) -> Option<FirstToken<'_>> {
         None

@@ -1,7 +1,7 @@
 //! Fixed text, such as `"ADD"`. A value holds nothing for it.
 
 use super::kind::*;
-use super::quoted::characters;
+use super::quoted::unquote;
 use crate::codegen::cpp::code;
 use crate::input::scanner::quoted;
 use crate::syntax::Node;
@@ -11,7 +11,7 @@ use crate::syntax::Node;
 struct Literal(String);
 
 pub(crate) fn literal(quoted: &str, node: &Node) -> Parsed<Item> {
-    let text = String::from_iter(characters(quoted, node)?.into_iter().map(|(c, _)| c));
+    let text = unquote(quoted, node)?;
     let words = Vec::from_iter(text.split_whitespace());
     Ok(Item {
         keyword: "text",
@@ -62,6 +62,10 @@ impl Kind for Literal {
 
     fn python(&self, _: &Item) -> String {
         format!("literal({})", python::string(&self.0))
+    }
+
+    fn fixed_text(&self) -> Option<&str> {
+        Some(&self.0)
     }
 
     fn first_token(&self) -> Option<FirstToken<'_>> {

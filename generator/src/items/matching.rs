@@ -26,7 +26,7 @@ pub(super) fn make(arguments: &mut Arguments, node: &Node) -> Parsed<Item> {
         (false, _) => arguments.range(0, 0)?,
         (true, Some(longest)) => {
             let [least, greatest] = [automaton.length_from(0).unwrap_or(0), longest].map(constant);
-            Range { least, greatest }
+            Range::new(least, greatest)
         }
         (true, None) => {
             let typed = arguments.scope.typed(&node.span);

@@ -18,7 +18,7 @@ struct Matrix {
 
 pub(super) fn make(arguments: &mut Arguments) -> Parsed<Item> {
     let (n, m) = (arguments.length(0)?, arguments.length(1)?);
-    let (range, symmetric) = (arguments.range(2, 0)?, arguments.flag("symmetric"));
+    let (range, symmetric) = (arguments.values(2, 0)?, arguments.flag("symmetric"));
     let diagonal = match arguments.option("diagonal") {
         Some(node) => Some(Range::exactly(arguments.scope.scaled(node, 0)?)),
         None => None,
@@ -36,7 +36,10 @@ pub(super) fn make(arguments: &mut Arguments) -> Parsed<Item> {
     Ok(Item {
         storage: Storage::Numbers,
         lengths: vec![n, m],
-        range: Some(whole),
+        range: Some(Range {
+            subset: range.subset.clone(),
+            ..whole
+        }),
         tokens_each: 1,
         own_lines: true,
         constraints: vec![drawable(&drawn, &range)],
@@ -87,6 +90,9 @@ impl Kind for Matrix {
         for (index, (row, column)) in places(cells.len(), columns).enumerate() {
             let (cell, r, c) = (cells[index], row + 1, column + 1);
             let what = || format!("row {r}, column {c} of {}", rules::title(at.item));
+            if !self.is_fixed(row, column) {
+                rules::is_member(at, cell, &self.range, index, what)?;
+            }
             rules::in_range(cell, bounds(row, column), 0, index, what)?;
             if self.is_copy(row, column) && cell != cells[column * columns + row] {
                 let (title, other) = (rules::title(at.item), cells[column * columns + row]);
@@ -143,9 +149,11 @@ impl Kind for Matrix {
     fn rebuild(&self, rebuilder: &mut Rebuilder, id: ItemId) -> Option<()> {
         let (mut cells, columns) = rows::rebuild(rebuilder, id)?;
         let bounds = self.bounds(|range| rebuilder.new.range(range));
+        let members = rebuilder.new.env.domain(&rebuilder.new.value, &self.range);
         for (index, (row, column)) in places(cells.len(), columns).enumerate() {
             cells[index] = match self.is_copy(row, column) {
                 true => cells[column * columns + row],
+                false if !self.is_fixed(row, column) => members.as_ref()?.clamp(cells[index]),
                 false => bounds(row, column)?.clamp(cells[index]),
             };
         }

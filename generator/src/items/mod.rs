@@ -8,6 +8,8 @@ mod array;
 mod big;
 mod big_bound;
 mod brackets;
+mod computed;
+mod count;
 mod edges;
 mod fixed_words;
 mod graph;
@@ -33,18 +35,20 @@ mod tree;
 mod word;
 mod words;
 
+pub(crate) use computed::{Role, computed};
+pub(crate) use count::count;
 pub(crate) use fixed_words::fixed_words;
 pub(crate) use kind::{FirstToken, kind, runtime_files};
 pub(crate) use literal::literal;
 pub(crate) use number::number;
-pub(crate) use quoted::alphabet;
+pub(crate) use quoted::{alphabet, unquote};
 pub(crate) use signature::Scope;
 use signature::Signature;
 
 /// The items that are written like a call. A range of integers and fixed text need no name.
 #[rustfmt::skip]
 pub(crate) const KINDS: &[Signature] = &[
-    Signature { name: "ints", needed: 2, flags: &["distinct", "sorted"], options: &[], example: "ints(n, 1..1e9)", make: array::ints },
+    Signature { name: "ints", needed: 2, flags: &["distinct", "sorted", "prime"], options: &[], example: "ints(n, 1..1e9)", make: array::ints },
     Signature { name: "real", needed: 1, flags: &[], options: &["digits"], example: "real(0..1, digits: 6)", make: number::real },
     Signature { name: "reals", needed: 2, flags: &["distinct", "sorted"], options: &["digits"], example: "reals(n, 0..1, digits: 6)", make: array::reals },
     Signature { name: "permutation", needed: 1, flags: &[], options: &["base"], example: "permutation(n)", make: permutation::make },

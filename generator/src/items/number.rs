@@ -25,7 +25,7 @@ pub(crate) fn number(range: Range, digits: u32) -> Item {
 
 pub(super) fn real(arguments: &mut Arguments) -> Parsed<Item> {
     let digits = arguments.digits()?;
-    Ok(number(arguments.range(0, digits)?, digits))
+    Ok(number(arguments.values(0, digits)?, digits))
 }
 
 impl Kind for Number {
@@ -41,6 +41,7 @@ impl Kind for Number {
 
     fn check(&self, at: &Occurrence) -> Checked {
         let bounds = rules::variable_bounds(at, &self.range);
+        rules::is_member(at, at.number(), &self.range, 0, || rules::title(at.item))?;
         rules::in_range(at.number(), bounds, self.digits, 0, || {
             rules::title(at.item)
         })
@@ -77,12 +78,7 @@ impl Kind for Number {
     }
 
     fn rebuild(&self, rebuilder: &mut Rebuilder, id: ItemId) -> Option<()> {
-        // The interval leaves out values that later items are known to forbid.
-        let interval = rebuilder.spec.items[id].interval;
-        let bounds = rebuilder.new.range(&self.range)?.within(interval)?;
-        let number = bounds.clamp(rebuilder.number(id));
-        rebuilder.new.value.push_number(id, number);
-        Some(())
+        rebuilder.add_number(id, &self.range)
     }
 
     fn cpp(&self, program: &mut Program, id: ItemId) {

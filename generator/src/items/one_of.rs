@@ -41,7 +41,7 @@ pub(super) fn make(arguments: &mut Arguments) -> Parsed<Item> {
         } else {
             Storage::Number
         },
-        range: Some(Range { least, greatest }),
+        range: Some(Range::new(least, greatest)),
         letters: of.letters.clone(),
         tokens_each: 1,
         is_picked: true,

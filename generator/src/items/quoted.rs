@@ -20,6 +20,13 @@ pub(super) fn characters(text: &str, node: &Node) -> Parsed<Vec<(char, bool)>> {
     Ok(characters)
 }
 
+pub(crate) fn unquote(text: &str, node: &Node) -> Parsed<String> {
+    Ok(characters(text, node)?
+        .into_iter()
+        .map(|(c, _)| c)
+        .collect())
+}
+
 /// An alphabet such as `"a-z0-9_"`. A dash makes a range between two letters or digits, and
 /// between `!` and `~`.
 pub(crate) fn alphabet(node: &Node) -> Parsed<Letters> {

@@ -58,8 +58,8 @@ pub(super) fn hull(one: &Range, other: &Range) -> Range {
         true => one.clone(),
         false => Expr::binary(op, one.clone(), other.clone()),
     };
-    Range {
-        least: outer(Op::Min, &one.least, &other.least),
-        greatest: outer(Op::Max, &one.greatest, &other.greatest),
-    }
+    Range::new(
+        outer(Op::Min, &one.least, &other.least),
+        outer(Op::Max, &one.greatest, &other.greatest),
+    )
 }

@@ -1,6 +1,8 @@
 //! How an item is written, and the arguments that it is given.
 
-use crate::model::{Expr, Item, ItemId, Range, Source, Span};
+use std::sync::Arc;
+
+use crate::model::{Expr, Item, ItemId, Local, Op, Range, Source, Span, Subset};
 use crate::syntax::{Form, Named, Node, Parsed, fail, fail_with, nearest};
 
 const DEFAULT_DIGITS: u32 = 6;
@@ -30,18 +32,35 @@ pub(crate) trait Scope {
             return self.scaled(node, digits).map(Range::exactly);
         };
         let (least, greatest) = (self.scaled(least, digits)?, self.scaled(greatest, digits)?);
-        Ok(Range { least, greatest })
+        Ok(Range::new(least, greatest))
     }
 
-    fn length(&mut self, node: &Node) -> Parsed<Expr> {
-        if matches!(node.form, Form::Range(..)) {
-            let range = self.typed(&node.span);
-            let help =
-                format!("give the length an item of its own, `k: {range}`, and use `k` here");
-            return fail_with(&node.span, "only a string's length may be a range", help);
-        }
-        self.scaled(node, 0)
+    /// A range, or a set such as `{1, 2, 5..9}`. Only a kind that heeds [`Range::subset`] may ask.
+    fn values(&mut self, node: &Node, digits: u32) -> Parsed<Range> {
+        let Form::Set(members) = &node.form else {
+            return self.range(node, digits);
+        };
+        let parts = members.iter().map(|member| self.range(member, digits));
+        let parts = parts.collect::<Parsed<Vec<_>>>()?;
+        let end = |op, side: usize| {
+            Expr::balanced(
+                op,
+                parts.iter().map(|part| part.ends()[side].clone()).collect(),
+            )
+        };
+        let mut range = Range::new(end(Op::Min, 0), end(Op::Max, 1));
+        range.subset = (parts.len() > 1).then(|| Subset::Parts(parts).into());
+        Ok(range)
     }
+
+    fn length(&mut self, node: &Node) -> Parsed<Expr>;
+
+    /// The length, the index and the values of `ints(i in 1..n, 0..i)`.
+    fn indexed_values(
+        &mut self,
+        nodes: [&Node; 2],
+        digits: u32,
+    ) -> Parsed<(Expr, Arc<Local>, Range)>;
 }
 
 pub(crate) struct Signature {
@@ -187,6 +206,11 @@ impl<'a> Arguments<'a> {
         self.scope.range(self.needed[index], digits)
     }
 
+    /// See [`Scope::values`].
+    pub(super) fn values(&mut self, index: usize, digits: u32) -> Parsed<Range> {
+        self.scope.values(self.needed[index], digits)
+    }
+
     pub(super) fn flag(&self, flag: &str) -> bool {
         self.given
             .iter()
@@ -203,7 +227,7 @@ impl<'a> Arguments<'a> {
 
     pub(super) fn weights(&mut self) -> Parsed<Vec<Range>> {
         let columns = named(self.given, "weights");
-        columns.map(|node| self.scope.range(node, 0)).collect()
+        columns.map(|node| self.scope.values(node, 0)).collect()
     }
 
     fn constant(&mut self, name: &str, [least, greatest]: [u32; 2], default: u32) -> Parsed<u32> {

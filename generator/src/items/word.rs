@@ -15,7 +15,7 @@ pub(super) fn make(arguments: &mut Arguments) -> Parsed<Item> {
     if let Some(pattern) = arguments.pattern(1)? {
         return super::matching::make(arguments, pattern);
     }
-    let (len, letters) = (arguments.range(0, 0)?, alphabet(arguments.needed[1])?);
+    let (len, letters) = (arguments.values(0, 0)?, alphabet(arguments.needed[1])?);
     Ok(Item {
         storage: Storage::Text,
         range: Some(len.clone()),
@@ -62,6 +62,7 @@ impl Kind for Word {
             }
             _ => fill(sampler, &self.letters, &mut word),
         }
+        sampler.rank_by_cursor(id, &mut word, self.letters.as_slice())?;
         sampler.finish_text(id, word, &self.letters)
     }
 
@@ -82,6 +83,7 @@ impl Kind for Word {
 
     fn cpp(&self, program: &mut Program, id: ItemId) {
         let name = program.list(id);
+        program.repair_elements(id);
         program.line(format!("put_word({name});"));
     }
 

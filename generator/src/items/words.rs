@@ -112,7 +112,6 @@ impl Kind for WordList {
                 &mut words,
             )?;
         }
-        sampler.forget_measures(id);
         sampler.built.value.add_words(id, words);
         Ok(())
     }

@@ -1,7 +1,11 @@
 //! A position in an input: evaluating expressions there, and building a value in order.
 
-use super::{Bounds, Expr, Interval, Item, ItemId, Letters, Measure, Occurrence, Op};
-use super::{Range, Spec, Value};
+use std::cell::{Cell, RefCell, RefMut};
+use std::rc::Rc;
+
+use super::rounds::SeenKeys;
+use super::{Across, Bounds, Domain, Expr, Interval, Item, ItemId, Letters, Local, Measure};
+use super::{Occurrence, Range, Spec, Storage, Value, is_prime};
 use crate::graph::{DisjointSets, Edge};
 
 /// How many occurrences of each item come before a position, and the running totals there.
@@ -9,6 +13,18 @@ use crate::graph::{DisjointSets, Edge};
 pub(crate) struct Env {
     seen: Vec<usize>,
     totals: Vec<Option<i128>>,
+    /// What evaluation needs to remember. It is not part of the position, so copies share it.
+    scratch: Rc<Scratch>,
+}
+
+#[derive(Debug)]
+struct Scratch {
+    locals: Vec<Cell<i128>>,
+    keys: Vec<RefCell<SeenKeys>>,
+    /// Measures, each with its item and occurrence. One costs O(n), and a loop may ask many times.
+    measured: RefCell<Vec<(Measure, ItemId, usize, i128)>>,
+    /// How many terms of quantifiers have been evaluated.
+    steps: Cell<u64>,
 }
 
 impl Clone for Env {
@@ -16,6 +32,7 @@ impl Clone for Env {
         Env {
             seen: self.seen.clone(),
             totals: self.totals.clone(),
+            scratch: self.scratch.clone(),
         }
     }
 
@@ -32,7 +49,31 @@ impl Env {
         Env {
             seen: vec![0; spec.items.len()],
             totals: vec![Some(0); spec.totals.len()],
+            scratch: Rc::new(Scratch {
+                locals: vec![Cell::new(0); spec.locals],
+                keys: (0..spec.round_rules).map(|_| RefCell::default()).collect(),
+                measured: RefCell::default(),
+                steps: Cell::new(0),
+            }),
         }
+    }
+
+    /// Gives a variable its value.
+    pub(crate) fn bind(&self, local: &Local, value: i128) {
+        self.scratch.locals[local.slot].set(value);
+        self.count_step();
+    }
+
+    pub(crate) fn count_step(&self) {
+        self.scratch.steps.update(|steps| steps + 1);
+    }
+
+    pub(crate) fn steps(&self) -> u64 {
+        self.scratch.steps.get()
+    }
+
+    pub(crate) fn seen_keys(&self, across: &Across) -> RefMut<'_, SeenKeys> {
+        self.scratch.keys[across.slot].borrow_mut()
     }
 
     /// The index of an item's next occurrence.
@@ -68,9 +109,23 @@ impl Env {
     #[inline(always)]
     pub(crate) fn pass(&mut self, spec: &Spec, value: &Value, id: ItemId) {
         self.seen[id] += 1;
+        if matches!(
+            spec.items[id].storage,
+            Storage::Numbers | Storage::Text | Storage::Words | Storage::Edges(_)
+        ) {
+            self.forget_measures(id);
+        }
         if !spec.items[id].totals.is_empty() {
             self.update_totals(spec, value, id);
         }
+    }
+
+    /// Call it when a list changes.
+    pub(crate) fn forget_measures(&self, id: ItemId) {
+        let is_current = |(measure, of, ..): &(Measure, ItemId, usize, i128)| {
+            *of != id && !matches!(measure, Measure::Component { tree, .. } if *tree == id)
+        };
+        self.scratch.measured.borrow_mut().retain(is_current);
     }
 
     fn update_totals(&mut self, spec: &Spec, value: &Value, id: ItemId) {
@@ -93,8 +148,20 @@ impl Env {
             Expr::Constant(constant) => Some(*constant),
             Expr::Name(id) => Some(value.number(*id, self.latest(*id)).into()),
             Expr::Total(index) => self.totals[*index],
-            Expr::Measure(measure, id) => Some(self.measure(value, measure, *id)),
-            Expr::Binary(op, left, right) => self.combine(value, *op, left, right),
+            _ => self.eval_compound(value, expr),
+        }
+    }
+
+    /// The values of a range, with its gaps. `None` if there are none.
+    pub(crate) fn domain(&self, value: &Value, range: &Range) -> Option<Domain> {
+        Domain::of(range, self.range(value, range)?, |e| self.eval(value, e))
+    }
+
+    /// Makes the range of a list stand for that of its element at `place`.
+    pub(crate) fn select_element(&self, value: &Value, item: &Item, place: usize) {
+        if let Some(index) = &item.index {
+            let first = self.eval(value, &index.range.least).unwrap_or(0);
+            self.bind(index, first.saturating_add(place as i128));
         }
     }
 
@@ -116,8 +183,33 @@ impl Env {
 
     /// Kept out of line, so that `eval` does not recurse and constants and names cost no call.
     #[inline(never)]
-    fn combine(&self, value: &Value, op: Op, left: &Expr, right: &Expr) -> Option<i128> {
-        op.apply_lazily(self.eval(value, left)?, || self.eval(value, right))
+    fn eval_compound(&self, value: &Value, expr: &Expr) -> Option<i128> {
+        match expr {
+            Expr::Binary(op, left, right) => {
+                op.apply_lazily(self.eval(value, left)?, || self.eval(value, right))
+            }
+            Expr::Measure(Measure::Len, id) => Some(self.measure(value, &Measure::Len, *id)),
+            Expr::Measure(measure, id) => {
+                let (mut measured, at) = (self.scratch.measured.borrow_mut(), self.latest(*id));
+                if let Some(known) = measured
+                    .iter()
+                    .find(|m| (&m.0, m.1, m.2) == (measure, *id, at))
+                {
+                    return Some(known.3);
+                }
+                let result = self.measure(value, measure, *id);
+                measured.push((measure.clone(), *id, at, result));
+                Some(result)
+            }
+            Expr::Local(local) => Some(self.scratch.locals[local.slot].get()),
+            Expr::Element(element) => self.element(value, element),
+            Expr::Over(quantifier) => self.quantify(value, quantifier),
+            Expr::Prime(number) => Some(is_prime(self.eval(value, number)?).into()),
+            Expr::Texts(comparison) => self.compare(value, comparison),
+            Expr::Across(across) => Some(self.add_key(value, across)?.is_ok().into()),
+            Expr::Round(total) => self.totals[*total],
+            Expr::Constant(_) | Expr::Name(_) | Expr::Total(_) => unreachable!("`eval` has these"),
+        }
     }
 
     #[inline(never)]
@@ -130,6 +222,15 @@ impl Env {
             Measure::Sum => numbers().sum(),
             Measure::Min => numbers().min().unwrap_or(Expr::INFINITY),
             Measure::Max => numbers().max().unwrap_or(-Expr::INFINITY),
+            Measure::Different => {
+                let mut all: Vec<i128> = match value.all_text(id) {
+                    _ if value.len(id, occurrence) == 0 => Vec::new(),
+                    [] => numbers().collect(),
+                    _ => text().iter().map(|&letter| letter.into()).collect(),
+                };
+                all.sort_unstable();
+                all.chunk_by(|a, b| a == b).count() as i128
+            }
             Measure::Count(letters) => letters.count_in(text()) as i128,
             Measure::Component { letters, tree } => {
                 largest_component(value.edges(*tree, self.latest(*tree)), text(), letters).into()

@@ -1,6 +1,9 @@
 //! Exact integer expressions, which also serve as conditions (0 is false, 1 is true).
 
-use super::{Constraint, ItemId, Letters};
+use std::sync::Arc;
+
+use super::{Across, Constraint, Element, ItemId, Letters, Local, Quantifier, Subset};
+use super::{Term, TextComparison};
 
 /// The parser bounds an expression's depth, so recursion over one is safe.
 #[derive(Clone, Debug, PartialEq)]
@@ -14,6 +17,15 @@ pub(crate) enum Expr {
     Total(usize),
     /// `-x` is `0 - x`, and `not c` is `c == 0`. Constant operands are already folded.
     Binary(Op, Box<Expr>, Box<Expr>),
+    Local(Arc<Local>),
+    Element(Box<Element>),
+    Over(Box<Quantifier>),
+    Prime(Box<Expr>),
+    Texts(Box<TextComparison>),
+    Across(Box<Across>),
+    /// The number of the current round, from 1. It is the total with this index, which counts the
+    /// occurrences of an item in the round, and it is used only after that item.
+    Round(usize),
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -23,6 +35,8 @@ pub(crate) enum Measure {
     /// The least element; infinite for an empty array, so that any lower bound holds.
     Min,
     Max,
+    /// How many different elements or letters there are.
+    Different,
     /// How many letters are in the set.
     Count(Letters),
     /// The most vertices in a component of `tree` whose letters are all in the set.
@@ -63,6 +77,7 @@ pub(crate) enum Op {
     Power,
     Min,
     Max,
+    Gcd,
     Equal,
     NotEqual,
     Less,
@@ -77,12 +92,48 @@ pub(crate) enum Op {
 pub(crate) struct Range {
     pub(crate) least: Expr,
     pub(crate) greatest: Expr,
+    /// If only some of the values between the ends are legal.
+    pub(crate) subset: Option<Arc<Subset>>,
 }
 
 impl Range {
+    pub(crate) fn new(least: Expr, greatest: Expr) -> Range {
+        Range {
+            least,
+            greatest,
+            subset: None,
+        }
+    }
+
     pub(crate) fn exactly(only: Expr) -> Range {
-        let (least, greatest) = (only.clone(), only);
-        Range { least, greatest }
+        Range::new(only.clone(), only)
+    }
+
+    /// The condition that a number is one of its values.
+    pub(crate) fn contains(&self, number: &Expr) -> Expr {
+        let between = match self.exact() {
+            Some(only) => Expr::binary(Op::Equal, number.clone(), only.clone()),
+            None => Expr::binary(
+                Op::And,
+                self.least.at_most(number),
+                number.at_most(&self.greatest),
+            ),
+        };
+        match self.subset.as_deref() {
+            None => between,
+            Some(Subset::Primes) => Expr::binary(Op::And, between, Subset::Primes.contains(number)),
+            Some(parts) => parts.contains(number),
+        }
+    }
+
+    /// How many values lie between its ends. It is negative if they are far out of order.
+    pub(crate) fn count(&self) -> Expr {
+        match self.least {
+            _ if self.exact().is_some() => Expr::Constant(1),
+            Expr::Constant(1) => self.greatest.clone(),
+            Expr::Constant(least) => self.greatest.plus(1i128.saturating_sub(least)),
+            _ => Expr::binary(Op::Subtract, self.greatest.clone(), self.least.clone()).plus(1),
+        }
     }
 
     pub(crate) fn ends(&self) -> [&Expr; 2] {
@@ -108,6 +159,23 @@ impl Expr {
         Expr::Binary(op, Box::new(left), Box::new(right))
     }
 
+    /// Joins any number of expressions, in a tree of the least depth.
+    pub(crate) fn balanced(op: Op, mut operands: Vec<Expr>) -> Expr {
+        if operands.len() < 2 {
+            return operands.pop().unwrap_or(Expr::Constant(op.identity()));
+        }
+        let right = operands.split_off(operands.len() / 2);
+        Expr::binary(op, Expr::balanced(op, operands), Expr::balanced(op, right))
+    }
+
+    pub(crate) fn not(self) -> Expr {
+        Expr::binary(Op::Equal, self, Expr::Constant(0))
+    }
+
+    pub(crate) fn over(fold: Op, local: Arc<Local>, body: Expr) -> Expr {
+        Expr::Over(Box::new(Quantifier { fold, local, body }))
+    }
+
     pub(crate) fn at_most(&self, other: &Expr) -> Expr {
         Expr::binary(Op::AtMost, self.clone(), other.clone())
     }
@@ -125,26 +193,67 @@ impl Expr {
         found
     }
 
-    /// Calls `visit` on each part that is not an [`Expr::Binary`].
+    /// Calls `visit` on each part that is not an [`Expr::Binary`], and on the parts of those.
     pub(crate) fn leaves<'a>(&'a self, visit: &mut impl FnMut(&'a Expr)) {
+        if !matches!(self, Expr::Binary(..)) {
+            visit(self);
+        }
+        self.operands(&mut |operand| operand.leaves(visit));
+    }
+
+    pub(crate) fn operands<'a>(&'a self, visit: &mut dyn FnMut(&'a Expr)) {
         match self {
-            Expr::Binary(_, left, right) => {
-                left.leaves(visit);
-                right.leaves(visit);
+            Expr::Binary(_, left, right) => [&**left, right].into_iter().for_each(visit),
+            Expr::Element(of) => of.row.iter().flatten().chain([&of.index]).for_each(visit),
+            Expr::Over(over) => {
+                let ends = over.local.range.ends();
+                ends.into_iter().chain([&over.body]).for_each(visit)
             }
-            leaf => visit(leaf),
+            Expr::Prime(number) => visit(number),
+            Expr::Texts(texts) => texts
+                .sides
+                .iter()
+                .flat_map(|s| s.operands())
+                .for_each(visit),
+            Expr::Across(across) => {
+                for term in &across.terms {
+                    if let Term::Number(number) = term {
+                        visit(number);
+                    }
+                }
+            }
+            _ => {}
         }
     }
 
     /// The items that this names or measures directly, not those within a total.
     pub(crate) fn items(&self) -> Vec<ItemId> {
         let mut items = Vec::new();
-        self.leaves(&mut |leaf| {
-            if let Expr::Name(id) | Expr::Measure(_, id) = leaf {
-                items.push(*id);
+        self.leaves(&mut |leaf| match leaf {
+            Expr::Name(id) | Expr::Measure(_, id) => items.push(*id),
+            Expr::Element(element) => items.push(element.item),
+            Expr::Texts(texts) => items.extend(texts.sides.iter().filter_map(|side| side.item())),
+            Expr::Across(across) => {
+                items.extend(across.terms.iter().filter_map(|term| match term {
+                    Term::List(id, _) => Some(*id),
+                    Term::Number(_) => None,
+                }))
             }
+            _ => {}
         });
         items
+    }
+
+    /// Whether it is more than arithmetic on names, totals, and the sums or ends of lists.
+    pub(crate) fn is_intricate(&self) -> bool {
+        match self {
+            Expr::Binary(op, left, right) => {
+                *op == Op::Gcd || left.is_intricate() || right.is_intricate()
+            }
+            Expr::Measure(measure, _) => *measure == Measure::Different,
+            Expr::Constant(_) | Expr::Name(_) | Expr::Total(_) => false,
+            _ => true,
+        }
     }
 
     pub(crate) fn plus(&self, constant: i128) -> Expr {
@@ -198,11 +307,12 @@ impl Expr {
 }
 
 impl Op {
-    /// The sum, least or greatest of no numbers.
+    /// The result of folding no operands with this.
     pub(crate) fn identity(self) -> i128 {
         match self {
             Op::Min => Expr::INFINITY,
             Op::Max => -Expr::INFINITY,
+            Op::And => 1,
             _ => 0,
         }
     }
@@ -236,6 +346,8 @@ impl Op {
             Op::Power => left.saturating_pow(right.min(128 + right % 2) as u32),
             Op::Min => left.min(right),
             Op::Max => left.max(right),
+            Op::Gcd if infinite(left) || infinite(right) => return None,
+            Op::Gcd => num_integer::gcd(left, right),
             Op::Equal => (left == right).into(),
             Op::NotEqual => (left != right).into(),
             Op::Less => (left < right).into(),

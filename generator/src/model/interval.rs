@@ -1,8 +1,11 @@
 //! Interval arithmetic: bounds on an expression that hold for every input.
 
-use super::{Expr, ItemId, Measure, Op, Range, Spec, Storage};
+use super::{Expr, ItemId, List, Measure, Op, Range, Spec, Storage};
 
 const INFINITY: i128 = Expr::INFINITY;
+
+/// What a `let` can hold. The sum of two such values still fits in 64 bits.
+pub(crate) const COMPUTED: Interval = Interval::new(-4 * 10i128.pow(18), 4 * 10i128.pow(18));
 
 /// Constant bounds on a number. Both ends are included.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -21,6 +24,9 @@ impl Interval {
     pub(crate) const ANY: Interval = Interval::new(-INFINITY, INFINITY);
     /// The bounds of a condition that never holds.
     pub(crate) const FALSE: Interval = Interval::new(0, 0);
+
+    /// The bounds of a condition that may or may not hold.
+    pub(crate) const MAYBE: Interval = Interval::new(0, 1);
 
     pub(crate) const fn new(least: i128, greatest: i128) -> Interval {
         Interval { least, greatest }
@@ -56,6 +62,16 @@ impl Interval {
         let magnitude = self.greatest.max(-self.least);
         match op {
             _ if self.is_single() && right.is_single() => self.corners(op, right),
+            Op::Gcd => {
+                let other = right.greatest.max(-right.least);
+                let are_positive = self.least > 0 && right.least > 0;
+                let most = if are_positive {
+                    magnitude.min(other)
+                } else {
+                    magnitude.max(other)
+                };
+                Interval::new((self.least > 0 || right.least > 0).into(), most)
+            }
             Op::Equal => truth(false, overlap),
             Op::NotEqual => truth(!overlap, true),
             Op::Remainder => Interval::new(right.least.min(-1) + 1, (right.greatest - 1).max(0)),
@@ -98,6 +114,16 @@ impl Spec {
             Expr::Name(id) => self.items[*id].interval,
             Expr::Binary(op, left, right) => self.interval(left).apply(*op, self.interval(right)),
             Expr::Measure(Measure::Len, id) => self.items[*id].extent,
+            Expr::Local(local) => self.range_interval(&local.range).not_empty(),
+            Expr::Element(element) => self.element_interval(element.item, element.list),
+            Expr::Over(over) => {
+                let count = self.interval(&over.local.range.count()).not_negative();
+                fold(over.fold, count, self.interval(&over.body))
+            }
+            Expr::Prime(number) if self.interval(number).greatest < 2 => Interval::FALSE,
+            Expr::Prime(_) | Expr::Texts(_) | Expr::Across(_) => Interval::MAYBE,
+            Expr::Round(total) => Interval::new(0, self.interval(&Expr::Total(*total)).greatest),
+            Expr::Measure(Measure::Different, id) => self.different(*id, self.items[*id].extent),
             Expr::Measure(Measure::Count(_) | Measure::Component { .. }, id) => {
                 Interval::new(0, self.items[*id].extent.greatest)
             }
@@ -111,6 +137,35 @@ impl Spec {
                 fold(total.fold, rounds, self.interval(&total.term))
             }
         }
+    }
+
+    /// Bounds on every element of an item.
+    pub(crate) fn element_interval(&self, id: ItemId, list: List) -> Interval {
+        let item = &self.items[id];
+        let Some(letters) = item.letters.as_ref().filter(|_| list == List::Letters) else {
+            return if list == List::Letters {
+                Interval::new(0, 127)
+            } else {
+                item.interval
+            };
+        };
+        let codes = || letters.as_slice().iter().map(|&letter| i128::from(letter));
+        Interval::new(codes().min().unwrap_or(0), codes().max().unwrap_or(0))
+    }
+
+    /// Bounds on the number of different elements or letters among `len` of an item's.
+    pub(crate) fn different(&self, id: ItemId, len: Interval) -> Interval {
+        let item = &self.items[id];
+        let values = match &item.letters {
+            Some(letters) => letters.as_slice().len() as i128,
+            None => (item.interval.greatest.saturating_sub(item.interval.least)).saturating_add(1),
+        };
+        let least = if item.distinct {
+            len.least
+        } else {
+            len.least.min(1)
+        };
+        Interval::new(least, len.greatest.min(values)).not_empty()
     }
 
     pub(crate) fn range_interval(&self, range: &Range) -> Interval {
@@ -154,6 +209,7 @@ impl Spec {
                     self.range_interval(own).intersect(elements)
                 }
                 _ if let Some(len) = &item.word_lengths => self.range_interval(len),
+                (Some(range), Storage::Computed) => self.range_interval(range).intersect(COMPUTED),
                 (Some(len), Storage::Text) => self
                     .range_interval(len)
                     .intersect(Interval::new(0, INFINITY)),
@@ -170,10 +226,13 @@ impl Spec {
     }
 }
 
-/// Bounds on the sum, least or greatest of `count` terms.
-fn fold(op: Op, count: Interval, term: Interval) -> Interval {
+/// Bounds on `count` terms that are folded with `op`.
+pub(crate) fn fold(op: Op, count: Interval, term: Interval) -> Interval {
     match op {
         Op::Add => count.apply(Op::Multiply, term),
+        Op::And if count.least == 0 => Interval::new(term.least, 1),
+        Op::Or if count.least == 0 => Interval::new(0, term.greatest),
+        Op::Gcd => Interval::new(0, term.greatest.max(-term.least)),
         Op::Min if count.least == 0 => Interval::new(term.least, INFINITY),
         Op::Max if count.least == 0 => Interval::new(-INFINITY, term.greatest),
         _ => term,

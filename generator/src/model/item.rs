@@ -5,7 +5,7 @@ use std::fmt::Debug;
 use std::panic::RefUnwindSafe;
 use std::sync::Arc;
 
-use super::{Expr, Interval, ItemId, Letters, Measure, Op, Range, Source, Span, Step};
+use super::{Expr, Interval, ItemId, Letters, Local, Measure, Op, Range, Source, Span, Step};
 use crate::graph::GraphRules;
 
 /// Data that the model keeps for a higher module, without knowing its type.
@@ -30,6 +30,8 @@ pub(crate) struct Item {
     /// The range of each number, or of the length of a word. A list of numbers that has no range
     /// holds the labels from `base` up.
     pub(crate) range: Option<Range>,
+    /// The variable that `range` may use, if each element has a range of its own.
+    pub(crate) index: Option<Arc<Local>>,
     /// Digits after the point. A real and its range are stored times 10^`digits`.
     pub(crate) digits: u32,
     /// The first label.
@@ -66,6 +68,9 @@ pub(crate) struct Item {
     pub(crate) parent: Option<ItemId>,
     /// The body of a repeat, or the branches of an either.
     pub(crate) blocks: Vec<Vec<Step>>,
+    /// For a repeat whose count is not in the input: the line after its last round. No tokens stand
+    /// for the end of the input. The item before such a repeat holds its count.
+    pub(crate) until: Option<Vec<EndToken>>,
     /// A line break follows it, which is not one of its `own_lines`.
     pub(crate) ends_line: bool,
     /// The totals that each occurrence adds to. A repeat or an either resets them instead.
@@ -80,12 +85,22 @@ pub(crate) struct Item {
     pub(crate) extent: Interval,
 }
 
+/// One token of the line that ends a repeat.
+#[derive(Clone, Debug)]
+pub(crate) enum EndToken {
+    Text(String),
+    /// An integer in this range.
+    Number(Range),
+}
+
 /// What a [`Value`](super::Value) holds for one occurrence.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) enum Storage {
     #[default]
     Nothing,
     Number,
+    /// An integer that is not in the input, but follows from it: a round's index, or a `let`.
+    Computed,
     Numbers,
     /// Letters, row after row, without line breaks.
     Text,
@@ -156,6 +171,11 @@ impl Item {
     /// Whether this is one line of numbers from a range.
     pub(crate) fn is_array(&self) -> bool {
         self.storage == Storage::Numbers && self.range.is_some() && !self.own_lines
+    }
+
+    /// Whether the input has no token for it.
+    pub(crate) fn is_hidden(&self) -> bool {
+        matches!(self.storage, Storage::Number | Storage::Computed) && self.tokens_each == 0
     }
 
     pub(crate) fn is_repeat(&self) -> bool {

@@ -6,12 +6,15 @@
 //! input: a name in an [`Expr`] means the latest occurrence before that position.
 
 mod bounds;
+mod domain;
+mod elements;
 mod env;
 mod expr;
 mod interval;
 mod item;
 mod letters;
 mod occurrence;
+mod rounds;
 mod show;
 mod source;
 mod value;
@@ -20,12 +23,15 @@ use std::any::Any;
 use std::sync::{Arc, OnceLock};
 
 pub(crate) use bounds::Bounds;
+pub(crate) use domain::{Domain, Subset, is_prime};
+pub(crate) use elements::{Element, List, Local, Quantifier, Text, TextComparison};
 pub(crate) use env::{Builder, Env};
 pub(crate) use expr::{Expr, Measure, Op, Range};
-pub(crate) use interval::Interval;
-pub(crate) use item::{Constraint, IndexedBy, Item, Meaning, Opaque, Storage, Topology};
+pub(crate) use interval::{COMPUTED, Interval, fold};
+pub(crate) use item::{Constraint, EndToken, IndexedBy, Item, Meaning, Opaque, Storage, Topology};
 pub(crate) use letters::Letters;
 pub(crate) use occurrence::Occurrence;
+pub(crate) use rounds::{Across, RoundRule, Term};
 pub(crate) use source::{Member, Pool, Source};
 pub use value::Value;
 
@@ -48,6 +54,12 @@ pub struct Spec {
     pub(crate) totals: Vec<Total>,
     pub(crate) budgets: Vec<Budget>,
     pub(crate) tests: Option<Tests>,
+    /// How many [`Local`] variables, and how many [`Across`] conditions, it has.
+    pub(crate) locals: usize,
+    pub(crate) round_rules: usize,
+    pub(crate) groups: Vec<String>,
+    /// The group whose conditions are among its requirements.
+    pub(crate) group: Option<String>,
     /// False once [`Spec::without_bounds`] has lifted upper bounds of lengths, and budgets.
     pub(crate) bounded: bool,
     /// See [`Spec::cached`].
@@ -132,6 +144,10 @@ impl Spec {
             totals: Vec::new(),
             budgets: Vec::new(),
             tests: None,
+            locals: 0,
+            round_rules: 0,
+            groups: Vec::new(),
+            group: None,
             bounded: true,
             cache: OnceLock::new(),
         }
@@ -184,6 +200,7 @@ impl Spec {
     pub(crate) fn named(&self, name: &str) -> impl DoubleEndedIterator<Item = ItemId> {
         self.ids()
             .filter(move |&id| self.items[id].name.as_deref() == Some(name))
+            .filter(|&id| self.items[id].keyword != "let")
     }
 
     pub(crate) fn integers_named(&self, name: &str) -> impl Iterator<Item = ItemId> {

@@ -13,6 +13,7 @@ impl Spec {
                 let name = self.items[*id].label();
                 let function = match measure {
                     Measure::Len => "len",
+                    Measure::Different => "different",
                     Measure::Count(_) => "count",
                     Measure::Component { .. } => "component",
                     _ => function(measure.fold()),
@@ -26,11 +27,29 @@ impl Spec {
                 let total = &self.totals[*index];
                 format!("{}({})", function(total.fold), self.show(&total.term, 0))
             }
+            Expr::Local(local) => local.name.clone(),
+            Expr::Element(element) => {
+                let row = element.row.iter().map(|[row, _]| row);
+                let indices = row
+                    .chain([&element.index])
+                    .map(|i| format!("[{}]", self.show(i, 0)));
+                self.items[element.item].label().to_owned() + &String::from_iter(indices)
+            }
+            Expr::Over(over) => {
+                let [least, greatest] = over.local.range.ends().map(|end| self.show(end, 0));
+                let (name, body) = (&over.local.name, self.show(&over.body, 0));
+                format!(
+                    "{}({name} in {least}..{greatest}: {body})",
+                    function(over.fold)
+                )
+            }
+            // These are conditions, which reports quote as they were typed.
+            Expr::Prime(_) | Expr::Texts(_) | Expr::Across(_) | Expr::Round(_) => "...".to_owned(),
             // The only product in a real's bound is the scaling itself.
             Expr::Binary(Op::Multiply, integer, _) if digits > 0 => {
                 self.operand(integer, 0, spelling(Op::Multiply).1)
             }
-            Expr::Binary(op @ (Op::Min | Op::Max), left, right) => {
+            Expr::Binary(op @ (Op::Min | Op::Max | Op::Gcd), left, right) => {
                 let [left, right] = [left, right].map(|side| self.show(side, 0));
                 format!("{}({left}, {right})", function(*op))
             }
@@ -64,7 +83,12 @@ impl Op {
 
 /// The function that folds numbers with this operator.
 fn function(op: Op) -> &'static str {
-    if op == Op::Add { "sum" } else { op.sign() }
+    match op {
+        Op::Add => "sum",
+        Op::And => "all",
+        Op::Or => "any",
+        _ => op.sign(),
+    }
 }
 
 /// An operator's sign, and how tightly it binds.
@@ -84,5 +108,6 @@ fn spelling(op: Op) -> (&'static str, u8) {
         Op::Power => ("^", 5),
         Op::Min => ("min", 7),
         Op::Max => ("max", 7),
+        Op::Gcd => ("gcd", 7),
     }
 }

@@ -1,8 +1,11 @@
 //! Names, arithmetic and conditions.
 
+use std::sync::Arc;
+
 use super::Resolver;
-use crate::items::Scope;
-use crate::model::{Expr, Item, ItemId, Op, Source, Span, Storage};
+use super::elements::{Operand, is_condition};
+use crate::items::{self, Scope};
+use crate::model::{Expr, Item, ItemId, Local, Op, Range, Source, Span, Storage};
 use crate::syntax::{Form, Node, Parsed, Relation, fail, fail_with, nearest};
 
 const ZERO: Expr = Expr::Constant(0);
@@ -23,6 +26,26 @@ impl Scope for Resolver {
 
     fn source(&mut self, node: &Node) -> Parsed<(Source, &Item)> {
         self.source_named(node)
+    }
+
+    /// A range stands for a count that the input does not give.
+    fn length(&mut self, node: &Node) -> Parsed<Expr> {
+        if !matches!(node.form, Form::Range(..)) {
+            return self.scaled(node, 0);
+        }
+        let count = items::count(self.range(node, 0)?, false);
+        self.add(&None, count, &node.span).map(Expr::Name)
+    }
+
+    fn indexed_values(
+        &mut self,
+        [index, values]: [&Node; 2],
+        digits: u32,
+    ) -> Parsed<(Expr, Arc<Local>, Range)> {
+        let local = self.push_local(index, None)?;
+        let values = self.values(values, digits);
+        self.locals.pop();
+        Ok((self.index_count(&local.range), local, values?))
     }
 
     fn scaled(&mut self, node: &Node, digits: u32) -> Parsed<Expr> {
@@ -60,15 +83,22 @@ impl Scope for Resolver {
 }
 
 impl Resolver {
-    pub(super) fn condition(&mut self, node: &Node) -> Parsed<Expr> {
+    pub(super) fn condition(&mut self, node: &Node, inside: Option<ItemId>) -> Parsed<Expr> {
         match &node.form {
-            Form::Not(inner) => Ok(Expr::binary(Op::Equal, self.condition(inner)?, ZERO)),
+            Form::Not(inner) => Ok(self.condition(inner, inside)?.not()),
             Form::Binary(op @ (Op::And | Op::Or), left, right) => {
-                let (left, right) = (self.condition(left)?, self.condition(right)?);
+                let (left, right) = (
+                    self.condition(left, inside)?,
+                    self.condition(right, inside)?,
+                );
                 Ok(Expr::binary(*op, left, right))
             }
+            Form::In(member, among) => self.membership(member, among, inside),
+            Form::Call(function, arguments) if is_condition(node) => {
+                self.call(function, arguments, node, inside)
+            }
             Form::Chain(operands, relations) => {
-                let links = self.comparisons(operands, relations)?.into_iter();
+                let links = self.comparisons(operands, relations, inside)?.into_iter();
                 let and = |left, right| Expr::binary(Op::And, left, right);
                 Ok(links
                     .map(|(link, _)| link)
@@ -76,6 +106,10 @@ impl Resolver {
                     .unwrap_or(Expr::Constant(1)))
             }
             _ => {
+                // An unknown function has a better message.
+                if matches!(node.form, Form::Call(..)) {
+                    self.number(node, inside)?;
+                }
                 let help = "compare two numbers, as in `n % 2 == 0`";
                 fail_with(&node.span, "expected a condition", help)
             }
@@ -87,17 +121,20 @@ impl Resolver {
         &mut self,
         operands: &[Node],
         relations: &[Relation],
+        inside: Option<ItemId>,
     ) -> Parsed<Vec<(Expr, [Span; 2])>> {
-        let values = operands.iter().map(|operand| self.number(operand, None));
+        let values = operands.iter().map(|operand| self.operand(operand, inside));
         let values = values.collect::<Parsed<Vec<_>>>()?;
         let link = |(index, relation): (usize, &Relation)| {
             let sides =
                 [relation.swapped, !relation.swapped].map(|later| index + usize::from(later));
-            let [left, right] = sides.map(|side| values[side].clone());
-            let spans = sides.map(|side| operands[side].span.clone());
-            (Expr::binary(relation.op, left, right), spans)
+            let link = self.compare(
+                relation.op,
+                sides.map(|side| (values[side].clone(), &operands[side])),
+            )?;
+            Ok((link, sides.map(|side| operands[side].span.clone())))
         };
-        Ok(relations.iter().enumerate().map(link).collect())
+        relations.iter().enumerate().map(link).collect()
     }
 
     /// An integer expression. In the term of a total, `inside` is an item of a block that has
@@ -113,16 +150,30 @@ impl Resolver {
                     write thousands as `200_000`, and a product with `*`";
                 fail_with(&node.span, "expected an integer", help)
             }
+            Form::Name(name) if let Some(local) = self.locals.iter().find(|l| l.name == *name) => {
+                Ok(Expr::Local(local.clone()))
+            }
+            Form::Name(name) if let Some(variable) = self.variable(name) => {
+                Ok(self.variables[variable].value.clone())
+            }
+            Form::Index(..) => match self.operand(node, inside)? {
+                Operand::Number(element) => Ok(element),
+                Operand::Text(_) => {
+                    let help = "a letter compares with text in quotes: `s[1] == \"0\"`";
+                    fail_with(&node.span, "expected a number, found text", help)
+                }
+            },
+            _ if is_condition(node) => found("a condition"),
             Form::Name(name) => {
                 let id = self.look_up(name, &node.span, inside)?;
                 let help = match (self.spec.items[id].storage, self.spec.items[id].digits) {
-                    (Storage::Number, 0) => return Ok(Expr::Name(id)),
+                    (Storage::Number | Storage::Computed, 0) => return Ok(Expr::Name(id)),
                     (Storage::Number, _) => "a real may only bound another with as many digits",
-                    (Storage::Numbers, 0) => {
-                        &format!("use `sum({name})`, `min({name})`, `max({name})` or `len({name})`")
-                    }
+                    (Storage::Numbers, 0) => &format!(
+                        "use `{name}[i]`, `sum({name})`, `min({name})`, `max({name})` or `len({name})`"
+                    ),
                     _ if self.spec.items[id].is_big() => {
-                        "a big integer may only bound another `big`"
+                        "a big integer may only bound another `big`, or be compared"
                     }
                     (Storage::Text, _) => &format!("use `len({name})` or `count({name}, \"a\")`"),
                     _ => "name the integer that gives its size",
@@ -133,9 +184,8 @@ impl Resolver {
                 arithmetic(Op::Subtract, ZERO, self.number(inner, inside)?, node)
             }
             Form::Call(function, arguments) => self.call(function, arguments, node, inside),
-            Form::Binary(Op::And | Op::Or, ..) | Form::Not(_) | Form::Chain(..) => {
-                found("a condition")
-            }
+            Form::Not(_) | Form::Chain(..) | Form::In(..) | Form::Each(..) => found("a condition"),
+            Form::Set(_) => found("a set"),
             Form::Binary(op, left, right) => {
                 let left = self.number(left, inside)?;
                 arithmetic(*op, left, self.number(right, inside)?, node)
@@ -164,14 +214,30 @@ impl Resolver {
         if let Some(id) = self.in_scope(name).or_else(in_total) {
             return Ok(id);
         }
-        if self.spec.named(name).next().is_some() {
+        if self.is_known(name) {
+            return fail(
+                span,
+                format!("`{name}` is one number, not an item of the input"),
+            );
+        } else if self.spec.named(name).next().is_some() {
             let cause = format!("`{name}` belongs to a block that has ended");
             let totals = format!("`sum({name})`, `min({name})`, `max({name})`");
             let help = format!("use it inside that block, or take a total of it alone: {totals}");
             return fail_with(span, cause, help);
         }
         let names = self.spec.items.iter().flat_map(|item| item.name.as_deref());
+        let list = name
+            .split_once('_')
+            .map(|(list, _)| list)
+            .filter(|list| self.is_known(list));
         let help = match nearest(name, names) {
+            _ if let Some(list) = list => {
+                format!("an element is `{list}[i]`, as in `all(i in 1..n: {list}[i] > 0)`")
+            }
+            _ if ["i", "j"].contains(&name) => format!(
+                "give the index a range: `repeat {name} in 1..n {{ ... }}`, \
+                 `ints({name} in 1..n, 0..{name})` or `all({name} in 1..n: ...)`"
+            ),
             Some(known) => format!("did you mean `{known}`?"),
             None => format!("describe it before its first use: `{name}: 1..100`"),
         };

@@ -1,11 +1,49 @@
 //! Functions in expressions: measures of arrays and words, and totals over repeats.
 
 use super::Resolver;
-use crate::items::alphabet;
+use super::elements::is_condition;
+use crate::items::{Scope, alphabet};
 use crate::model::{Expr, Item, ItemId, Letters, Measure, Op, Range, Span, Storage, Total};
 use crate::syntax::{Form, Named, Node, Parsed, Word, fail, fail_with, nearest};
 
-pub(super) const FUNCTIONS: &[&str] = &["min", "max", "abs", "sum", "len", "count", "component"];
+pub(super) const FUNCTIONS: &[&str] = &[
+    "min",
+    "max",
+    "abs",
+    "sum",
+    "len",
+    "count",
+    "component",
+    "different",
+    "gcd",
+];
+/// The functions that are true or false.
+pub(super) const CONDITIONS: &[&str] = &["all", "any", "prime", "distinct", "sorted"];
+
+/// Functions of other languages, and what to write here.
+const FOREIGN: &[(&[&str], &str)] = &[
+    (&["floor", "int"], "`/` already rounds down: `n / 2`"),
+    (&["ceil"], "to round up, write `(a + b - 1) / b`"),
+    (&["pow", "power"], "write a power as `2^k`"),
+    (
+        &["sqrt", "isqrt"],
+        "square the other side: `require k * k <= n`",
+    ),
+    (
+        &["log", "log2"],
+        "use a power on the other side: `require 2^k <= n`",
+    ),
+    (&["lcm"], "write `a / gcd(a, b) * b`"),
+    (
+        &["size", "length"],
+        "the length of a word or list is `len(s)`",
+    ),
+    (&["even", "odd", "mod"], "use a remainder: `n % 2 == 0`"),
+    (&["unique"], "write `distinct(x)`"),
+    (&["is_prime", "isprime"], "write `prime(p)`"),
+    (&["forall", "each"], "write `all(i in 1..n: a[i] > 0)`"),
+    (&["exists", "some"], "write `any(i in 1..n: a[i] > 0)`"),
+];
 
 impl Resolver {
     pub(super) fn call(
@@ -28,11 +66,46 @@ impl Resolver {
             }
         };
         match (name, &call.form.children()[..]) {
+            (_, arguments @ [.., last]) if matches!(last.form, Form::Each(..)) => {
+                let fold = match name {
+                    "all" => Op::And,
+                    "any" => Op::Or,
+                    "sum" | "count" => Op::Add,
+                    "min" => Op::Min,
+                    "max" => Op::Max,
+                    "gcd" => Op::Gcd,
+                    _ => return self.misused(function, call),
+                };
+                self.quantifier(fold, arguments, inside)
+            }
+            ("distinct" | "sorted", [_, ..]) if let Some(rule) = super::round_rule(name) => {
+                self.within_line(rule, call, inside)
+            }
+            ("prime", [number]) => Ok(Expr::Prime(self.number(number, inside)?.into())),
+            ("different", [node]) => {
+                let is_list =
+                    |item: &Item| matches!(item.storage, Storage::Text | Storage::Numbers);
+                Ok(Expr::Measure(
+                    Measure::Different,
+                    subject(node, "a string or an array", is_list)?,
+                ))
+            }
+            ("gcd", [node]) => {
+                let id = subject(node, "an array of integers", is_integers)?;
+                Ok(self.over_elements(Op::Gcd, (id, 1), |at| at(0)))
+            }
+            ("count", [node, values]) if !matches!(values.form, Form::Text(_)) => {
+                self.count(node, values, inside)
+            }
             ("sum", [term]) => self.fold(Measure::Sum, term, inside),
             ("min", [term]) => self.fold(Measure::Min, term, inside),
             ("max", [term]) => self.fold(Measure::Max, term, inside),
-            ("min" | "max", [first, rest @ ..]) => {
-                let op = if name == "min" { Op::Min } else { Op::Max };
+            ("min" | "max" | "gcd", [first, rest @ ..]) => {
+                let op = match name {
+                    "min" => Op::Min,
+                    "max" => Op::Max,
+                    _ => Op::Gcd,
+                };
                 let first = self.number(first, inside)?;
                 rest.iter().try_fold(first, |best, next| {
                     Ok(Expr::binary(op, best, self.number(next, inside)?))
@@ -70,24 +143,64 @@ impl Resolver {
                 let letters = self.letters_of(id, letters)?;
                 Ok(Expr::Measure(Measure::Component { letters, tree }, id))
             }
-            _ if FUNCTIONS.contains(&name) => {
-                let example = match name {
-                    "count" | "component" => "s, \"W\"",
-                    "min" | "max" => "a, b",
-                    _ => "a",
-                };
-                let cause = format!("wrong number of arguments for `{name}`");
-                let help = format!("write it like `{name}({example})`");
-                fail_with(&call.span, cause, help)
+            _ => self.misused(function, call),
+        }
+    }
+
+    /// The error for a function that does not exist, or that has the wrong arguments.
+    fn misused(&self, function: &Word, call: &Node) -> Parsed<Expr> {
+        let (name, known) = (function.text, || {
+            FUNCTIONS.iter().chain(CONDITIONS).copied()
+        });
+        if known().any(|known| known == name) {
+            let example = match name {
+                "count" | "component" => "s, \"W\"",
+                "min" | "max" | "gcd" => "a, b",
+                "all" | "any" => "i in 1..n: a[i] > 0",
+                _ => "a",
+            };
+            let help = format!("write it like `{name}({example})`");
+            return fail_with(&call.span, format!("wrong arguments for `{name}`"), help);
+        }
+        let foreign = FOREIGN.iter().find(|(names, _)| names.contains(&name));
+        let help = match (foreign, nearest(name, known())) {
+            _ if self.is_known(name) => {
+                format!("to multiply, write `{name}*(...)`; an element is `{name}[i]`")
+            }
+            (Some((_, help)), _) => (*help).to_owned(),
+            (None, Some(known)) => format!("did you mean `{known}`?"),
+            (None, None) => format!("the functions are {}", Vec::from_iter(known()).join(", ")),
+        };
+        fail_with(&function.span, format!("unknown function `{name}`"), help)
+    }
+
+    /// How many elements of an array, or rounds of a finished repeat, have one of these values.
+    fn count(&mut self, node: &Node, values: &Node, inside: Option<ItemId>) -> Parsed<Expr> {
+        let hidden = self.last_hidden(node)?.filter(|_| inside.is_none());
+        let named = node
+            .as_name()
+            .map(|name| self.look_up(name, &node.span, inside.or(hidden)));
+        let count = match named.transpose()?.map(|id| (id, &self.spec.items[id])) {
+            Some((id, item)) if is_integers(item) => {
+                let values = self.values(values, 0)?;
+                self.over_elements(Op::Add, (id, 1), |at| values.contains(&at(0)))
+            }
+            Some((id, item)) if item.is_integer() && hidden.is_some() => {
+                self.values(values, 0)?.contains(&Expr::Name(id))
             }
             _ => {
-                let help = match nearest(name, FUNCTIONS.iter().copied()) {
-                    Some(known) => format!("did you mean `{known}`?"),
-                    None => format!("the functions are {}", FUNCTIONS.join(", ")),
-                };
-                fail_with(&function.span, format!("unknown function `{name}`"), help)
+                let help =
+                    "write `count(a, 0)` for an array, and `count(s, \"0\")` for a string or grid";
+                return fail_with(
+                    &node.span,
+                    "expected the name of an array of integers",
+                    help,
+                );
             }
-        }
+        };
+        hidden.map_or(Ok(count.clone()), |after| {
+            self.total(Op::Add, count, after, &node.span)
+        })
     }
 
     /// An alphabet that shares at least one letter with that of item `id`.
@@ -130,13 +243,14 @@ impl Resolver {
             Some(_) => None,
         };
         let (inside, fold, span) = (inside.or(hidden), measure.fold(), &node.span);
-        let named = node.as_name().map(|name| self.look_up(name, span, inside));
-        let is_integers = |item: &Item| item.storage == Storage::Numbers && item.digits == 0;
+        let name = node.as_name().filter(|name| self.variable(name).is_none());
+        let named = name.map(|name| self.look_up(name, span, inside));
         let array = named
             .transpose()?
             .filter(|&id| is_integers(&self.spec.items[id]));
         let term = match array {
             Some(id) => Expr::Measure(measure, id),
+            None if fold == Op::Add && is_condition(node) => self.condition(node, inside)?,
             None => self.number(node, inside)?,
         };
         match (hidden, array) {
@@ -163,21 +277,47 @@ impl Resolver {
                 after = after.max(*tree);
             }
         });
-        let is_open = |block: ItemId| self.path.iter().any(|&(open, _)| open == block);
-        let has_ended = |outer: &ItemId| self.visible.contains(outer) && !is_open(*outer);
-        let Some(over) = self.spec.around(after).find(has_ended) else {
-            let help = "put the `require` after the last `}`";
-            return fail_with(span, "this lies in another branch", help);
-        };
+        let over = self.finished_around(after, span)?;
+        let is_free = |leaf: &Expr| matches!(leaf, Expr::Local(l) if self.locals.contains(l));
+        if term.any_leaf(is_free) {
+            let help = "index the item, as in `sum(j in 1..i: x[j])`";
+            return fail_with(span, "a total over a repeat cannot use this index", help);
+        }
+        let is_late =
+            |leaf: &Expr| matches!(*leaf, Expr::Total(t) if self.spec.totals[t].after >= over);
+        if term.any_leaf(is_late) {
+            return fail(
+                span,
+                "a total over a repeat cannot use a total that is known only later",
+            );
+        }
         if let Some(late) = term.items().into_iter().find(|&id| id > after) {
             let late = self.spec.items[late].label();
             let cause = "comes after the repeat, so it cannot be part of a total over it";
             return fail(span, format!("`{late}` {cause}"));
         }
+        Ok(Expr::Total(self.add_total(fold, term, over, after)))
+    }
+
+    /// The outermost block around an item that has ended.
+    pub(super) fn finished_around(&self, id: ItemId, span: &Span) -> Parsed<ItemId> {
+        let has_ended = |outer: &ItemId| self.visible.contains(outer) && !self.is_open(*outer);
+        let help = "put the `require` after the last `}`";
+        let elsewhere = || fail_with(span, "this lies in another branch", help);
+        self.spec
+            .around(id)
+            .find(has_ended)
+            .map_or_else(elsewhere, Ok)
+    }
+
+    /// The total that counts an item's occurrences since the start of the repeat `over`.
+    pub(super) fn count_of(&mut self, id: ItemId, over: ItemId) -> usize {
+        self.add_total(Op::Add, Expr::Constant(1), over, id)
+    }
+
+    pub(super) fn add_total(&mut self, fold: Op, term: Expr, over: ItemId, after: ItemId) -> usize {
         let totals = &mut self.spec.totals;
-        let is_same = |total: &Total| {
-            (total.fold, total.over, total.after) == (fold, over, after) && total.term == term
-        };
+        let is_same = |t: &Total| (t.fold, t.over, t.after, &t.term) == (fold, over, after, &term);
         let index = totals.iter().position(is_same).unwrap_or(totals.len());
         if index == totals.len() {
             totals.push(Total {
@@ -189,13 +329,13 @@ impl Resolver {
             self.spec.items[over].totals.push(index);
             self.spec.items[after].totals.push(index);
         }
-        Ok(Expr::Total(index))
+        index
     }
 
     /// The last item that a term names in a block that has ended.
     pub(super) fn last_hidden(&self, node: &Node) -> Parsed<Option<ItemId>> {
         match &node.form {
-            Form::Name(name) if self.in_scope(name).is_none() => {
+            Form::Name(name) if !self.is_known(name) => {
                 // Of several repeats, the nearest is meant. Within it, the name must be unique.
                 let repeat = |id: ItemId| self.spec.around(id).find(|o| self.visible.contains(o));
                 let mut named = self.spec.named(name);
@@ -206,11 +346,14 @@ impl Resolver {
                 }
                 Ok(last)
             }
-            Form::Negate(_) | Form::Binary(..) | Form::Call(..) => {
+            _ => {
                 let mut children = node.form.children().into_iter();
                 children.try_fold(None, |last, child| Ok(last.max(self.last_hidden(child)?)))
             }
-            _ => Ok(None),
         }
     }
+}
+
+fn is_integers(item: &Item) -> bool {
+    item.storage == Storage::Numbers && item.digits == 0
 }

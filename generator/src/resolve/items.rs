@@ -1,9 +1,10 @@
-//! Recognises one item of a line, and explains the forms that people write by mistake.
+//! Recognises the items of a line, and explains the forms that people write by mistake.
 
 use super::Resolver;
+use super::elements::is_condition;
 use super::functions::FUNCTIONS;
 use crate::items::{self, Scope};
-use crate::model::{Item, Op};
+use crate::model::{Item, Op, Step, Storage};
 use crate::syntax::{Form, Named, Node, Parsed, Word, fail_with, nearest};
 
 /// What other tools call our items.
@@ -18,16 +19,76 @@ const SYNONYMS: &[(&[&str], &str)] = &[
 ];
 
 impl Resolver {
-    pub(super) fn item(&mut self, Named { name, node }: &Named) -> Parsed<Item> {
+    pub(super) fn line(&mut self, items: &[Named], steps: &mut Vec<Step>) -> Parsed<()> {
+        for (index, own) in items.iter().enumerate() {
+            let (name, node) = self
+                .shared(&items[index..])
+                .unwrap_or((own.name.clone(), &own.node));
+            let (first, span) = (self.spec.items.len(), &node.span);
+            let mut item = self.item(&name, node)?;
+            if items.len() > 1 && item.own_lines {
+                let cause = format!("a {} takes lines of its own", item.keyword);
+                return fail_with(span, cause, "set it apart with `;`, not `,`");
+            }
+            item.ends_line = index + 1 == items.len() && !item.own_lines;
+            // A length that is a range has added a count, which is the number of tokens left.
+            let is_list =
+                item.ends_line && item.storage != Storage::Edges(crate::model::Topology::Parents);
+            if let Some(count) = self.spec.items.get(first).filter(|_| !is_list) {
+                let help = format!(
+                    "if the input gives this length, describe it first, `k: {}`, and use `k` here; \
+                     if not, write `repeat {0} {{ ... }}` with one line in it",
+                    self.typed(&count.span)
+                );
+                return fail_with(
+                    &count.span,
+                    "only a word, or a list that ends its line, may have a range of lengths",
+                    help,
+                );
+            }
+            let subset = item.variable_range().and_then(|range| range.subset.clone());
+            let id = self.add(&name, item, span)?;
+            steps.extend((first..=id).map(Step::Item));
+            if let Some(subset) = subset {
+                let item = &self.spec.items[id];
+                let text = match item.storage {
+                    Storage::Number => format!("{} in {}", item.label(), self.typed(span)),
+                    _ => self.typed(span).to_owned(),
+                };
+                steps.push(self.add_requirement(subset.contains(&item.variable(id)), text, span));
+            }
+        }
+        Ok(())
+    }
+
+    /// In `N, M: 1..9`, a new name with no description shares that of the next item that has one.
+    fn shared<'a, 'b>(&self, items: &'b [Named<'a>]) -> Option<(Option<Word<'a>>, &'b Node<'a>)> {
+        let new_name = |item: &Named<'a>| {
+            let text = item
+                .node
+                .as_name()
+                .filter(|&text| item.name.is_none() && !self.is_known(text))?;
+            let span = item.node.span.clone();
+            Some(Word { text, span })
+        };
+        let described = items.iter().find(|item| new_name(item).is_none())?;
+        described.name.as_ref()?;
+        Some((Some(new_name(&items[0])?), &described.node))
+    }
+
+    fn item(&mut self, name: &Option<Word>, node: &Node) -> Parsed<Item> {
         let is_number = |node: &Node| matches!(node.form, Form::Number(_));
         let (cause, help) = match &node.form {
             Form::Text(quoted) => return items::literal(quoted, node),
+            Form::Set(words) if matches!(words[0].form, Form::Text(_)) => {
+                return items::fixed_words(&node.form.children());
+            }
             Form::Call(word, given) if is_matrix(word, given) => {
                 let [n, m, range] = [0, 1, 2].map(|at| self.typed(&given[at].node.span));
                 let help = format!("write `matrix({n}, {m}, {range})`");
                 (format!("`{}` is not for rows of numbers", word.text), help)
             }
-            Form::Call(word, given) if !FUNCTIONS.contains(&word.text) => {
+            Form::Call(word, given) if !FUNCTIONS.contains(&word.text) && !is_condition(node) => {
                 return match items::signature(word.text) {
                     Some(signature) => signature.resolve(self, node, given),
                     None => unknown_item(word),
@@ -37,8 +98,17 @@ impl Resolver {
                 "a condition is not an item".into(),
                 self.instead_of(operands),
             ),
-            Form::Name(word) if name.is_none() && self.in_scope(word).is_none() => {
+            Form::In(member, values) if let Some(name) = member.as_name() => (
+                "an item's range follows a colon".into(),
+                format!("write `{name}: {}`", self.typed(&values.span)),
+            ),
+            _ if is_condition(node) => (
+                "a condition is not an item".into(),
+                "put `require` before it".into(),
+            ),
+            Form::Name(word) if name.is_none() && !self.is_known(word) => {
                 let help = match items::signature(word) {
+                    _ if *word == "prime" => "write `p: 2..1e9; require prime(p)`".to_owned(),
                     Some(signature) => signature.usage(),
                     None => format!("give it a range, `{word}: 1..100`, or quote it as fixed text"),
                 };
@@ -51,7 +121,7 @@ impl Resolver {
                 let help = format!("for a range, write `{least}..{greatest}`");
                 ("a dash subtracts".into(), help)
             }
-            _ => return Ok(items::number(self.range(node, 0)?, 0)),
+            _ => return Ok(items::number(self.values(node, 0)?, 0)),
         };
         fail_with(&node.span, cause, help)
     }

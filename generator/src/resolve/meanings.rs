@@ -2,7 +2,7 @@
 
 use super::Path;
 use crate::model::{Expr, IndexedBy, Item, ItemId, Meaning, Measure, Range, Spec, Step};
-use crate::model::{Storage, Tests};
+use crate::model::{Storage, Tests, Total};
 
 impl Spec {
     /// Whether the spec is multi-test, and its count has a name such as `t` or `tests`. Under
@@ -27,6 +27,8 @@ pub(super) fn assign(spec: &mut Spec, paths: &[Path]) {
         let item = &spec.items[id];
         if let Some(range) = item.number_range().filter(|range| range.exact().is_none())
             && (item.digits, item.meaning) == (0, Meaning::Plain)
+            && item.storage != Storage::Computed
+            && (range.subset.is_none() && item.index.is_none())
         {
             spec.items[id].meaning = meaning(spec, range, &nearby).unwrap_or_default();
         }
@@ -41,6 +43,7 @@ pub(super) fn assign(spec: &mut Spec, paths: &[Path]) {
 
 /// An integer that is a lower bound of a length, as `n` is in `m: n..2*n`, counts as a length too.
 fn mark_lengths(spec: &mut Spec) {
+    let mut followed = std::collections::BTreeSet::new();
     for id in spec.ids().rev() {
         let item = &spec.items[id];
         let of_word = item.word_range().or(item.word_lengths.as_ref());
@@ -62,9 +65,12 @@ fn mark_lengths(spec: &mut Spec) {
                 _ => {}
             });
         }
-        for length in lengths {
-            if spec.items[length].is_number() {
-                spec.items[length].meaning = Meaning::Length;
+        while let Some(length) = lengths.pop() {
+            let item = &mut spec.items[length];
+            if item.is_number() {
+                item.meaning = Meaning::Length;
+            } else if item.storage == Storage::Computed && followed.insert(length) {
+                lengths.extend(item.inputs().flat_map(Expr::items));
             }
         }
     }
@@ -170,7 +176,9 @@ fn tests(spec: &Spec) -> Option<Tests> {
         .chain(weights.flat_map(Range::ends))
         .chain(spec.totals.iter().map(|total| &total.term))
         .chain(conditions.map(|index| &spec.requirements[index].condition));
-    let are_independent = !expressions.any(|expr| expr.items().contains(&count));
+    let counts_rounds = |total: &Total| total.over == repeat && total.term == Expr::Constant(1);
+    let are_independent = !expressions.any(|expr| expr.items().contains(&count))
+        && !spec.totals.iter().any(counts_rounds);
     let have_lengths = body.iter().any(|item| item.meaning == Meaning::Length);
     let are_tests = are_independent && (have_lengths || is_named_like_tests(&spec.items[count]));
     are_tests.then_some(Tests { count, repeat })

@@ -13,6 +13,9 @@ const MOST_PASSES: usize = 8;
 /// How many leaves of conditions may be evaluated in all. This keeps the largest spec quick.
 const MOST_WORK: usize = 2_000_000;
 
+/// The most terms that nested quantifiers may have in all.
+const MOST_TERMS: i128 = 1_000_000_000;
+
 /// A condition that holds each time a block runs.
 struct Condition {
     expr: Expr,
@@ -50,7 +53,8 @@ pub(super) fn narrow(spec: &mut Spec) -> Parsed<()> {
         }
         spec.apply_ranges();
     }
-    check_limits(spec)
+    check_limits(spec)?;
+    check_work(spec)
 }
 
 /// Whether a block runs at least once in each run of the block of `within`.
@@ -164,6 +168,50 @@ fn implied_by(spec: &Spec, budget: &Budget, block: Option<ItemId>) -> Vec<(Expr,
     let least_sum = |count: Expr| product(count, Expr::Constant(terms.least));
     let limited = each.into_iter().chain(count.map(|n| (least_sum(n), block)));
     Vec::from_iter(limited.map(|(expr, block)| (expr.at_most(&budget.most), block)))
+}
+
+/// Refuses quantifiers that would take minutes to evaluate once.
+fn check_work(spec: &Spec) -> Parsed<()> {
+    let rules = spec
+        .requirements
+        .iter()
+        .map(|rule| (&rule.condition, &rule.span));
+    let inputs = spec
+        .items
+        .iter()
+        .flat_map(|item| item.inputs().map(|expr| (expr, &item.span)));
+    for (expr, span) in rules.chain(inputs) {
+        if terms(spec, expr) > MOST_TERMS {
+            let cause = format!("this can take more steps than the limit of {MOST_TERMS}");
+            let help =
+                "to compare all pairs, use `distinct` or `sorted`; for sums of prefixes, use `let`";
+            return fail_with(span, cause, help);
+        }
+    }
+    Ok(())
+}
+
+/// The most terms of any one quantifier in an expression, with those of the quantifiers within it.
+fn terms(spec: &Spec, expr: &Expr) -> i128 {
+    match expr {
+        Expr::Over(over) => {
+            let count = over.local.range.count();
+            let is_computed = |id: &ItemId| spec.items[*id].keyword == "let";
+            let most = match spec.interval(&count).greatest.max(0) {
+                // Nothing is known of a `let`, and a round that checks one element has a short range.
+                _ if count.items().iter().any(is_computed) => 1,
+                _ if count.any_leaf(|leaf| matches!(leaf, Expr::Round(_))) => 1,
+                most if most > MOST_ELEMENTS.into() => Expr::INFINITY,
+                most => most,
+            };
+            most.saturating_mul(terms(spec, &over.body).max(1))
+        }
+        _ => {
+            let mut most = 0;
+            expr.operands(&mut |operand| most = most.max(terms(spec, operand)));
+            most
+        }
+    }
 }
 
 /// Refuses numbers beyond 64 bits, lines that cannot be read back, and inputs that are all too large.

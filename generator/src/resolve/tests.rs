@@ -91,7 +91,7 @@ fn each_mistake_names_its_cause() {
         ("n: 1...5", "two dots"),
         ("n: 1..200,000", "a comma inside a number"),
         ("n: 1..10⁵", "`10^5`"),
-        ("n: 1..5; ints(2n, 1..5)", "write `2*`"),
+        ("n: 1..5; ints(2n, 1..5)", "write `2*n`"),
         ("x: 0.5..1", "`real(0..1"),
         ("real(0..0.125, digits: 2)", "more than 2 digits"),
         ("string(3, a-z)", "letters in quotes"),
@@ -100,7 +100,7 @@ fn each_mistake_names_its_cause() {
         ("string(3, \"a..z\")", "\"a-z\""),
         ("string(3, \"a-z)", "never closed"),
         ("string(0..3, \"a\"), 1..2", "must end its line"),
-        ("ints(1..5, 1..5)", "only a string's length"),
+        ("grid(1..5, 2, \"ab\")", "describe it first"),
         (
             "t: 1..5; repeat t { n: 1..5 }; require n < 3",
             "block that has ended",

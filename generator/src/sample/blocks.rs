@@ -13,6 +13,11 @@ use crate::walk::{self, Visitor};
 /// These two are in the units of [`RETRY_WORK`].
 const ATTEMPT_COST: i64 = 100;
 const EARNED_BY_SUCCESS: i64 = 500;
+/// How many terms of quantifiers count as one of those units.
+const STEPS_IN_A_UNIT: i64 = 4;
+/// How many rounds at the end of a repeat with state may be drawn again, and how often.
+const LAST_ROUNDS: u64 = 8;
+const ENDING_ATTEMPTS: u32 = 12;
 /// An inner block soon gives up, because the cause may lie in what was drawn before it.
 const INNER_ATTEMPTS: u32 = 40;
 /// After this many attempts, other families than the recipe's are used.
@@ -28,14 +33,26 @@ impl<'a> Visitor<'a> for Sampler<'a> {
     }
 
     fn item(&mut self, id: ItemId) -> Drawn {
-        kind(&self.spec.items[id]).draw(self, id)?;
+        let kind = kind(&self.spec.items[id]);
+        kind.draw(self, id)?;
+        // Repairing elements knows nothing of a kind's own promises, such as a symmetry.
+        let is_repaired = self.plan.is_intricate && self.plan.items[id].is_repaired();
+        if is_repaired && kind.check(&self.built.upcoming(id)).is_err() {
+            return Err(DeadEnd::Item(id));
+        }
         self.built.pass(id);
         self.statuses[id] = Status::Done;
         Ok(())
     }
 
     fn require(&mut self, index: usize) -> Drawn {
-        match self.eval(&self.spec.requirements[index].condition) {
+        let condition = &self.spec.requirements[index].condition;
+        if let Expr::Across(across) = condition
+            && self.plan.items[self.spec.totals[across.count].over].sorted_afterwards == Some(index)
+        {
+            return Ok(());
+        }
+        match self.eval(condition) {
             None | Some(0) => Err(DeadEnd::Requirement(index)),
             Some(_) => Ok(()),
         }
@@ -53,21 +70,43 @@ impl<'a> Visitor<'a> for Sampler<'a> {
             _ => None,
         };
         let each = self.limit_per_round(id, rounds, !budgets.is_empty());
-        let outcome = (0..rounds).try_for_each(|round| {
-            self.states[id].at.round = round;
-            self.limit = match huge_round {
+        let plan = &self.plan.items[id];
+        let to_sort = plan
+            .sorted_afterwards
+            .map(|rule| (rule, self.built.mark(None)));
+        let order = plan.ascends.then_some(self.choices.0[Order::ID]);
+        order.inspect(|_| self.choices.set(Order::Ascending));
+        let draw = |this: &mut Self, round: u64| {
+            this.states[id].at.round = round;
+            this.limit = match huge_round {
                 Some(huge) if huge == round => limit,
                 Some(_) => SizeLimit { length: 0, ..each },
                 None => each,
             };
             for &(total, most) in budgets.iter().filter(|_| huge_round.is_none()) {
-                let spent = self.built.eval(&Expr::Total(total)).unwrap_or(most);
+                let spent = this.built.eval(&Expr::Total(total)).unwrap_or(most);
                 let share = most.saturating_sub(spent) / i128::from(rounds - round);
-                self.ceilings[total] = Some((spent.saturating_add(share), id));
+                this.ceilings[total] = Some((spent.saturating_add(share), id));
             }
-            self.round(id, body)
-        });
+            this.round(id, body)
+        };
+        let ending = if plan.assignments.is_empty() {
+            rounds
+        } else {
+            rounds.saturating_sub(LAST_ROUNDS)
+        };
+        let mut outcome = (0..ending).try_for_each(|round| draw(self, round));
+        if outcome.is_ok() && ending < rounds {
+            outcome =
+                self.last_rounds(|this| (ending..rounds).try_for_each(|round| draw(this, round)));
+        }
         (self.limit, self.ceilings) = (limit, ceilings);
+        order.inspect(|&order| self.choices.0[Order::ID] = order);
+        if outcome.is_err() && self.plan.is_intricate {
+            self.ask_for_fewer(id, self.states[id].at.left() + 1);
+        } else if let Some((rule, start)) = to_sort {
+            outcome = self.sort_rounds(body, rounds, &start, rule);
+        }
         self.statuses[id..self.plan.items[id].end].fill(Status::Done);
         outcome
     }
@@ -100,6 +139,13 @@ impl<'a> Visitor<'a> for Sampler<'a> {
             self.statuses[id] = Status::Begun;
             let ids = first_id(branch)..first_id(branch + 1);
             outcome = self.retry(&branches[branch as usize], ids, 1);
+            // A branch may leave a `let` where a later condition cannot hold, also by not changing it.
+            let mut assignments = self.plan.items[id].assignments.iter();
+            outcome = outcome.and_then(|()| {
+                assignments
+                    .find_map(|&item| self.conflict(item, Limits::Hard))
+                    .map_or(Ok(()), Err)
+            });
             if outcome.is_ok() {
                 break;
             }
@@ -130,9 +176,17 @@ impl Sampler<'_> {
         let mark = self.built.mark(self.spare_marks.pop());
         let (elements, limit) = (self.elements, self.limit);
         let (mut own_choices, mut attempt) = (None, 0);
+        // The cause may lie in an earlier list, so an inner block leaves work for drawing that again.
+        let is_inner = self.plan.is_intricate && attempts != u32::MAX;
+        let least_work = if is_inner {
+            (self.work_left - RETRY_WORK / 16).max(0)
+        } else {
+            0
+        };
         let outcome = loop {
             self.statuses[ids.clone()].fill(Status::Open);
-            let (work_left, tested) = (self.work_left, self.tested);
+            let (work_left, tested, steps_before) =
+                (self.work_left, self.tested, self.built.env.steps());
             let drawn = self.choose_lengths(steps);
             let Err(dead_end) = drawn.and_then(|()| walk::block(self, steps)) else {
                 self.work_left = (self.work_left + EARNED_BY_SUCCESS).min(RETRY_WORK);
@@ -145,9 +199,10 @@ impl Sampler<'_> {
             // Inner blocks of a failed attempt earn nothing. The cap on the cost lets even the
             // largest input have several attempts.
             let cost = ATTEMPT_COST + (wasted as i64).min(RETRY_WORK / 8);
+            let cost = cost + (self.built.env.steps() - steps_before) as i64 / STEPS_IN_A_UNIT;
             self.work_left = self.work_left.min(work_left) - cost;
             let is_final = matches!(dead_end, DeadEnd::TooLarge | DeadEnd::TooManyVertices);
-            if is_final || attempt == attempts || self.work_left < 0 {
+            if is_final || attempt == attempts || self.work_left < least_work {
                 break Err(dead_end);
             }
             if attempt >= RECIPE_ATTEMPTS {
@@ -161,6 +216,23 @@ impl Sampler<'_> {
             (self.choices, self.limit) = (choices, limit);
         }
         self.spare_marks.push(mark);
+        outcome
+    }
+
+    /// A final value of a `let`, such as an empty stack, can slip out of reach in the last rounds.
+    /// Then only those are drawn again.
+    fn last_rounds(&mut self, draw: impl Fn(&mut Self) -> Drawn) -> Drawn {
+        let (mark, choices, work_left) = (self.built.mark(None), self.choices, self.work_left);
+        let mut outcome = draw(self);
+        for _ in 1..ENDING_ATTEMPTS {
+            if outcome.is_err() {
+                self.built.rewind(&mark);
+                self.choices.set(Operations::Uniform);
+                self.work_left = work_left;
+                outcome = draw(self);
+            }
+        }
+        self.choices = choices;
         outcome
     }
 
@@ -191,6 +263,31 @@ impl Sampler<'_> {
             choices.set(Density::Free);
             choices.set(Split::any(stream));
         }
+        // These meet most conditions between neighbours.
+        let plain = [
+            (Values::Distinct, Order::Drawn),
+            (Values::Least, Order::Drawn),
+            (Values::Greatest, Order::Drawn),
+            (Values::Consecutive, Order::Ascending),
+        ];
+        let plain = plain
+            .get((attempt - RECIPE_ATTEMPTS) as usize)
+            .filter(|_| self.plan.is_intricate);
+        if let Some(&(values, order)) = plain {
+            choices.set(values);
+            choices.set(order);
+            let is_varied = values == Values::Distinct;
+            choices.set(if is_varied {
+                Words::Uniform
+            } else {
+                Words::First
+            });
+            choices.set(if is_varied {
+                GridFamily::Uniform
+            } else {
+                GridFamily::Open
+            });
+        }
         if attempt >= INNER_ATTEMPTS / 2 {
             choices.set(Shape::any(stream));
         }
@@ -200,7 +297,7 @@ impl Sampler<'_> {
         let plan = &self.plan.items[id];
         self.built.number(id, rounds as i64);
         self.statuses[id] = Status::Begun;
-        self.states[id].at = Progress::start(rounds);
+        (self.states[id].at, self.states[id].cursor) = (Progress::start(rounds), None);
         for state in &mut self.states[id + 1..plan.end] {
             (state.column, state.last_pair) = (None, None);
         }
@@ -215,7 +312,29 @@ impl Sampler<'_> {
         if self.spec.is_test_repeat(id) {
             (self.last_numbers, self.last_word) = (None, None);
         }
-        self.retry(body, id + 1..self.plan.items[id].end, INNER_ATTEMPTS)
+        let ids = id + 1..self.plan.items[id].end;
+        if !self.plan.items[id].key_items.is_empty() {
+            let rules = &self.spec.requirements;
+            let is_across = |index: usize| {
+                rules
+                    .get(index)
+                    .is_some_and(|rule| matches!(rule.condition, Expr::Across(_)))
+            };
+            match self.retry(body, ids.clone(), RECIPE_ATTEMPTS) {
+                Ok(()) => return Ok(()),
+                Err(DeadEnd::Requirement(index))
+                    if is_across(index)
+                        && self
+                            .round_by_cursor(id, |this| this.retry(body, ids.clone(), 1))
+                            .is_some() =>
+                {
+                    self.work_left = (self.work_left + EARNED_BY_SUCCESS).min(RETRY_WORK);
+                    return Ok(());
+                }
+                Err(_) => {}
+            }
+        }
+        self.retry(body, ids, INNER_ATTEMPTS)
     }
 
     /// Each total with a budget that a repeat's rounds add to, and the most that it should reach.

@@ -3,8 +3,15 @@
 use super::sampler::{DeadEnd, Drawn, Sampler, TreeState};
 use crate::families::trees::{MarkedTree, Style};
 use crate::graph::Edge;
-use crate::model::{Bounds, Interval, ItemId};
+use crate::model::{Bounds, Domain, Interval, ItemId};
 use crate::stream::Stream;
+
+fn spread_over(domain: &Domain, drawn_in: Bounds, mut values: Vec<i64>) -> Vec<i64> {
+    values
+        .iter_mut()
+        .for_each(|x| *x = domain.in_proportion(*x, drawn_in));
+    values
+}
 
 impl Sampler<'_> {
     /// Pushes the tree that `build` makes from the recipe's style and the number of vertices.
@@ -25,6 +32,19 @@ impl Sampler<'_> {
         Ok(self.limited(id, bounds.ok_or(DeadEnd::Item(id))?))
     }
 
+    /// The members of a column of weights that is a set. They lie within `wanted` if any do.
+    fn weight_domain(&self, id: ItemId, column: usize, wanted: Bounds) -> Drawn<Option<Domain>> {
+        let range = &self.spec.items[id].weights[column];
+        let domain = || {
+            self.built
+                .env
+                .domain(&self.built.value, range)
+                .ok_or(DeadEnd::Item(id))
+        };
+        let domain = range.subset.as_ref().map(|_| domain()).transpose()?;
+        Ok(domain.map(|all| all.within(wanted).unwrap_or(all)))
+    }
+
     /// Draws the weights, except the `first` column if that is given, and pushes the occurrence.
     pub(crate) fn finish_edges(
         &mut self,
@@ -41,6 +61,10 @@ impl Sampler<'_> {
                 self.fill_numbers(&mut column, bounds, false);
                 column
             });
+            let column = match self.weight_domain(id, index, bounds)? {
+                Some(domain) => spread_over(&domain, bounds, column),
+                None => column,
+            };
             let cells = weights[index..].iter_mut().step_by(columns);
             cells.zip(column).for_each(|(cell, weight)| *cell = weight);
         }

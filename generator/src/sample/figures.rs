@@ -19,7 +19,6 @@ impl Sampler<'_> {
     ) -> Drawn {
         let [n] = self.lengths(id)?;
         self.reserve(n.saturating_mul(2))?;
-        self.forget_measures(id);
         let mut points = Vec::new();
         if n > 0 {
             // A point costs far more than a number, so a hopeless spec gets fewer attempts.

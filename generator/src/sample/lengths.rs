@@ -148,6 +148,7 @@ impl Sampler<'_> {
         let own = Bounds::of(self.predict_variable(id)).ok_or(DeadEnd::Item(id))?;
         let share = self.most_for(id, &self.spec.items[id].variable(id));
         let most = share.min(most.unwrap_or(u64::MAX).min(self.limit.length).into());
+        let most = most.min(self.states[id].cap.take().unwrap_or(most));
         let soft = Bounds::new(own.least, own.clamp(most)).interval();
         let unknown = Unknown::Variable(id);
         let length = self

@@ -15,6 +15,7 @@ impl Sampler<'_> {
         letters: &Letters,
     ) -> Drawn {
         self.meet_measures(id, &mut text, letters)?;
+        self.meet_letter_rules(id, &mut text, letters)?;
         self.built.value.add_text(id, text);
         Ok(())
     }
@@ -25,7 +26,6 @@ impl Sampler<'_> {
         text: &mut [u8],
         letters: &Letters,
     ) -> Drawn {
-        self.forget_measures(id);
         let measures = self.plan.items[id].measures.len();
         // One repair can undo another, so they are repeated.
         for _ in 0..measures {

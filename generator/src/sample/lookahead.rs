@@ -30,7 +30,6 @@ impl Sampler<'_> {
     #[inline(never)]
     fn eval_compound(&self, expr: &Expr) -> Option<i128> {
         match expr {
-            Expr::Measure(measure, id) => Some(self.measure(expr, measure, *id)),
             Expr::Binary(op, left, right) => op.apply_lazily(self.eval(left)?, || self.eval(right)),
             _ => self.built.eval(expr),
         }
@@ -49,28 +48,13 @@ impl Sampler<'_> {
         Bounds::of(own.intersect(within))
     }
 
-    fn measure(&self, expr: &Expr, measure: &Measure, id: ItemId) -> i128 {
-        let mut measured = self.measured.borrow_mut();
-        let known = measured.iter().find(|m| (m.0, &m.1) == (id, measure));
-        known.map(|&(.., value)| value).unwrap_or_else(|| {
-            let value = self.built.eval(expr).expect("a measure is always defined");
-            measured.push((id, measure.clone(), value));
-            value
-        })
-    }
-
-    /// Drops the measures of an item that is being drawn again.
-    pub(crate) fn forget_measures(&mut self, id: ItemId) {
-        self.measured.get_mut().retain(|&(item, ..)| item != id);
-    }
-
     /// Bounds on an expression, or `None` if it is certainly undefined.
-    fn predict(&self, expr: &Expr) -> Option<Interval> {
+    pub(super) fn predict(&self, expr: &Expr) -> Option<Interval> {
         Some(match expr {
             Expr::Constant(constant) => Interval::exactly(*constant),
             Expr::Name(id) => self.intervals[*id],
-            Expr::Measure(measure, id) if self.statuses[*id] == Status::Done => {
-                Interval::exactly(self.measure(expr, measure, *id))
+            Expr::Measure(_, id) if self.statuses[*id] == Status::Done => {
+                Interval::exactly(self.built.eval(expr)?)
             }
             Expr::Measure(measure, id) => self.predict_measure(measure, *id)?,
             Expr::Total(index) => {
@@ -88,11 +72,12 @@ impl Sampler<'_> {
                 }
                 (_, left) => combine(*op, left, self.predict(right)?)?,
             },
+            _ => self.predict_intricate(expr)?,
         })
     }
 
     /// Bounds on the values in a range. If it is empty, one of the plan's conditions reports that.
-    fn predict_range(&self, range: &Range, within: Interval) -> Interval {
+    pub(super) fn predict_range(&self, range: &Range, within: Interval) -> Interval {
         let least = self
             .predict(&range.least)
             .map_or(within.least, |end| end.least);
@@ -128,6 +113,7 @@ impl Sampler<'_> {
         };
         Some(match measure {
             Measure::Len => len,
+            Measure::Different => self.spec.different(id, len),
             Measure::Count(_) | Measure::Component { .. } => Interval::new(0, len.greatest),
             Measure::Min | Measure::Max => repeated(measure.fold(), len, element),
             Measure::Sum => {
@@ -191,9 +177,10 @@ impl Sampler<'_> {
     pub(super) fn conflict(&mut self, id: ItemId, limits: Limits) -> Option<DeadEnd> {
         let plan = &self.plan.items[id];
         self.refresh(plan.related.iter().copied(), limits);
-        let mut conditions = plan.conditions.iter().map(|&at| &self.plan.conditions[at]);
-        if let Some(condition) = conditions.find(|condition| self.must_fail(condition)) {
-            return Some(condition.source);
+        let mut conditions = plan.conditions.iter().copied();
+        self.failed = conditions.find(|&at| self.must_fail(&self.plan.conditions[at]));
+        if let Some(failed) = self.failed {
+            return Some(self.plan.conditions[failed].source);
         }
         let room = i128::from(self.limit.room);
         let overflows = |(cost, greatest): &(Expr, i128)| {
@@ -248,7 +235,7 @@ impl Sampler<'_> {
 }
 
 /// As [`Interval::apply`], but `None` if undefined, and tighter for remainders.
-fn combine(op: Op, left: Interval, right: Interval) -> Option<Interval> {
+pub(super) fn combine(op: Op, left: Interval, right: Interval) -> Option<Interval> {
     if left.is_single() && right.is_single() {
         return op.apply(left.least, right.least).map(Interval::exactly);
     }

@@ -18,13 +18,21 @@ impl Sampler<'_> {
         let [rows, columns] = self.lengths(id)?;
         self.reserve(if columns == 0 { rows } else { 0 })?;
         let bounds = match square.diagonal {
+            Some(only)
+                if rows == 1 && self.spec.items[id].range.iter().any(|r| r.subset.is_some()) =>
+            {
+                self.built.value.add_numbers(id, vec![only]);
+                return Ok(());
+            }
             Some(only) if rows == 1 => Some(Bounds::new(only, only)),
             _ => bounds,
         };
         self.numbers(id, rows.saturating_mul(columns), bounds)?;
         let (columns, path) = (columns as usize, self.choices.get().unwrap_or(Cells::Rows));
         let cells = self.built.value.numbers_mut(id, self.built.env.next(id));
-        path.arrange(cells, columns);
+        if !self.plan.items[id].is_repaired() {
+            path.arrange(cells, columns);
+        }
         if cells.is_empty() || !square.symmetric && square.diagonal.is_none() {
             return Ok(());
         }

@@ -9,8 +9,10 @@
 
 mod blocks;
 mod edges;
+mod elements;
 mod figures;
 mod fixing;
+mod intricate;
 mod lengths;
 mod letters;
 mod lookahead;
@@ -19,6 +21,8 @@ mod nearest;
 mod numbers;
 mod pairs;
 pub(crate) mod plan;
+mod predict;
+mod rounds;
 pub(crate) mod sampler;
 mod scalars;
 #[cfg(test)]
@@ -102,14 +106,16 @@ fn explain(spec: &Spec, recipe: &Recipe, dead_end: DeadEnd) -> String {
         DeadEnd::TooManyVertices => {
             return format!("the graph would pass the limit of {MOST_VERTICES} vertices");
         }
+        DeadEnd::Requirement(index) if let Some(rule) = spec.requirements.get(index) => {
+            (format!("`{}` never held", rule.text), &rule.span)
+        }
+        DeadEnd::Requirement(_) => {
+            return "found no legal input: a list cannot be sorted within its ranges".into();
+        }
         DeadEnd::Item(id) => {
             let span = &spec.items[id].span;
             let typed = spec.source[span.clone()].lines().next().unwrap_or_default();
             (format!("nothing fits `{typed}`"), span)
-        }
-        DeadEnd::Requirement(index) => {
-            let rule = &spec.requirements[index];
-            (format!("`{}` never held", rule.text), &rule.span)
         }
     };
     let line = 1 + spec.source[..span.start].matches('\n').count();

@@ -1,6 +1,7 @@
 //! Finds the nearest value that lookahead allows, by halving intervals and dropping those that it
 //! rules out.
 
+use super::elements::miss;
 use super::lookahead::Limits;
 use super::sampler::{DeadEnd, Drawn, Sampler, Status};
 use crate::model::{Interval, ItemId};
@@ -61,6 +62,9 @@ impl Sampler<'_> {
         if self.allows(unknown, near, limits) {
             return Some(near);
         }
+        if let Some(found) = self.step_by_miss(unknown, [near, far], limits) {
+            return Some(found);
+        }
         let mut pending = vec![among];
         for _ in 0..MOST_TRIES {
             let part = pending.pop()?;
@@ -79,6 +83,26 @@ impl Sampler<'_> {
             pending.extend(halves);
         }
         self.allows(unknown, far, limits).then_some(far)
+    }
+
+    /// A comparison that has just missed by d at `near` most often first holds d further on.
+    /// Trying that saves a search in each round of a repeat that has state.
+    fn step_by_miss(
+        &mut self,
+        unknown: Unknown,
+        [near, far]: [i128; 2],
+        limits: Limits,
+    ) -> Option<i128> {
+        let failed = &self.plan.conditions[self.failed.filter(|_| self.plan.is_intricate)?];
+        let missed = miss(&failed.expr, |part| self.predict(part))
+            .filter(|&d| 0 < d && d as u128 <= near.abs_diff(far))?;
+        let (found, before) = (
+            near + missed * (far - near).signum(),
+            near + (missed - 1) * (far - near).signum(),
+        );
+        let skipped = Interval::new(near.min(before), near.max(before));
+        (self.refute(unknown, skipped, limits).is_some() && self.allows(unknown, found, limits))
+            .then_some(found)
     }
 
     /// The least and the greatest value within the soft limits.

@@ -1,5 +1,6 @@
 //! Draws lists of numbers, and makes them meet conditions on their sum, least and greatest.
 
+use super::elements::Domains;
 use super::lookahead::Limits;
 use super::nearest::{End, Unknown};
 use super::sampler::{DeadEnd, Drawn, Sampler};
@@ -12,7 +13,7 @@ impl Sampler<'_> {
     pub(crate) fn numbers(&mut self, id: ItemId, len: u64, bounds: Option<Bounds>) -> Drawn {
         let item = &self.spec.items[id];
         let mut values = vec![0; self.reserve(len)?];
-        self.forget_measures(id);
+        let mut domains = None;
         if len > 0 {
             let mut bounds = bounds.ok_or(DeadEnd::Item(id))?;
             bounds.least = self.allowed_end(id, Measure::Min, bounds)?;
@@ -21,18 +22,47 @@ impl Sampler<'_> {
             if bounds.width() < least_width {
                 return Err(DeadEnd::Item(id));
             }
+            if self.plan.is_intricate {
+                bounds = domains
+                    .insert(self.domains(id, values.len(), bounds)?)
+                    .ends();
+            }
             let mut wanted = self.limited(id, bounds);
             if wanted.width() < least_width {
                 wanted = bounds.near_zero(least_width);
             }
-            self.fill_numbers(&mut values, wanted, item.distinct);
+            let has_gaps = item.index.is_some() || item.range.iter().any(|r| r.subset.is_some());
+            match domains.as_ref().filter(|_| has_gaps) {
+                Some(domains) => {
+                    self.fill_members(id, &mut values, domains);
+                    self.repair_members(id, &mut values, domains)?;
+                }
+                None => self.fill_numbers(&mut values, wanted, item.distinct),
+            }
             self.meet_extremes(id, &mut values, bounds)?;
             self.meet_sum(id, &mut values, bounds)?;
+            if let Some(domains) = domains.as_ref().filter(|_| has_gaps) {
+                self.repair_members(id, &mut values, domains)?;
+            }
         }
-        if item.sorted {
+        if item.sorted && item.index.is_none() {
             values.sort_unstable();
         }
+        if let Some(domains) = domains {
+            self.meet_element_rules(id, &mut values, &domains)?;
+        }
         self.built.value.add_numbers(id, values);
+        Ok(())
+    }
+
+    fn repair_members(&mut self, id: ItemId, values: &mut [i64], domains: &Domains) -> Drawn {
+        if domains
+            .repair(values, self.spec.items[id].distinct)
+            .is_none()
+        {
+            self.ask_for_fewer(id, values.len() as u64 / 2);
+            return Err(DeadEnd::Item(id));
+        }
         Ok(())
     }
 

@@ -6,7 +6,7 @@ use std::convert::Infallible;
 
 use super::pairs::Pairing;
 use crate::families::ChoiceSet;
-use crate::model::{Expr, IndexedBy, Interval, ItemId, Meaning, Measure, Op, Spec, Step};
+use crate::model::{Expr, IndexedBy, Interval, ItemId, Meaning, Measure, Op, Spec, Step, Storage};
 use crate::walk::{self, Visitor};
 
 /// An integer that bounds repeated numbers, as `n` does in `repeat q { u: 1..n }`, counts as a size
@@ -30,6 +30,10 @@ pub(crate) struct Plan {
     pub(crate) uses: ChoiceSet,
     pub(super) conditions: Vec<Condition>,
     pub(crate) items: Vec<ItemPlan>,
+    /// The spec has sets, state, or conditions on elements or between rounds.
+    pub(super) is_intricate: bool,
+    /// The variables of the spec's quantifiers, and of those in `ItemPlan::element_rules`.
+    pub(super) locals: usize,
 }
 
 /// A requirement, or a constraint of an item, that does not always hold.
@@ -73,6 +77,16 @@ pub(crate) struct ItemPlan {
     pub(super) totals_within: Vec<usize>,
     /// For a repeat: its rounds have sizes of their own.
     pub(super) holds_sizes: bool,
+    /// For a repeat or an either: the computed items within it on which a later condition depends.
+    pub(super) assignments: Vec<ItemId>,
+    /// For a list: the conditions on its elements, each with its requirement.
+    pub(super) element_rules: Vec<(Expr, usize)>,
+    /// For a repeat whose rounds are distinct: the items that a cursor counts through.
+    pub(super) key_items: Vec<ItemId>,
+    /// For a repeat: the requirement that sorting its finished rounds meets.
+    pub(super) sorted_afterwards: Option<usize>,
+    /// For a repeat: its rounds must be sorted, and must be drawn so.
+    pub(super) ascends: bool,
 }
 
 impl Plan {
@@ -81,12 +95,14 @@ impl Plan {
         plan.items.resize(spec.items.len(), ItemPlan::default());
         plan.find_sizes(spec);
         plan.find_pointers(spec);
+        plan.find_intricate(spec);
         let (path, found) = (Vec::new(), &mut plan.conditions);
         let Ok(()) = walk::block(&mut Conditions { spec, path, found }, &spec.root);
 
         let mut related = Vec::from_iter(spec.items.iter().map(|i| dependencies(spec, i.inputs())));
         plan.link_conditions(spec, &mut related);
         plan.link_budgets_and_costs(spec, &mut related);
+        plan.find_assignments(spec);
         for (id, (own, related)) in plan.items.iter_mut().zip(related).enumerate() {
             let is_variable = |&other: &ItemId| spec.items[other].variable_range().is_some();
             own.related =
@@ -299,13 +315,19 @@ fn dependencies<'a>(spec: &'a Spec, of: impl IntoIterator<Item = &'a Expr>) -> B
         (BTreeSet::new(), BTreeSet::new(), Vec::from_iter(of));
     while let Some(expr) = pending.pop() {
         expr.leaves(&mut |leaf| match *leaf {
-            Expr::Name(id) | Expr::Measure(_, id) if found.insert(id) => {
-                pending.extend(spec.items[id].inputs())
+            Expr::Name(_) | Expr::Measure(..) | Expr::Element(_) => {
+                let new = leaf.items().into_iter().filter(|&id| found.insert(id));
+                pending.extend(new.flat_map(|id| spec.items[id].inputs()))
             }
             Expr::Total(index) if totals.insert(index) => {
                 let total = &spec.totals[index];
                 pending.extend(spec.spanned(total).flat_map(|id| &spec.items[id].lengths));
                 pending.push(&total.term);
+                // Whether an assignment happens matters, even if what it adds is a constant.
+                if spec.items[total.after].storage == Storage::Computed && found.insert(total.after)
+                {
+                    pending.extend(spec.items[total.after].inputs());
+                }
             }
             _ => {}
         });

@@ -1,11 +1,13 @@
 //! The state of drawing one input. The kinds of item draw through its methods.
 
-use std::cell::{OnceCell, RefCell};
+use std::cell::{Cell, OnceCell, RefCell};
 
+use super::elements::Draft;
 use super::plan::Plan;
+use super::rounds::Cursor;
 use crate::families::{Choices, Progress, Targets};
 use crate::graph::{Edge, RootedTree};
-use crate::model::{Bounds, Builder, Env, Interval, ItemId, MOST_ELEMENTS, Measure, Spec};
+use crate::model::{Bounds, Builder, Env, Interval, ItemId, MOST_ELEMENTS, Spec};
 use crate::recipe::{Recipe, Size};
 use crate::stream::Stream;
 
@@ -40,6 +42,10 @@ pub(crate) struct ItemState {
     pub(super) last_pair: Option<[i64; 2]>,
     /// For the second number of a pair, the value that was chosen along with the first.
     pub(super) target: Option<i64>,
+    /// For a size, what it should not pass in the next attempt.
+    pub(super) cap: Option<i128>,
+    /// For a repeat whose rounds are distinct, how far the search for free keys has got.
+    pub(super) cursor: Option<Cursor>,
     pub(crate) tree: TreeState,
 }
 
@@ -92,8 +98,16 @@ pub(crate) struct Sampler<'a> {
     pub(crate) states: Vec<ItemState>,
     /// For each total, what it should stay within during the current round, and of which repeat.
     pub(super) ceilings: Vec<Option<(i128, ItemId)>>,
-    /// The measures of finished items. Each costs O(n), and a repeat may ask in every round.
-    pub(super) measured: RefCell<Vec<(ItemId, Measure, i128)>>,
+    /// The value of each variable of a quantifier, while lookahead has fixed it.
+    pub(super) locals: Vec<Cell<Option<i128>>>,
+    /// The list whose elements are being repaired.
+    pub(super) draft: Option<Draft>,
+    /// The cursor that gives the current round its key.
+    pub(super) cursor: Option<Cursor>,
+    /// The condition that lookahead last found false, by its index in the plan.
+    pub(super) failed: Option<usize>,
+    /// Past this many steps, lookahead no longer evaluates quantifiers term by term.
+    pub(super) step_limit: u64,
     /// A measure of the item being drawn, by its index in the plan, and the values being tried.
     pub(super) tried_measure: Option<(ItemId, usize, Interval)>,
     /// The latest array and word of this test, for the choice `second`.
@@ -127,7 +141,11 @@ impl<'a> Sampler<'a> {
             intervals: vec![Interval::ANY; spec.items.len()],
             states: spec.ids().map(|_| ItemState::default()).collect(),
             ceilings: vec![None; spec.totals.len()],
-            measured: RefCell::default(),
+            locals: vec![Cell::new(None); plan.locals],
+            draft: None,
+            cursor: None,
+            failed: None,
+            step_limit: 0,
             tried_measure: None,
             last_numbers: None,
             last_word: None,
@@ -147,8 +165,22 @@ impl<'a> Sampler<'a> {
         }
     }
 
+    /// After a dead end, asks the next attempt for an item that is shorter by so many. That mends
+    /// a length of the wrong parity, or one for which there are too few keys.
+    pub(super) fn ask_for_fewer(&mut self, id: ItemId, fewer: u64) {
+        let item = &self.spec.items[id];
+        let lengths = item
+            .lengths
+            .iter()
+            .chain(item.word_range().and_then(|len| len.exact()));
+        let size = lengths.flat_map(|len| len.items()).max().unwrap_or(id);
+        let cap = self.intervals[size].least.saturating_sub(fewer.into());
+        self.states[size].cap =
+            Some(cap).filter(|&cap| cap >= self.spec.items[size].interval.least);
+    }
+
     /// Gives a variable its value, before it is written.
-    pub(super) fn assign(&mut self, id: ItemId, value: i128) {
+    pub(crate) fn assign(&mut self, id: ItemId, value: i128) {
         (self.statuses[id], self.intervals[id]) = (Status::Begun, Interval::exactly(value));
     }
 }

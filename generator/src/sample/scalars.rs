@@ -5,14 +5,20 @@ use super::nearest::Unknown;
 use super::pairs::Pairing;
 use super::sampler::{DeadEnd, Drawn, Sampler, Status};
 use crate::families::{Numbers, Order, Progress, Queries, Ranges, Second, Targets, Values};
-use crate::model::{Bounds, Expr, ItemId, Meaning, Range};
+use crate::model::{Bounds, Domain, Expr, ItemId, Meaning, Range};
+
+/// How many terms of quantifiers the search for one number may evaluate.
+const STEPS_FOR_A_NUMBER: u64 = 6_000_000;
 
 impl Sampler<'_> {
     /// Decides a single number, or the length of a word.
     pub(crate) fn variable(&mut self, id: ItemId, range: &Range) -> Drawn<i64> {
         let item = &self.spec.items[id];
         let bounds = self.bounds(range, item.interval).ok_or(DeadEnd::Item(id))?;
+        self.step_limit = self.built.env.steps() + STEPS_FOR_A_NUMBER;
+        let next = self.by_cursor(id, bounds).transpose()?;
         let value = match self.statuses[id] {
+            _ if let Some(next) = next => next,
             Status::Begun => self.intervals[id].least,
             _ if self.plan.items[id].is_size => self.choose_length(id)?,
             _ if item.is_number() => self.choose_number(id, bounds)?,
@@ -31,7 +37,20 @@ impl Sampler<'_> {
             .target
             .take()
             .or_else(|| self.aim(id, wanted));
-        let mut target = bounds.clamp(aimed.unwrap_or_else(|| self.draw_in_pattern(id, wanted)));
+        let drawn = match (aimed, &self.spec.items[id].range) {
+            (_, Some(range)) if range.subset.is_some() => {
+                let all =
+                    Domain::of(range, bounds, |end| self.eval(end)).ok_or(DeadEnd::Item(id))?;
+                let part = all.within(wanted).unwrap_or(all);
+                match aimed {
+                    Some(aimed) => part.clamp(aimed),
+                    None => part.member(self.draw_in_pattern(id, part.without_gaps())),
+                }
+            }
+            (Some(aimed), _) => aimed,
+            (None, _) => self.draw_in_pattern(id, wanted),
+        };
+        let mut target = bounds.clamp(drawn);
         let share = bounds.clamp(self.most_for(id, &Expr::Name(id)));
         if target > share {
             target = self.draw_alone(id, Bounds::new(bounds.least, share));

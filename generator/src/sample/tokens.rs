@@ -41,13 +41,11 @@ impl Sampler<'_> {
 
     /// Gives a number, or the length of a word, this value. False if a condition then cannot hold.
     pub(crate) fn settle(&mut self, id: ItemId, value: i64) -> bool {
-        self.forget_measures(id);
         self.allows(Unknown::Variable(id), value.into(), Limits::Hard)
     }
 
     /// As [`Sampler::settle`], but also false if the value passes the recipe's size.
     pub(crate) fn settle_within_size(&mut self, id: ItemId, value: i64) -> bool {
-        self.forget_measures(id);
         let is_small = i128::from(value) <= self.limit.length.into();
         (is_small || !self.plan.items[id].is_size)
             && self.allows(Unknown::Variable(id), value.into(), Limits::Soft)

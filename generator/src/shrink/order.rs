@@ -23,7 +23,9 @@ impl Complexity {
                 if !item.is_big() {
                     magnitudes += u128::from(ranks(value.all_text(id), alphabet).sum::<u64>());
                 }
-            } else if !matches!(item.meaning, Meaning::Vertex { .. } | Meaning::Edge { .. }) {
+            } else if item.storage != Storage::Computed
+                && !matches!(item.meaning, Meaning::Vertex { .. } | Meaning::Edge { .. })
+            {
                 let numbers = value.all_numbers(id).iter();
                 magnitudes += numbers.map(|&x| u128::from(magnitude(x))).sum::<u128>();
             }

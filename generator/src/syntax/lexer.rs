@@ -21,6 +21,10 @@ pub(super) enum Token<'a> {
     Close,
     OpenBlock,
     CloseBlock,
+    OpenIndex,
+    CloseIndex,
+    /// `=`, or with an operator, `+=`.
+    Assign(Option<Op>),
     /// A `;`, or a line break outside brackets.
     Break,
     End,
@@ -34,6 +38,8 @@ const fn relation(op: Op, swapped: bool) -> Token<'static> {
 const SIGNS: &[(&[&str], Token)] = &[
     (&["..=", ".."], Token::Dots),
     (&["**", "^"], Token::Operator(Op::Power)),
+    (&["+="], Token::Assign(Some(Op::Add))),
+    (&["-="], Token::Assign(Some(Op::Subtract))),
     (&["+"], Token::Operator(Op::Add)),
     (&["-", "−", "–", "—"], Token::Operator(Op::Subtract)),
     (&["*", "×", "·", "⋅"], Token::Operator(Op::Multiply)),
@@ -48,6 +54,10 @@ const SIGNS: &[(&[&str], Token)] = &[
     (&["<"], relation(Op::Less, false)),
     (&[">"], relation(Op::Less, true)),
     (&["!"], Token::Not),
+    (&["="], Token::Assign(None)),
+    (&["∈"], Token::Name("in")),
+    (&["["], Token::OpenIndex),
+    (&["]"], Token::CloseIndex),
     (&[":"], Token::Colon),
     (&[","], Token::Comma),
     (&["("], Token::Open),
@@ -65,10 +75,6 @@ const FOREIGN: &[(&[&str], &str)] = &[
         "a comment starts with `#`, and `/` already rounds down",
     ),
     (&["<<"], "write a power of two as `2^k`"),
-    (
-        &["[", "]"],
-        "write a range as `1..n`, and an array as `ints(n, 1..1e9)`; an element has no index",
-    ),
     (&["\\n"], "end a line with `;`"),
     (&["\0"], "the text seems to be UTF-16; save it as UTF-8"),
     (
@@ -83,7 +89,7 @@ const LINE_ENDS: [char; 2] = ['\n', '\r'];
 /// The tokens of `source`, of which the last is [`Token::End`].
 pub(super) fn tokens(source: &str) -> Parsed<Vec<(Token<'_>, Span)>> {
     let mut tokens: Vec<(Token, Span)> = Vec::new();
-    let mut brackets = 0usize;
+    let (mut brackets, mut in_set) = (0usize, false);
     let mut at = 0;
     while let Some(first) = source[at..].chars().next() {
         let rest = &source[at..];
@@ -95,8 +101,14 @@ pub(super) fn tokens(source: &str) -> Parsed<Vec<(Token<'_>, Span)>> {
         } else {
             let (token, len) = token(source, at, first)?;
             match token {
-                Token::Open => brackets += 1,
-                Token::Close => brackets = brackets.saturating_sub(1),
+                Token::Open | Token::OpenIndex => brackets += 1,
+                Token::Close | Token::CloseIndex => brackets = brackets.saturating_sub(1),
+                Token::OpenBlock if !in_set && starts_set(&tokens) => {
+                    (brackets, in_set) = (brackets + 1, true)
+                }
+                Token::CloseBlock if in_set => {
+                    (brackets, in_set) = (brackets.saturating_sub(1), false)
+                }
                 Token::Number(_) => refuse_thousands(source, at..at + len, brackets)?,
                 _ => {}
             }
@@ -108,6 +120,17 @@ pub(super) fn tokens(source: &str) -> Parsed<Vec<(Token<'_>, Span)>> {
     let end = last.map_or(0, |(_, span)| span.end);
     tokens.push((Token::End, end..end));
     Ok(tokens)
+}
+
+/// Whether a `{` after these tokens can only open a set, and not a block.
+fn starts_set(before: &[(Token, Span)]) -> bool {
+    match before {
+        [.., (Token::Colon | Token::Comma | Token::Open, _)] => true,
+        [.., (operand, _), (Token::Name("in"), _)] => {
+            matches!(operand, Token::Name(_) | Token::Close | Token::CloseIndex)
+        }
+        _ => false,
+    }
 }
 
 /// The token at `at`, and its length.
@@ -143,9 +166,8 @@ fn token(source: &str, at: usize, first: char) -> Parsed<(Token<'_>, usize)> {
     let span = at..at + first.len_utf8();
     let cause = format!("unexpected `{}`", first.escape_debug());
     let help = match first {
-        '=' => "name an item with `n: 1..10`, and compare with `==`",
         '.' => "a range has two dots, as in `1..n`, and a real starts with a digit",
-        '|' => "the length of a word is `len(s)`",
+        '|' => "the length of a word is `len(s)`, and the absolute value of a number is `abs(x)`",
         _ => return fail(&span, cause),
     };
     fail_with(&span, cause, help)
@@ -189,7 +211,12 @@ fn number(rest: &str, at: usize) -> Parsed<(Token<'_>, usize)> {
         .unwrap_or(mantissa);
     let span = at..at + len;
     if rest[len..].starts_with(|c: char| c.is_alphabetic() || c == '(') {
-        let help = format!("to multiply, write `{}*`", &rest[..len]);
+        let factor = rest[len..].split(|c: char| !c.is_alphanumeric()).next();
+        let factor = factor.filter(|name| !name.is_empty()).unwrap_or("(...)");
+        let help = match factor.strip_prefix(['x', 'X']) {
+            Some("10") => format!("to multiply, write `{}*10`", &rest[..len]),
+            _ => format!("to multiply, write `{}*{factor}`", &rest[..len]),
+        };
         return fail_with(&span, "a number runs into what follows it", help);
     }
     let places = rest[point..mantissa].replace(['_', '.'], "").len() as i32;

@@ -1,6 +1,7 @@
 //! The text of a spec, parsed into a tree that knows nothing yet of names or kinds of item.
 
 mod error;
+mod expression;
 mod lexer;
 mod parser;
 mod pasted;
@@ -23,6 +24,10 @@ pub(crate) enum Statement<'a> {
         blocks: Vec<Vec<Statement<'a>>>,
     },
     Require(Node<'a>),
+    Let(Word<'a>, Node<'a>),
+    /// `size = size + 1`. `size += 1` is parsed as that too.
+    Assign(Word<'a>, Node<'a>),
+    Group(Word<'a>, Vec<Statement<'a>>),
 }
 
 /// An item or an argument, with the `name:` before it.
@@ -59,9 +64,13 @@ impl<'a> Form<'a> {
         match self {
             Form::Number(_) | Form::Name(_) | Form::Text(_) => Vec::new(),
             Form::Negate(inner) | Form::Not(inner) => vec![inner],
-            Form::Range(left, right) | Form::Binary(_, left, right) => vec![left, right],
+            Form::Range(left, right)
+            | Form::Binary(_, left, right)
+            | Form::Index(left, right)
+            | Form::In(left, right)
+            | Form::Each(left, right) => vec![left, right],
             Form::Call(_, arguments) => arguments.iter().map(|argument| &argument.node).collect(),
-            Form::Chain(operands, _) => operands.iter().collect(),
+            Form::Chain(operands, _) | Form::Set(operands) => operands.iter().collect(),
         }
     }
 }
@@ -80,6 +89,14 @@ pub(crate) enum Form<'a> {
     Binary(Op, Box<Node<'a>>, Box<Node<'a>>),
     /// `a < b <= c`: one more operand than relations.
     Chain(Vec<Node<'a>>, Vec<Relation>),
+    /// `{1, 2, 5..9}`.
+    Set(Vec<Node<'a>>),
+    /// `a[i]`.
+    Index(Box<Node<'a>>, Box<Node<'a>>),
+    /// `i in 1..n`.
+    In(Box<Node<'a>>, Box<Node<'a>>),
+    /// `i in 1..n: a[i] > 0`, as an argument. The first part is a [`Form::In`].
+    Each(Box<Node<'a>>, Box<Node<'a>>),
 }
 
 /// A comparison. `a > b` is `a < b` swapped.

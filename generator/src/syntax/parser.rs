@@ -1,5 +1,6 @@
-//! Recursive descent over the tokens, with bounded depth. An item is parsed as an expression.
+//! Parses statements and blocks, by recursive descent with bounded depth.
 
+use super::expression::Binding;
 use super::lexer::{Token, tokens};
 use super::{Form, Named, Node, Parsed, SpecError, Statement, Word, fail, fail_with, nearest};
 use crate::model::{Op, Span};
@@ -8,8 +9,8 @@ use crate::model::{Op, Span};
 const MOST_KIB: usize = 64;
 /// The deepest nesting of blocks.
 const MOST_BLOCK_DEPTH: usize = 16;
-/// The deepest nesting of brackets and operators. `a + b + c` is two deep.
-const MOST_DEPTH: usize = 64;
+
+const ASSIGN_HELP: &str = "name an item with `n: 1..10`, and compare with `==`";
 
 pub(crate) fn parse(source: &str) -> Parsed<Vec<Statement<'_>>> {
     if source.len() > MOST_KIB * 1024 {
@@ -30,36 +31,24 @@ pub(crate) fn parse(source: &str) -> Parsed<Vec<Statement<'_>>> {
     }
 }
 
-/// How tightly operators bind, loosest first.
-#[derive(Clone, Copy, PartialEq, PartialOrd)]
-enum Binding {
-    Range,
-    Or,
-    And,
-    Comparison,
-    Sum,
-    Product,
-    Power,
-}
-
-struct Parser<'a> {
+pub(super) struct Parser<'a> {
     source: &'a str,
-    tokens: Vec<(Token<'a>, Span)>,
-    at: usize,
+    pub(super) tokens: Vec<(Token<'a>, Span)>,
+    pub(super) at: usize,
     /// Expressions being parsed, one within another.
-    nesting: usize,
+    pub(super) nesting: usize,
 }
 
 impl<'a> Parser<'a> {
-    fn peek(&self) -> Token<'a> {
+    pub(super) fn peek(&self) -> Token<'a> {
         self.tokens[self.at].0
     }
 
-    fn span(&self) -> Span {
+    pub(super) fn span(&self) -> Span {
         self.tokens[self.at].1.clone()
     }
 
-    fn take(&mut self, token: Token) -> bool {
+    pub(super) fn take(&mut self, token: Token) -> bool {
         let found = self.peek() == token;
         self.at += usize::from(found);
         found
@@ -75,13 +64,17 @@ impl<'a> Parser<'a> {
         self.take(token)
     }
 
-    fn expected(&self, what: &str) -> SpecError {
+    pub(super) fn expected(&self, what: &str) -> SpecError {
         let found = match self.peek() {
             Token::End => "the end of the spec".to_owned(),
             Token::Break => "the end of the line".to_owned(),
             _ => format!("`{}`", &self.source[self.span()]),
         };
-        SpecError::new(&self.span(), format!("expected {what}, found {found}"))
+        let error = SpecError::new(&self.span(), format!("expected {what}, found {found}"));
+        match self.peek() {
+            Token::Assign(_) => error.help(ASSIGN_HELP),
+            _ => error,
+        }
     }
 
     fn statements(&mut self, depth: usize) -> Parsed<Vec<Statement<'a>>> {
@@ -93,7 +86,7 @@ impl<'a> Parser<'a> {
             }
             let start = self.at;
             let statement = self.statement(depth)?;
-            let closed = matches!(statement, Statement::Blocks { .. });
+            let closed = matches!(statement, Statement::Blocks { .. } | Statement::Group(..));
             if !closed && !matches!(self.peek(), Token::Break | Token::End | Token::CloseBlock) {
                 return Err(self.unfinished(start));
             }
@@ -111,6 +104,15 @@ impl<'a> Parser<'a> {
             Token::OpenBlock | Token::Name("lines" | "times")
         );
         match *first {
+            _ if matches!(self.peek(), Token::Assign(_)) => error,
+            Token::Name("for" | "while") => error
+                .help("to repeat lines, write `repeat n { ... }` or `repeat i in 1..n { ... }`"),
+            Token::Name("if") => error.help(
+                "write `either { require CONDITION; ... } or { require not (CONDITION); ... }`",
+            ),
+            Token::Name(name) if self.peek() == Token::Colon => error.help(format!(
+                "an item's name is one word; for a list, write `{name}: ints(n, 1..1e9)`"
+            )),
             _ if repeats && !matches!(*first, Token::Name(name) if is_misspelt(name)) => {
                 error.help("to repeat lines, write `repeat n { ... }`")
             }
@@ -130,9 +132,20 @@ impl<'a> Parser<'a> {
         if self.take(Token::Require) {
             return Ok(Statement::Require(self.expression(Binding::Or)?));
         }
+        if let Some(statement) = self.assignment()? {
+            return Ok(statement);
+        }
+        if let Some(name) = self.group_name() {
+            return Ok(Statement::Group(name, self.block(depth)?));
+        }
         let name = self.name();
         let mut span = self.span();
         let (count, blocks) = if self.take(Token::Repeat) {
+            if self.peek() == Token::OpenBlock {
+                let help = "write `repeat q { ... }`; if the input has no count, \
+                            give its range: `repeat 1..100 { ... }`";
+                return fail_with(&span, "this repeat has no count", help);
+            }
             let count = self.expression(Binding::Range)?;
             span.end = count.span.end;
             (Some(count), vec![self.block(depth)?])
@@ -162,6 +175,60 @@ impl<'a> Parser<'a> {
         })
     }
 
+    /// `let size = 0` or `size = size + 1`, if that comes next.
+    fn assignment(&mut self) -> Parsed<Option<Statement<'a>>> {
+        let is_let = self.peek() == Token::Name("let")
+            && matches!(self.tokens[self.at + 1].0, Token::Name(_));
+        let (name, op) = match &self.tokens[self.at + usize::from(is_let)..] {
+            [(Token::Name(text), span), (Token::Assign(op), _), ..] if !is_let || op.is_none() => {
+                let span = span.clone();
+                (Word { text, span }, *op)
+            }
+            _ if is_let => {
+                let help = "write it like `let size = 0`";
+                return fail_with(&self.span(), "this `let` has no `=`", help);
+            }
+            _ => return Ok(None),
+        };
+        self.at += 2 + usize::from(is_let);
+        let mut value = self.expression(Binding::Range)?;
+        if let Some(op) = op {
+            let old = Node {
+                form: Form::Name(name.text),
+                span: name.span.clone(),
+                depth: 0,
+            };
+            value = self.node(old.span.start, Form::Binary(op, old.into(), value.into()))?;
+        }
+        Ok(Some(match is_let {
+            true => Statement::Let(name, value),
+            false => Statement::Assign(name, value),
+        }))
+    }
+
+    /// Takes `group NAME`, if that comes next. A name may be in quotes, or look like `sub-1`.
+    fn group_name(&mut self) -> Option<Word<'a>> {
+        let [(Token::Name("group"), _), rest @ ..] = &self.tokens[self.at..] else {
+            return None;
+        };
+        let is_part = |token: &Token| {
+            matches!(
+                token,
+                Token::Name(_) | Token::Number(_) | Token::Text(_) | Token::Operator(Op::Subtract)
+            )
+        };
+        let parts = rest.iter().take_while(|(token, _)| is_part(token)).count();
+        let opens = rest[parts..].iter().find(|next| next.0 != Token::Break)?;
+        let span = rest[0].1.start..rest[parts.checked_sub(1)?].1.end;
+        let text = match rest[..parts] {
+            _ if opens.0 != Token::OpenBlock => return None,
+            [(Token::Text(text), _)] => text,
+            _ => &self.source[span.clone()],
+        };
+        self.at += 1 + parts;
+        Some(Word { text, span })
+    }
+
     fn block(&mut self, depth: usize) -> Parsed<Vec<Statement<'a>>> {
         if !self.take_after_breaks(Token::OpenBlock) {
             let help = "a block looks like `repeat q { l: 1..n, r: l..n }`";
@@ -189,128 +256,8 @@ impl<'a> Parser<'a> {
         Some(Word { text, span })
     }
 
-    fn named(&mut self) -> Parsed<Named<'a>> {
+    pub(super) fn named(&mut self) -> Parsed<Named<'a>> {
         let (name, node) = (self.name(), self.expression(Binding::Range)?);
         Ok(Named { name, node })
     }
-
-    /// An expression with no operator looser than `loosest`.
-    fn expression(&mut self, loosest: Binding) -> Parsed<Node<'a>> {
-        self.nesting += 1;
-        check_depth(self.nesting, &self.span())?;
-        let start = self.span().start;
-        let mut left = self.operand()?;
-        loop {
-            let token = self.peek();
-            // The right side binds tighter, except that powers group from the right.
-            let (binding, right_side) = match token {
-                Token::Dots => (Binding::Range, Binding::Or),
-                Token::Operator(Op::Or) => (Binding::Or, Binding::And),
-                Token::Operator(Op::And) => (Binding::And, Binding::Comparison),
-                Token::Relation(_) => (Binding::Comparison, Binding::Sum),
-                Token::Operator(Op::Add | Op::Subtract) => (Binding::Sum, Binding::Product),
-                Token::Operator(Op::Power) => (Binding::Power, Binding::Power),
-                Token::Operator(_) => (Binding::Product, Binding::Power),
-                _ => break,
-            };
-            if binding < loosest {
-                break;
-            }
-            let form = if binding == Binding::Comparison {
-                self.chain(left)?
-            } else {
-                self.at += 1;
-                let (left, right) = (Box::new(left), Box::new(self.expression(right_side)?));
-                match token {
-                    Token::Operator(op) => Form::Binary(op, left, right),
-                    _ => Form::Range(left, right),
-                }
-            };
-            left = self.node(start, form)?;
-        }
-        self.nesting -= 1;
-        Ok(left)
-    }
-
-    fn chain(&mut self, first: Node<'a>) -> Parsed<Form<'a>> {
-        let (mut operands, mut relations) = (vec![first], Vec::new());
-        while let Token::Relation(relation) = self.peek() {
-            self.at += 1;
-            relations.push(relation);
-            operands.push(self.expression(Binding::Sum)?);
-        }
-        Ok(Form::Chain(operands, relations))
-    }
-
-    fn operand(&mut self) -> Parsed<Node<'a>> {
-        let (token, span) = (self.peek(), self.span());
-        let start = span.start;
-        self.at += 1;
-        let form = match token {
-            Token::Number(number) => Form::Number(number),
-            Token::Text(text) => Form::Text(text),
-            Token::Name(text) if self.take(Token::Open) => {
-                Form::Call(Word { text, span }, self.arguments()?)
-            }
-            Token::Name(name) => Form::Name(name),
-            Token::Operator(Op::Subtract) => {
-                Form::Negate(Box::new(self.expression(Binding::Power)?))
-            }
-            Token::Operator(Op::Add) => self.expression(Binding::Power)?.form,
-            Token::Not => Form::Not(Box::new(self.expression(Binding::Comparison)?)),
-            Token::Open => {
-                let inner = self.expression(Binding::Range)?;
-                if !self.take(Token::Close) {
-                    return Err(self.expected("`)`"));
-                }
-                inner.form
-            }
-            _ => {
-                self.at -= 1;
-                let error = self.expected("a number, a name or an item");
-                return Err(match token {
-                    Token::Repeat | Token::Either | Token::Require => {
-                        error.help("it starts a line of its own: put `;` before it")
-                    }
-                    Token::Dots => error.help("a range has both ends: `1..n`"),
-                    _ => error,
-                });
-            }
-        };
-        self.node(start, form)
-    }
-
-    fn arguments(&mut self) -> Parsed<Vec<Named<'a>>> {
-        let mut arguments = Vec::new();
-        while !self.take(Token::Close) {
-            arguments.push(self.named()?);
-            if !self.take(Token::Comma) && self.peek() != Token::Close {
-                return Err(self.expected("`,` or `)`"));
-            }
-        }
-        Ok(arguments)
-    }
-
-    /// A node from byte `start` to the last token taken. A list of operands counts as deep as the
-    /// run of binary operators that it may become.
-    fn node(&self, start: usize, form: Form<'a>) -> Parsed<Node<'a>> {
-        let span = start..self.tokens[self.at - 1].1.end;
-        let children = form.children();
-        let own = match form {
-            Form::Call(..) => children.len(),
-            Form::Negate(_) | Form::Not(_) => 1,
-            _ => children.len().saturating_sub(1),
-        };
-        let depth = own + children.iter().map(|child| child.depth).max().unwrap_or(0);
-        check_depth(depth, &span)?;
-        Ok(Node { form, span, depth })
-    }
-}
-
-fn check_depth(depth: usize, span: &Span) -> Parsed<()> {
-    if depth > MOST_DEPTH {
-        let cause = format!("this expression nests deeper than the limit of {MOST_DEPTH}");
-        return fail(span, cause);
-    }
-    Ok(())
 }

@@ -49,15 +49,19 @@ impl<'a> Visitor<'a> for Program<'a> {
         Ok(())
     }
 
-    /// A number meets its conditions where it is declared.
-    fn require(&mut self, _: usize) -> Result<(), Infallible> {
+    /// A number meets its conditions where it is declared. This only remembers a round's key.
+    fn require(&mut self, index: usize) -> Result<(), Infallible> {
+        if let Some((_, set, key)) = self.keys_of(index) {
+            self.line(format!("{set}.insert({key});"));
+        }
         Ok(())
     }
 
     fn repeat(&mut self, id: ItemId, body: &'a [Step]) -> Result<(), Infallible> {
-        let (left, count) = (self.name(id), self.length(id, 0));
+        self.declare_keys(id);
+        let (done, count) = (self.name(id), self.length(id, 0));
         self.line(format!(
-            "for (ll {left} = {count}; {left} > 0; {left}--) {{"
+            "for (ll {done} = 0, {done}_end = {count}; {done} < {done}_end; {done}++) {{"
         ));
         walk::block(self, body).map(|()| self.line("}"))
     }
@@ -68,6 +72,8 @@ impl<'a> Visitor<'a> for Program<'a> {
             self.next(id, "values", &self.data[id].values),
         );
         self.line(format!("ll {name} = {branch};"));
+        self.declare_keys(id);
+        self.guard_branches(id, branches);
         for (index, steps) in branches.iter().enumerate() {
             let before = if index == 0 { "" } else { "} else " };
             self.line(format!("{before}if ({name} == {index}) {{"));

@@ -1,6 +1,6 @@
 //! C++ for numbers, strings, names and the spec's expressions.
 
-use crate::model::{Expr, ItemId, Measure, Op, Spec};
+use crate::model::{Across, Expr, ItemId, List, Local, Measure, Op, RoundRule, Spec, Term};
 
 pub(super) fn number(number: i64) -> String {
     match number {
@@ -27,6 +27,26 @@ pub(super) fn name(spec: &Spec, id: ItemId) -> String {
     format!("{}_{id}", String::from_iter(plain).to_lowercase())
 }
 
+pub(super) fn local(local: &Local) -> String {
+    format!("index{}", local.slot)
+}
+
+/// The set of the keys so far, and this round's key, if a condition makes them distinct.
+pub(super) fn keys(spec: &Spec, across: &Across) -> Option<(String, String)> {
+    let term = |term: &Term| match term {
+        Term::Number(number) => expression(spec, number),
+        Term::List(..) => None,
+    };
+    let terms = across
+        .terms
+        .iter()
+        .map(term)
+        .collect::<Option<Vec<_>>>()?
+        .join(", ");
+    (across.rule == RoundRule::Distinct)
+        .then(|| (format!("keys{}", across.slot), format!("List{{{terms}}}")))
+}
+
 /// An expression of type `ll` or `bool`, if C++ is sure to give it the same value.
 pub(crate) fn expression(spec: &Spec, expr: &Expr) -> Option<String> {
     let interval = spec.interval(expr);
@@ -36,13 +56,42 @@ pub(crate) fn expression(spec: &Spec, expr: &Expr) -> Option<String> {
         Expr::Constant(constant) => return Some(number(*constant as i64)),
         Expr::Name(id) => return Some(name(spec, *id)),
         Expr::Measure(Measure::Len, id) => return Some(format!("(ll){}.size()", name(spec, *id))),
-        Expr::Measure(..) | Expr::Total(_) => return None,
+        Expr::Local(variable) => return Some(local(variable)),
+        Expr::Element(element)
+            if !matches!(element.list, List::Rounds(_))
+                && spec.items[element.item].lengths.len() < 2 =>
+        {
+            return Some(format!(
+                "element({}, {})",
+                name(spec, element.item),
+                expression(spec, &element.index)?
+            ));
+        }
+        Expr::Over(all) if all.fold == Op::And => {
+            let [least, greatest] = all.local.range.ends().map(|end| expression(spec, end));
+            let (i, least, greatest, body) = (
+                local(&all.local),
+                least?,
+                greatest?,
+                expression(spec, &all.body)?,
+            );
+            let each = format!(
+                "for (ll {i} = {least}; {i} <= {greatest}; {i}++) if (!{body}) return false;"
+            );
+            return Some(format!("[&]() -> bool {{ {each} return true; }}()"));
+        }
+        Expr::Prime(number) => return Some(format!("is_prime({})", expression(spec, number)?)),
+        Expr::Across(across) => {
+            return keys(spec, across).map(|(set, key)| format!("!{set}.count({key})"));
+        }
         Expr::Binary(op, left, right) => (op, left, right),
+        _ => return None,
     };
     let (a, b) = (expression(spec, left)?, expression(spec, right)?);
     let rounds_alike = spec.interval(left).least >= 0 && spec.interval(right).least > 0;
     let symbol = match op {
         Op::Min | Op::Max => return Some(format!("std::{}<ll>({a}, {b})", op.sign())),
+        Op::Gcd => return Some(format!("gcd_of({a}, {b})")),
         Op::Power if **left == Expr::Constant(2) => return Some(format!("(1LL << {b})")),
         Op::Divide | Op::Remainder if rounds_alike => op.sign(),
         Op::Divide | Op::Remainder | Op::Power => return None,

@@ -13,6 +13,7 @@ mod networks;
 mod pattern;
 pub(crate) mod program;
 mod redraw;
+mod repair;
 #[cfg(test)]
 pub(crate) mod tests;
 mod tokens;

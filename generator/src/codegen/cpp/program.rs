@@ -6,7 +6,7 @@
 use super::code;
 use super::columns::{Column, Data};
 use super::encoding::Encoding;
-use crate::model::{IndexedBy, Item, ItemId, Meaning, Range, Spec, Step};
+use crate::model::{Expr, IndexedBy, Item, ItemId, Meaning, Range, Spec, Step};
 
 /// How closely a program's output follows the input.
 #[derive(Clone, Copy, PartialEq)]
@@ -41,6 +41,15 @@ impl Program<'_> {
 
     pub(crate) fn name(&self, id: ItemId) -> String {
         code::name(self.spec, id)
+    }
+
+    pub(crate) fn expression(&self, expr: &Expr) -> Option<String> {
+        code::expression(self.spec, expr)
+    }
+
+    /// An expression for the next of an item's numbers, as the input has them.
+    pub(crate) fn next_value(&mut self, id: ItemId) -> String {
+        self.next(id, "numbers", &self.data[id].values)
     }
 
     /// Whether values may differ from the input's, and so may need repair.
@@ -129,7 +138,7 @@ impl Program<'_> {
         let all = Vec::from_iter(own.filter_map(|own| code::expression(spec, own))).join(" && ");
         if let Some(ends) = ends.filter(|_| !all.is_empty()) {
             self.line(format!(
-                "for (int tries = 0; tries < 100 && !({all}); tries++) {{
+                "for (int tries = 0; tries < 1000 && !({all}); tries++) {{
                     {name} = between({ends});
                 }}"
             ));

@@ -12,6 +12,31 @@ ll within(ll x, ll least, ll greatest) {
     return least <= x && x <= greatest ? x : between(least, greatest);
 }
 
+// Counted from 1.
+ll element(const List& a, ll place) { return 1 <= place && place <= (ll)a.size() ? a[place - 1] : 0; }
+
+ll gcd_of(ll a, ll b) { return b ? gcd_of(b, a % b) : std::llabs(a); }
+
+ll times_mod(ll a, ll b, ll modulus) {
+    __extension__ typedef __int128 Wide;
+    return (ll)((Wide)a * b % modulus);
+}
+
+// Miller and Rabin's test, which these bases make exact.
+bool is_prime(ll n) {
+    for (ll base : {2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37}) {
+        if (n < 2 || n % base == 0) return n == base;
+        ll odd = n - 1, x = 1;
+        while (odd % 2 == 0) odd /= 2;
+        for (ll e = odd; e; e /= 2, base = times_mod(base, base, n))
+            if (e % 2) x = times_mod(x, base, n);
+        if (x == 1) continue;
+        for (; x != n - 1 && odd < (n - 1) / 2; odd *= 2) x = times_mod(x, x, n);
+        if (x != n - 1) return false;
+    }
+    return true;
+}
+
 void add_numbers(List& a, const char* s) {
     for (char* end; *s; s = end) a.push_back(std::strtoll(s, &end, 10));
 }

@@ -7,7 +7,7 @@ pub(crate) mod tests;
 use std::convert::Infallible;
 
 use crate::items::{kind, runtime_files};
-use crate::model::{ItemId, Op, Spec, Step, Storage};
+use crate::model::{Expr, ItemId, Op, Spec, Step, Storage};
 use crate::walk::{self, Visitor};
 use code::expression;
 
@@ -68,6 +68,9 @@ impl Function<'_> {
             if total.over != id && self.spec.sources_over_rounds().contains_key(&index) {
                 self.lines.push(format!("add_to_pool({index}, seen[{id}])"));
             }
+            if total.after == id && total.term == Expr::Constant(1) {
+                self.lines.push(format!("note_round({index}, seen[{id}])"));
+            }
         }
     }
 }
@@ -111,7 +114,10 @@ impl<'a> Visitor<'a> for Function<'a> {
         let lengths = item.lengths.iter().map(expression);
         let arguments = Vec::from_iter(lengths.chain(block_names(self.spec, id))).join(", ");
         self.update_totals(id);
-        self.lines.push(format!("{}({arguments})", item.keyword));
+        self.lines.push(match &item.until {
+            Some(line) => format!("repeat_until({arguments}, {})", code::end_line(line)),
+            None => format!("{}({arguments})", item.keyword),
+        });
         Ok(())
     }
 }

@@ -3,16 +3,21 @@
 
 from __future__ import annotations
 
+import collections
+import functools  # noqa: F401
+import itertools
+import math  # noqa: F401
 import operator  # noqa: F401
 import re
 import sys
-from collections.abc import Callable
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any, NoReturn
 
 INFINITY = 2**127 - 1
 NUMBER = re.compile(r"(-?)(0|[1-9][0-9]{0,18})(?:\.([0-9]+))?")
 
-Range = tuple[int, int]
+# The least and the greatest value; and for a set, those of each of its parts.
+Range = tuple[int, ...]
 Edges = list[tuple[int, int]]
 
 lines: list[str] = []
@@ -22,6 +27,12 @@ row = column = 0
 # The latest occurrence of each item, and each running total, by number.
 seen: dict[int, Any] = {}
 totals: dict[int, int | None] = {}
+# An item's values in the rounds of its repeat, by the total that counts them.
+rounds: dict[int, list[Any]] = collections.defaultdict(list)
+# For each condition between rounds, the keys so far, in order.
+keys: dict[int, dict[Any, None]] = {}
+# The latest result of each measure, and the list that it was taken of.
+measures: dict[str, tuple[Any, int]] = {}
 
 
 class Illegal(Exception):
@@ -61,6 +72,12 @@ def length(value: int) -> int:
     return value
 
 
+def within(value: int, limits: Range) -> bool:
+    parts = zip(limits[2::2], limits[3::2])
+    is_member = len(limits) == 2 or any(least <= value <= most for least, most in parts)
+    return limits[0] <= value <= limits[1] and is_member
+
+
 def number(limits: Range, digits: int = 0) -> int:
     """The next number, times 10^digits."""
     parts = NUMBER.fullmatch(token())
@@ -69,21 +86,21 @@ def number(limits: Range, digits: int = 0) -> int:
     sign, whole, fraction = parts.groups("")
     require(len(fraction) <= digits, "a number has too many digits after the point")
     value = int(sign + whole + fraction.ljust(digits, "0"))
-    require(value or not sign, "a zero is negative")
-    require(limits[0] <= value <= limits[1], "a number is out of range")
+    require(value or fraction or not sign, "a zero is negative")
+    require(within(value, limits), "a number is out of range")
     require(-(2**63) <= value < 2**63, "a number does not fit in 64 bits")
     return value
 
 
-def array(size: int, limits: Range, digits: int, distinct: int, ordered: int) -> list[int]:
-    values = [number(limits, digits) for _ in range(length(size))]
+def array(size: int, limits: Iterator[Range], digits: int, distinct: int, ordered: int) -> list[int]:
+    values = [number(next(limits), digits) for _ in range(length(size))]
     require(not distinct or len(set(values)) == size, "a number occurs twice")
     require(not ordered or values == sorted(values), "the numbers are not sorted")
     return values
 
 
 def permutation(size: int, base: int) -> list[int]:
-    return array(size, (base, base + size - 1), 0, 1, 0)
+    return array(size, itertools.repeat((base, base + size - 1)), 0, 1, 0)
 
 
 def word(limits: Range, letters: str) -> str:
@@ -178,9 +195,112 @@ def tree(vertices: int, base: int, weights: list[Range], ascending: int) -> Edge
     return graph(vertices, vertices - 1, base, weights, options)
 
 
-def repeat(rounds: int, body: Callable[[], None]) -> None:
-    for _ in range(length(rounds)):
+def repeat(times: int, body: Callable[[], None]) -> None:
+    for _ in range(length(times)):
         body()
+
+
+def repeat_until(limits: Range, body: Callable[[], None], last: list[str | Range]) -> None:
+    """Reads rounds until the line `last` or, if that is empty, the end of the input."""
+
+    def fits(text: str, wanted: str | Range) -> bool:
+        if isinstance(wanted, str):
+            return text == wanted
+        return bool(re.fullmatch("[-+]?[0-9]{1,38}", text)) and within(int(text), wanted)
+
+    times = 0
+    while row + 1 < len(lines):
+        if last and len(words) == len(last) and all(map(fits, words, last)):
+            break
+        require(times < limits[1], "there are too many rounds")
+        body()
+        times += 1
+    require(times >= limits[0], "there are too few rounds")
+
+
+def words_left(limits: Range) -> int:
+    require(within(len(words) - column, limits), "a line has too many tokens, or too few")
+    return len(words) - column
+
+
+def computed(value: int) -> int:
+    require(abs(value) <= 4 * 10**18, "a `let` is too large")
+    return value
+
+
+def span(least: int, greatest: int) -> range:
+    require(greatest - least < 200_000_000, "a quantifier has too many terms")
+    return range(least, greatest + 1)
+
+
+def at(elements: Sequence[Any], place: int, size: int | None = None) -> Any:
+    require(1 <= place <= (len(elements) if size is None else size), "an index is outside its list")
+    return elements[place - 1]
+
+
+def cell(down: int, across: int, width: int) -> int:
+    require(down >= 1 and 1 <= across <= width, "an index is outside its list")
+    return (down - 1) * width + across
+
+
+def grid_row(cells: str, down: int, width: int) -> str:
+    at(cells, cell(down, width, width))
+    return cells[(down - 1) * width : down * width]
+
+
+def by_value(digits: str) -> tuple[int, str]:
+    """A key that orders integers of any length."""
+    if digits.startswith("-"):
+        return -len(digits), digits.translate(str.maketrans("0123456789", "9876543210"))
+    return len(digits), digits
+
+
+def once(name: str, elements: object, measure: Callable[[], int]) -> int:
+    if name not in measures or measures[name][0] is not elements:
+        measures[name] = elements, measure()
+    return measures[name][1]
+
+
+def is_prime(value: int) -> bool:
+    """Miller and Rabin's test, which these bases make exact below 2^64."""
+    bases = (2, 3, 5, 7, 11, 13, 17, 19, 23, 29, 31, 37)
+    if not 2 <= value < 2**64 or any(value % base == 0 for base in bases):
+        return value in bases
+    twos = ((value - 1) & (1 - value)).bit_length() - 1
+    for base in bases:
+        powers = [pow(base, (value - 1) >> twos, value)]
+        while len(powers) < twos:
+            powers.append(powers[-1] ** 2 % value)
+        if powers[0] != 1 and value - 1 not in powers:
+            return False
+    return True
+
+
+def primes(values: list[int]) -> list[int]:
+    require(all(map(is_prime, set(values))), "a number is not prime")
+    return values
+
+
+def note_round(index: int, value: object) -> None:
+    rounds[index][total(index) - 1 :] = [value]
+
+
+def is_new(rule: int, turn: int, key: object) -> bool:
+    """Whether no earlier round has this key. Keys from a branch that did not fit are dropped."""
+    earlier = keys.setdefault(rule, {})
+    while len(earlier) >= turn:
+        earlier.popitem()
+    earlier[key] = None
+    return len(earlier) == turn
+
+
+def is_in_order(rule: int, turn: int, key: tuple[Any, ...]) -> bool:
+    earlier = keys.setdefault(rule, {})
+    while len(earlier) >= turn:
+        earlier.popitem()
+    before = next(reversed(earlier), (0, key))[1]
+    earlier[turn, key] = None
+    return bool(before <= key)
 
 
 def either(*branches: Callable[[], None]) -> None:
