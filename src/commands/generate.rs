@@ -13,7 +13,7 @@ use serde_json::json;
 
 use crate::Status;
 use crate::context::Context;
-use crate::options::{FormatArgs, fresh_seed};
+use crate::options::{FormatArgs, GroupArgs, fresh_seed};
 use crate::terminal::{self, FAINT, Progress};
 
 /// Print an input
@@ -34,11 +34,13 @@ pub(crate) struct Gen {
     order: Order,
     #[command(flatten)]
     format: FormatArgs,
+    #[command(flatten)]
+    group: GroupArgs,
 }
 
 impl Gen {
     pub(crate) fn run(mut self, context: &Context) -> Result<Status> {
-        let spec = self.format.require_spec(context)?;
+        let spec = self.group.narrow(self.format.require_spec(context)?)?;
         if !self.order.all && self.order.seed.is_none() && self.order.recipe.is_none() {
             let seed = *self.order.seed.insert(fresh_seed());
             if io::IsTerminal::is_terminal(&io::stderr()) {

@@ -14,7 +14,7 @@ use serde_json::json;
 use super::{file_or_stdin, rules_for};
 use crate::Status;
 use crate::context::Context;
-use crate::options::{FormatArgs, ValidatorArgs};
+use crate::options::{FormatArgs, GroupArgs, ValidatorArgs};
 use crate::terminal::{BAD, DOUBTFUL, GOOD, paint, plain};
 
 /// Check inputs as strictly as a judge does
@@ -29,6 +29,8 @@ pub(crate) struct Validate {
     fix: bool,
     #[command(flatten)]
     format: FormatArgs,
+    #[command(flatten)]
+    group: GroupArgs,
     #[command(flatten)]
     validation: ValidatorArgs,
 }
@@ -49,12 +51,14 @@ impl Validate {
             && (self.format.game().is_some() || self.format.problem.is_none());
         let mut tests = Vec::new();
         let (spec, judge) = if is_spec_enough {
-            (Some(self.format.require_spec(context)?), None)
+            let spec = self.format.require_spec(context)?;
+            (Some(self.group.narrow(spec)?), None)
         } else {
             let package = self.format.load(context)?;
             let mut problem = package.problem;
             tests = package.tests;
             self.validation.apply(&mut problem)?;
+            self.group.apply(&mut problem)?;
             if problem.spec.is_none() && problem.validators.is_empty() {
                 bail!(
                     "{} has no spec and no validator that hackwood can run: give --spec or --validator",

@@ -3,6 +3,7 @@
 mod comparison;
 mod export;
 mod format;
+mod group;
 mod judging;
 mod search;
 
@@ -13,6 +14,7 @@ use clap::Args;
 pub(crate) use self::comparison::ComparisonArgs;
 pub(crate) use self::export::ExportArgs;
 pub(crate) use self::format::{FormatArgs, warn_about};
+pub(crate) use self::group::GroupArgs;
 pub(crate) use self::judging::{JudgingArgs, ValidatorArgs, parse_file_name, place_of};
 pub(crate) use self::search::{SearchArgs, fresh_seed};
 

@@ -95,6 +95,7 @@ fn solution(report: &SearchReport, solution: &SolutionReport, flags: &[String]) 
         text.extend(solution.undefined.iter().map(|found| saved(&found.input)));
         text.extend(solution.slowest.iter().map(|costly| {
             cost(
+                report,
                 "slowest",
                 format!(
                     "{} ms of {} ms",
@@ -114,7 +115,7 @@ fn solution(report: &SearchReport, solution: &SolutionReport, flags: &[String]) 
             solution
                 .hungriest
                 .iter()
-                .map(|costly| cost("memory", memory(costly), costly)),
+                .map(|costly| cost(report, "memory", memory(costly), costly)),
         );
         text.extend(
             solution
@@ -151,7 +152,10 @@ fn solution(report: &SearchReport, solution: &SolutionReport, flags: &[String]) 
         );
     }
     if failure.smallest {
-        found += "; smallest: no input with fewer tokens fails";
+        found += match report.group {
+            Some(_) => "; smallest: no input of the group with fewer tokens fails",
+            None => "; smallest: no input with fewer tokens fails",
+        };
     }
     text += &fact("found by", &found);
     let input = failure.input.to_string_lossy();
@@ -187,12 +191,13 @@ fn headline(failure: &Failure) -> String {
     }
 }
 
-fn cost(label: &str, amount: String, costly: &Costly) -> String {
+fn cost(report: &SearchReport, label: &str, amount: String, costly: &Costly) -> String {
     let text = fact(label, &format!("{amount} on {}", plain(&costly.found_by)));
-    let recipe = costly
-        .recipe
-        .iter()
-        .map(|recipe| fact("", &paint(FAINT, command_line(["gen", "--recipe", recipe]))));
+    let recipe = costly.recipe.iter().map(|recipe| {
+        let group = report.group.iter().flat_map(|name| ["--group", name]);
+        let words = ["gen", "--recipe", recipe].into_iter().chain(group);
+        fact("", &paint(FAINT, command_line(words)))
+    });
     text + &recipe.collect::<String>()
 }
 

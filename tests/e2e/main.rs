@@ -12,6 +12,7 @@ mod evidence;
 mod false_verdicts;
 mod forks;
 mod generating;
+mod groups;
 mod hacking;
 mod interacting;
 mod languages;

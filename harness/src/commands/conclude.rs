@@ -147,6 +147,7 @@ pub(super) fn conclude(
             .shard
             .map(|_| judge.problem.fingerprint(tools))
             .transpose()?,
+        group: judge.problem.group().map(Into::into),
         time_limit_ms: limits.time.as_millis() as u64,
         memory_limit_kib: limits.memory.0 / 1024,
         coverage: coverage(&judge.problem, searched.coverage),
@@ -163,6 +164,9 @@ pub(super) fn conclude(
 
 /// What was tried, with the limits that hold for all of it.
 fn coverage(problem: &Problem, mut tried: String) -> String {
+    if let Some(group) = problem.group() {
+        tried = format!("in the group {group}: {tried}");
+    }
     if problem.skips_answers() {
         tried += &format!("; but none whose answer is {}", problem.describe_skipped());
     }

@@ -61,6 +61,9 @@ impl Problem {
         if self.skips_answers() {
             hash = of(&(hash, &self.skipped_answers));
         }
+        if let Some(group) = self.group() {
+            hash = of(&(hash, group));
+        }
         Ok(hash)
     }
 }

@@ -54,6 +54,11 @@ pub struct Problem {
 }
 
 impl Problem {
+    /// The group of the spec that every input is in, if there is one.
+    pub(crate) fn group(&self) -> Option<&str> {
+        self.spec.as_ref()?.group()
+    }
+
     /// Whether a checker or an interactor judges outputs, in place of the built-in comparison.
     pub(crate) fn has_judging_program(&self) -> bool {
         !self.checkers.is_empty() || self.interactor.is_some()

@@ -32,6 +32,9 @@ pub struct SearchReport {
     pub shard: Option<Shard>,
     /// In a part: a hash of the problem and the solutions, the same on every machine.
     pub fingerprint: Option<String>,
+    /// The group of the spec that every input was in. A recipe needs it too.
+    #[serde(default)]
+    pub group: Option<String>,
     /// The limit on CPU time.
     pub time_limit_ms: u64,
     /// The limit on memory.

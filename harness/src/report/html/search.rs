@@ -136,7 +136,13 @@ fn card(
                             (allowance.cells(outcome))
                             td.detail {
                                 (plain(found_by))
-                                @if let Some(recipe) = recipe { br; code { "--recipe " (plain(recipe)) } }
+                                @if let Some(recipe) = recipe {
+                                    br;
+                                    code {
+                                        "--recipe " (plain(recipe))
+                                        @if let Some(group) = &report.group { " --group " (plain(group)) }
+                                    }
+                                }
                             }
                         }
                     }

@@ -4,7 +4,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicU32, Ordering};
 
 use hackwood_checker::{Program, Start};
-use hackwood_generator::Size;
+use hackwood_generator::{Size, Spec};
 
 use super::locked;
 use crate::budget::Budget;
@@ -16,7 +16,7 @@ use crate::search::evaluator::{Draft, Evaluation};
 use crate::search::strategies::Context;
 use crate::space::{InputSpace, Rounds};
 use crate::text::tokens;
-use crate::{Error, Event, Input, Judge, Listener, Role, Search, Tool, files};
+use crate::{Error, Event, Input, Judge, Listener, Role, Search, Tool, files, parse_spec};
 
 /// A generator that prints nothing for so many seeds in a row is broken.
 const BLANK_SEEDS: u64 = 6;
@@ -40,12 +40,16 @@ pub(crate) struct Setup<'a> {
     pub(crate) targets: Vec<Target>,
     pub(crate) generators: Vec<Trusted>,
     pub(crate) listener: Listener<'a>,
+    /// The spec without its group, if one is in force.
+    whole_spec: Option<Spec>,
     last_generated: Mutex<Vec<u8>>,
     repeat_checks: AtomicU32,
 }
 
 /// An input with its stored answer, or why there is none to try.
 type Made = Result<(Candidate, Option<Vec<u8>>), Evaluation>;
+/// A legal input, or why it lies outside the group that is in force.
+type InGroup = Result<Candidate, String>;
 
 impl<'a> Setup<'a> {
     /// Builds all programs. The budget starts after that.
@@ -81,6 +85,10 @@ impl<'a> Setup<'a> {
                     space.examine_rounds(worker)
                 })?;
         }
+        let in_group = space.spec.as_ref().filter(|spec| spec.group().is_some());
+        let whole_spec = in_group
+            .map(|spec| parse_spec("the spec", spec.source()))
+            .transpose()?;
         let (last_generated, repeat_checks) = Default::default();
         Ok(Setup {
             judge,
@@ -90,6 +98,7 @@ impl<'a> Setup<'a> {
             targets,
             generators,
             listener,
+            whole_spec,
             last_generated,
             repeat_checks,
         })
@@ -176,8 +185,12 @@ impl<'a> Setup<'a> {
                     test: format!("test {}", test.name),
                     cause: why,
                 };
-                let input =
-                    Candidate::read(spec, worker.load_input(test)?, origin).map_err(misfit)?;
+                let Ok(input) = self
+                    .read(worker.load_input(test)?, origin)
+                    .map_err(misfit)?
+                else {
+                    return Ok(Err(Evaluation::Dropped));
+                };
                 answer = test.answer.as_deref().map(files::read_text).transpose()?;
                 Some(Candidate {
                     own_rules: Some(test.rules.clone()),
@@ -185,7 +198,10 @@ impl<'a> Setup<'a> {
                 })
             }
             Draft::Generate { generator, seed } => {
-                Some(self.generate(worker, &self.generators[*generator], *seed, start)?)
+                match self.generate(worker, &self.generators[*generator], *seed, start)? {
+                    Ok(input) => Some(input),
+                    Err(outside) => return Ok(Err(Evaluation::Illegal(outside))),
+                }
             }
             Draft::Listed(value) => {
                 spec.map(|spec| Candidate::of(spec, value.clone(), Origin::Listed))
@@ -204,13 +220,24 @@ impl<'a> Setup<'a> {
         })
     }
 
+    /// Reads text from outside. The error says why the spec rejects it, whatever the group.
+    fn read(&self, text: Vec<u8>, origin: Origin) -> Result<InGroup, String> {
+        let spec = self.space.spec.as_ref();
+        let Some((whole, group)) = self.whole_spec.as_ref().zip(self.judge.problem.group()) else {
+            return Candidate::read(spec, text, origin).map(Ok);
+        };
+        let Candidate { bytes, origin, .. } = Candidate::read(Some(whole), text, origin)?;
+        Ok(Candidate::read(spec, bytes, origin)
+            .map_err(|why| format!("outside the group {group}: {why}")))
+    }
+
     fn generate(
         &self,
         worker: &mut Worker,
         generator: &Trusted,
         seed: u64,
         start: Start,
-    ) -> Result<Candidate, Error> {
+    ) -> Result<InGroup, Error> {
         let arguments = |seed: u64| [&generator.tool.args[..], &[seed.to_string()]].concat();
         let mut text = worker.generate(generator, &arguments(seed), start)?;
         if self.is_worth_a_fresh_run(&text) {
@@ -252,7 +279,7 @@ impl<'a> Setup<'a> {
                 copy.as_deref(),
             )
         };
-        Candidate::read(spec, text, origin).map_err(illegal)
+        self.read(text, origin).map_err(illegal)
     }
 
     /// Whether this is one of the first few times that a generator printed the same input twice in a row.
