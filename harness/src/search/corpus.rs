@@ -15,6 +15,7 @@ const MOST_ANSWER_KINDS: usize = 200;
 
 /// An input. One that has a recipe is kept as that, which takes no room and can be scaled.
 #[derive(Clone)]
+#[expect(clippy::large_enum_variant, reason = "the large one is the usual one")]
 pub(crate) enum Entry {
     Recipe(Recipe),
     Input(Arc<Candidate>),
