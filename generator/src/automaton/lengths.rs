@@ -149,6 +149,35 @@ impl Automaton {
         all.take((MOST_WORK / work).min(100_000)).map(ended)
     }
 
+    /// The word of a legal length that has `rank` others before it, if there are so many.
+    /// O(length × transitions).
+    pub(crate) fn nth_word(&self, len: u64, mut rank: u64) -> Option<Vec<u8>> {
+        // For each count of letters, in how many ways a word can end from each state.
+        let mut ways = vec![Vec::from_iter(
+            self.states().map(|state| u64::from(self.accepts(state))),
+        )];
+        for after in 0..len.saturating_sub(1) as usize {
+            let onward = |&(next, letters): &(State, u64)| {
+                ways[after][usize::from(next)].saturating_mul(letters)
+            };
+            let sum =
+                |next: &Vec<(State, u64)>| next.iter().map(onward).fold(0, u64::saturating_add);
+            let row = self.successors.iter().map(sum).collect();
+            ways.push(row);
+        }
+        let (mut word, mut state) = (Vec::new(), START);
+        for after in (0..len).rev() {
+            let (letter, next) = self.options(state, after).find(|&(_, next)| {
+                let beyond = rank.checked_sub(ways[after as usize][usize::from(next)]);
+                rank = beyond.unwrap_or(rank);
+                beyond.is_none()
+            })?;
+            word.push(letter);
+            state = next;
+        }
+        (rank == 0).then_some(word)
+    }
+
     /// How many words have a length within `least..=greatest`, if that is known to be below `most`.
     pub(crate) fn count_below(&self, most: u64, [least, greatest]: [u64; 2]) -> Option<u64> {
         let Some(greatest) = self.length_up_to(greatest) else {

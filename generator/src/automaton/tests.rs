@@ -36,6 +36,9 @@ fn every_short_word_is_matched_counted_listed_and_repaired() {
             let listed = std::iter::from_fn(|| String::from_utf8(unused.take_shortest()?).ok());
             assert_eq!(Vec::from_iter(listed), legal, "{pattern}");
 
+            let nth = |rank| String::from_utf8(automaton.nth_word(len.into(), rank)?).ok();
+            assert!(legal.is_empty() || Vec::from_iter((0..).map_while(nth)) == legal);
+
             for word in all_words(len) {
                 let mut bytes = word.clone().into_bytes();
                 assert_eq!(automaton.first_misfit(&bytes).is_none(), truth(&word));

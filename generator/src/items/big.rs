@@ -87,6 +87,19 @@ fn of_length(len: u64, range: [&[u8]; 2]) -> Vec<Window> {
     )
 }
 
+/// The integer with `rank` others of its length before it, if the range has so many.
+fn nth_of_length(len: u64, rank: u64, range: [&[u8]; 2]) -> Option<Vec<u8>> {
+    let mut distance = numeral::of(rank);
+    for [least, greatest] in of_length(len, range) {
+        let number = sum(&least, &distance);
+        if compare(&number, &greatest).is_le() {
+            return Some(number);
+        }
+        distance = difference(&number, &sum(&greatest, b"1"));
+    }
+    None
+}
+
 impl Big {
     fn range(&self, env: &Env, value: &Value) -> Option<[Arc<[u8]>; 2]> {
         Some([
@@ -207,8 +220,9 @@ impl Kind for Big {
             return Err(DeadEnd::Item(id));
         };
         let range = borrowed(&range);
+        let ranked = sampler.of_rank(id, |_, rank| nth_of_length(len, rank, range))?;
         let len = len.min(range[0].len().max(range[1].len()) as u64);
-        let mut number = self.draw_up_to(sampler, len, range);
+        let mut number = ranked.unwrap_or_else(|| self.draw_up_to(sampler, len, range));
         if !sampler.settle(id, number.len() as i64)
             && let windows @ [_, ..] = &of_length(len, range)[..]
         {
@@ -219,6 +233,9 @@ impl Kind for Big {
         }
         let sign = usize::from(numeral::is_negative(&number));
         sampler.meet_measures(id, &mut number[sign..], &self.digits)?;
+        if sign == 0 {
+            sampler.meet_letter_rules(id, &mut number, &self.digits)?;
+        }
         let number = numeral::clamp(&numeral::lenient(&number), range).to_vec();
         sampler.reserve(number.len() as u64)?;
         word::remember(sampler, magnitude(&number));

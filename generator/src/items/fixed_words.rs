@@ -93,7 +93,9 @@ impl Kind for FixedWords {
         let family = sampler.choices.get().unwrap_or(Picks::Uniform);
         let earlier = sampler.built.env.next(id) as u64;
         let first = family.index(self.0.len() as u64, earlier, &mut sampler.stream) as usize;
-        let mut words = self.0[first..].iter().chain(&self.0[..first]);
+        let ranked = sampler.of_rank(id, |_, rank| self.0.get(rank as usize..=rank as usize))?;
+        let [words, others] = ranked.map_or([&self.0[first..], &self.0[..first]], |one| [one, &[]]);
+        let mut words = words.iter().chain(others);
         let word = words.find(|word| sampler.settle(id, word.len() as i64));
         let word = word.ok_or(DeadEnd::Item(id))?;
         sampler.reserve(word.len() as u64)?;

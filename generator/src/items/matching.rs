@@ -13,6 +13,9 @@ use crate::syntax::{Node, fail_with};
 /// The length of the word is then not a size.
 const FEW_WORDS: u64 = 200;
 
+/// Words are counted through only if their length times the pattern's states is at most this.
+const MOST_RANKED: usize = 2000;
+
 #[derive(Debug)]
 struct Matching {
     len: Range,
@@ -98,6 +101,14 @@ impl Kind for Matching {
             word::fill(sampler, letters, &mut word);
             automaton.repair(&mut word);
         }
+        // Long words are too many to run out, so those stay as they were drawn.
+        let is_short = word.len() * automaton.states().len() <= MOST_RANKED;
+        let nth = |_: &Sampler, rank| match is_short {
+            true => automaton.nth_word(word.len() as u64, rank),
+            false => Some(word.clone()),
+        };
+        word = sampler.of_rank(id, nth)?.unwrap_or(word);
+        sampler.meet_letter_rules(id, &mut word, letters)?;
         let quotas = sampler.quotas(id, &mut word, letters)?;
         match quotas.is_empty() {
             true => automaton.repair(&mut word),

@@ -64,10 +64,20 @@ impl OneOf {
         self.0.pool(at.spec, at.value, at.env)
     }
 
+    /// The numbers, or the lengths of words, that an element may have.
+    fn bounds(&self, sampler: &Sampler, id: ItemId) -> Option<Bounds> {
+        let item = &sampler.spec.items[id];
+        sampler.bounds(item.range.as_ref()?, item.interval)
+    }
+
+    fn allows(&self, sampler: &mut Sampler, id: ItemId, value: i64) -> bool {
+        let bounds = self.bounds(sampler, id);
+        bounds.is_some_and(|bounds| bounds.contains(value)) && sampler.settle(id, value)
+    }
+
     /// The place of an element that the conditions allow.
     fn choose(&self, sampler: &mut Sampler, id: ItemId) -> Option<usize> {
-        let item = &sampler.spec.items[id];
-        let bounds = sampler.bounds(item.range.as_ref()?, item.interval)?;
+        let bounds = self.bounds(sampler, id)?;
         let value_at = |sampler: &Sampler, place: usize| {
             let value = self.pool(&sampler.built.upcoming(id)).get(place).variable();
             Some(value).filter(|&value| bounds.contains(value))
@@ -182,7 +192,16 @@ impl Kind for OneOf {
     }
 
     fn draw(&self, sampler: &mut Sampler, id: ItemId) -> Drawn {
-        let place = self.choose(sampler, id).ok_or(DeadEnd::Item(id))?;
+        let nth = |sampler: &Sampler, rank: u64| {
+            let pool = self.pool(&sampler.built.upcoming(id));
+            let place = *pool.ascending().get(rank as usize)? as usize;
+            Some((place, pool.get(place).variable()))
+        };
+        let place = match sampler.of_rank(id, nth)? {
+            Some((place, value)) => Some(place).filter(|_| self.allows(sampler, id, value)),
+            None => self.choose(sampler, id),
+        };
+        let place = place.ok_or(DeadEnd::Item(id))?;
         let elements = match self.pool(&sampler.built.upcoming(id)).get(place) {
             Member::Word(word) => word.len() as u64,
             Member::Number(_) => 1,

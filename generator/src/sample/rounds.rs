@@ -72,7 +72,11 @@ impl Sampler<'_> {
                     next: origin,
                     ..rank
                 };
-                [own].into_iter().chain(is_word.then_some(rank))
+                // A picked token has only a rank, which is its place in its list.
+                let is_picked = self.spec.items[id].is_picked;
+                let own = (!is_picked).then_some(own);
+                own.into_iter()
+                    .chain((is_word || is_picked).then_some(rank))
             });
             let tries_left = 8 * self.states[id].at.rounds + 10_000;
             Cursor {
@@ -116,28 +120,42 @@ impl Sampler<'_> {
         Some(value.ok_or(DeadEnd::Item(id)))
     }
 
+    /// If the cursor gives an item a rank: the value of that rank, which `nth` makes unless no
+    /// value has it.
+    pub(crate) fn of_rank<T>(
+        &mut self,
+        id: ItemId,
+        nth: impl FnOnce(&Self, u64) -> Option<T>,
+    ) -> Drawn<Option<T>> {
+        let is_own = |digit: &Digit| digit.id == id && digit.is_rank;
+        let own = |cursor: &Cursor| {
+            let place = cursor.digits.iter().position(is_own)?;
+            Some((place, cursor.digits[place].next as u64))
+        };
+        let Some((place, rank)) = self.cursor.as_ref().and_then(own) else {
+            return Ok(None);
+        };
+        let value = nth(self, rank).ok_or(DeadEnd::Item(id))?;
+        self.cursor
+            .iter_mut()
+            .for_each(|cursor| cursor.reached = place + 1);
+        Ok(Some(value))
+    }
+
     /// If the cursor gives a word a rank, writes that over the word's last letters.
     pub(crate) fn rank_by_cursor(&mut self, id: ItemId, word: &mut [u8], letters: &[u8]) -> Drawn {
-        let is_own = |digit: &Digit| digit.id == id && digit.is_rank;
-        let Some(cursor) = &mut self.cursor else {
-            return Ok(());
+        let base = letters.len() as u64;
+        let write = |_: &Self, mut rank: u64| {
+            for letter in word
+                .iter_mut()
+                .rev()
+                .take(32 / base.ilog2().max(1) as usize)
+            {
+                (*letter, rank) = (letters[(rank % base) as usize], rank / base);
+            }
+            (rank == 0).then_some(())
         };
-        let Some(place) = cursor.digits.iter().position(is_own) else {
-            return Ok(());
-        };
-        let (mut rank, base) = (cursor.digits[place].next as u64, letters.len() as u64);
-        for letter in word
-            .iter_mut()
-            .rev()
-            .take(32 / base.ilog2().max(1) as usize)
-        {
-            (*letter, rank) = (letters[(rank % base) as usize], rank / base);
-        }
-        if rank > 0 {
-            return Err(DeadEnd::Item(id));
-        }
-        cursor.reached = place + 1;
-        Ok(())
+        self.of_rank(id, write).map(drop)
     }
 
     /// Sorts the rounds since `start` by the key of a requirement. A round with no key stays put.

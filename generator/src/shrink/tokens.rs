@@ -100,24 +100,35 @@ impl Shrinker<'_> {
                 too_few = middle;
             }
         }
-        // The rest of the digits become zeros, become nines, or stay.
-        let places = if self.is_small() {
-            usize::MAX
-        } else {
-            self.effort().places / 32 + 1
+        let places = match self.is_small() {
+            true => digits(self).len(),
+            false => digits(self).len().min(self.effort().places / 32 + 1),
         };
-        for place in (0..digits(self).len()).take(places) {
-            for rest in [Some(b'0'), Some(b'9'), None] {
-                let mut lower = digits(self);
-                let Some(&own) = lower.get(place) else {
-                    return;
-                };
-                rest.inspect(|&rest| lower[place + 1..].fill(rest));
-                (b'0'..=own).any(|digit| {
-                    lower[place] = digit;
-                    attempt(self, &lower)
-                });
+        // Gives a place a digit, and fills the later places if a filler is given.
+        let with = |this: &mut Self, place: usize, digit: u8, filler: Option<u8>| {
+            let mut lower = digits(this);
+            let Some([own, rest @ ..]) = lower.get_mut(place..) else {
+                return false;
+            };
+            *own = digit;
+            filler.inspect(|&filler| rest.fill(filler));
+            attempt(this, &lower)
+        };
+        let digit_at = |this: &Self, place: usize| *digits(this).get(place).unwrap_or(&b'0');
+        for place in 0..places {
+            let (mut least, mut greatest) = (b'0' + u8::from(place == 0), digit_at(self, place));
+            while least < greatest {
+                let middle = least.midpoint(greatest);
+                match with(self, place, middle, Some(b'9')) {
+                    true => greatest = middle,
+                    false => least = middle + 1,
+                }
             }
+            with(self, place, greatest, Some(b'0'));
+        }
+        // A failure with no threshold may still allow a lower digit here and there.
+        for place in 0..places {
+            (b'0'..digit_at(self, place)).any(|digit| with(self, place, digit, None));
         }
     }
 }

@@ -23,6 +23,35 @@ fn distinct_words_can_use_up_every_word() {
 }
 
 #[test]
+fn distinct_rounds_can_use_up_every_token() {
+    for (before, item, count) in [
+        ("", r#"string(pattern: "[a-h][1-8]")"#, 64),
+        ("", r#"string(1..4, pattern: "0|[1-9]\d*")"#, 10_000),
+        ("", "big(-999..9000)", 10_000),
+        ("a: ints(5000, 1..1e9, distinct);", "one_of(a)", 5000),
+        (
+            r#"w: words(5000, 1..9, "a-z", distinct);"#,
+            "one_of(w)",
+            5000,
+        ),
+    ] {
+        let source = format!("{before} repeat {count} {{ x: {item} }}; require distinct(x)");
+        let text = read_back(&source, "size=largest");
+        assert_eq!(
+            HashSet::<&str>::from_iter(text.lines().rev().take(count)).len(),
+            count
+        );
+    }
+}
+
+#[test]
+fn a_long_word_of_a_pattern_meets_a_condition_on_its_letters() {
+    let source =
+        r#"n: 2..9999; s: string(n, pattern: "[1-9]\d*"); require all(i in 2..n: s[i] != s[i-1])"#;
+    assert!(read_back(source, "size=largest").starts_with("9999\n"));
+}
+
+#[test]
 fn many_picks_are_checked_against_many_names() {
     let source = r#"n: 1..1e5; repeat n { name: string(1..9, "a-z") }; repeat n { one_of(name) }"#;
     let text = read_back(source, "size=largest,picks=in-reverse");

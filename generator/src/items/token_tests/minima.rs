@@ -96,6 +96,21 @@ fn a_big_integer_shrinks_to_its_threshold() {
 }
 
 #[test]
+fn a_threshold_costs_a_few_trials_for_each_digit() {
+    let spec = spec("big(1..10^38)");
+    let (start, mut trials, mut last_gain) = (sample(&spec, &"size=38".parse().unwrap()), 0, 0);
+    spec.shrink(start, &mut |value| {
+        trials += 1;
+        if text(&spec, value).trim().parse::<u128>().unwrap() < 1 << 64 {
+            return Trial::Passes;
+        }
+        last_gain = trials;
+        Trial::Fails
+    });
+    assert!(last_gain < 250, "{last_gain}");
+}
+
+#[test]
 fn a_pick_follows_its_source() {
     let words = r#"k: 1..99; w: words(k, 1..9, "a-z"); one_of(w)"#;
     assert_minimum(words, "1 / aaa / aaa", |t| t[t.len() - 1].len() >= 3);

@@ -79,7 +79,7 @@ impl Sampler<'_> {
         outcome.inspect_err(|_| self.ask_for_fewer(id, 1.min(len)))
     }
 
-    pub(super) fn meet_letter_rules(
+    pub(crate) fn meet_letter_rules(
         &mut self,
         id: ItemId,
         text: &mut [u8],
