@@ -160,7 +160,10 @@ impl Axis {
         let item = Some(&spec.items[name]).filter(|item| item.is_number())?;
         let mut low = item.interval.least.max(i64::MIN.into());
         let mut high = i128::from(value.number(name, self.env.latest(name)));
-        let length_at = |x| self.env.eval(value, &substitute(&self.length, name, x));
+        let length_at = |x| {
+            self.env
+                .eval(value, &self.length.substitute(name, &Expr::Constant(x)))
+        };
         while low < high {
             let middle = low + (high - low) / 2;
             match length_at(middle).is_some_and(|length| length >= wanted) {
@@ -169,15 +172,6 @@ impl Axis {
             }
         }
         (length_at(low) == Some(wanted)).then_some(low as i64)
-    }
-}
-
-fn substitute(expr: &Expr, name: ItemId, number: i128) -> Expr {
-    let inner = |side| substitute(side, name, number);
-    match expr {
-        Expr::Name(id) if *id == name => Expr::Constant(number),
-        Expr::Binary(op, left, right) => Expr::binary(*op, inner(left), inner(right)),
-        other => other.clone(),
     }
 }
 

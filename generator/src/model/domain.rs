@@ -24,7 +24,13 @@ impl Subset {
 }
 
 pub(crate) fn is_prime(number: i128) -> bool {
-    u64::try_from(number).is_ok_and(primal_check::miller_rabin)
+    // Most numbers have a small factor, which is much quicker to find.
+    let has_factor = |n: u64| {
+        [2, 3, 5, 7, 11, 13, 17, 19, 23]
+            .iter()
+            .any(|&p| n > p && n.is_multiple_of(p))
+    };
+    u64::try_from(number).is_ok_and(|n| !has_factor(n) && primal_check::miller_rabin(n))
 }
 
 /// A range at one place in an input. It has at least one value.

@@ -256,6 +256,17 @@ impl Expr {
         }
     }
 
+    /// This with another expression in place of a name, where that stands in plain arithmetic.
+    pub(crate) fn substitute(&self, name: ItemId, new: &Expr) -> Expr {
+        match self {
+            Expr::Name(id) if *id == name => new.clone(),
+            Expr::Binary(op, left, right) => {
+                Expr::binary(*op, left.substitute(name, new), right.substitute(name, new))
+            }
+            other => other.clone(),
+        }
+    }
+
     pub(crate) fn plus(&self, constant: i128) -> Expr {
         Expr::binary(Op::Add, self.clone(), Expr::Constant(constant))
     }
@@ -327,6 +338,7 @@ impl Op {
     }
     /// `None` where the result is undefined: a division by zero, a negative exponent, or
     /// arithmetic that would bring an infinite operand back into range.
+    #[inline]
     pub(crate) fn apply(self, left: i128, right: i128) -> Option<i128> {
         let infinite = |x: i128| x.abs() == Expr::INFINITY;
         let result = match self {

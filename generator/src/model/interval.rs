@@ -93,6 +93,22 @@ impl Interval {
 
     /// Exact for an operator that is monotonic in each operand.
     fn corners(self, op: Op, right: Interval) -> Interval {
+        // Nothing that fits in 64 bits can overflow here, and lookahead spends most of its time here.
+        let ends = [self.least, self.greatest, right.least, right.greatest];
+        if let [Ok(a), Ok(b), Ok(c), Ok(d)] = ends.map(|end| i64::try_from(end).map(i128::from)) {
+            let spanning = |all: [i128; 4]| {
+                Interval::new(
+                    all.into_iter().fold(all[0], i128::min),
+                    all.into_iter().fold(all[0], i128::max),
+                )
+            };
+            match op {
+                Op::Add => return spanning([a + c, a + d, b + c, b + d]),
+                Op::Subtract => return spanning([a - c, a - d, b - c, b - d]),
+                Op::Multiply => return spanning([a * c, a * d, b * c, b * d]),
+                _ => {}
+            }
+        }
         let mut interval = Interval::new(INFINITY, -INFINITY);
         for left in [self.least, self.greatest] {
             for right in [right.least, right.greatest] {

@@ -50,8 +50,47 @@ impl Resolver {
         if uses_total || condition.items().into_iter().any(|id| id > after) {
             return fail(&call.span, "this may use only what is known in the round");
         }
+        if let Expr::Across(across) = &condition
+            && rule == RoundRule::Distinct
+            && let Some(keys) = self.most_keys(&across.terms, over)
+        {
+            let repeat = &mut self.spec.items[over];
+            let enough = repeat.lengths[0].at_most(&keys);
+            repeat.constraints.push((
+                enough,
+                "there are too few values for all rounds to be distinct",
+            ));
+        }
         self.require_after(after, condition, &call.span);
         Ok(true)
+    }
+
+    /// How many keys there are at most, if each term is a number whose range is the same in every
+    /// round.
+    fn most_keys(&self, terms: &[Term], repeat: ItemId) -> Option<Expr> {
+        let values = |term: &Term| {
+            let &Term::Number(Expr::Name(id)) = term else {
+                return None;
+            };
+            let item = Some(&self.spec.items[id]).filter(|item| item.parent == Some(repeat))?;
+            let range = item
+                .range
+                .as_ref()
+                .filter(|_| self.spec.items[repeat].is_repeat())?;
+            let is_outer = |end: &&Expr| {
+                end.items().iter().all(|&id| id < repeat)
+                    && !end.any_leaf(|leaf| matches!(leaf, Expr::Total(_)))
+            };
+            range
+                .ends()
+                .iter()
+                .all(is_outer)
+                .then(|| Expr::binary(Op::Max, range.count(), Expr::Constant(0)))
+        };
+        terms
+            .iter()
+            .map(values)
+            .reduce(|a, b| Some(Expr::binary(Op::Multiply, a?, b?)))?
     }
 
     /// `distinct` or `sorted` of one list, or of several numbers or words.

@@ -13,8 +13,6 @@ use crate::walk::{self, Visitor};
 /// These two are in the units of [`RETRY_WORK`].
 const ATTEMPT_COST: i64 = 100;
 const EARNED_BY_SUCCESS: i64 = 500;
-/// How many terms of quantifiers count as one of those units.
-const STEPS_IN_A_UNIT: i64 = 4;
 /// How many rounds at the end of a repeat with state may be drawn again, and how often.
 const LAST_ROUNDS: u64 = 8;
 const ENDING_ATTEMPTS: u32 = 12;
@@ -102,8 +100,12 @@ impl<'a> Visitor<'a> for Sampler<'a> {
         }
         (self.limit, self.ceilings) = (limit, ceilings);
         order.inspect(|&order| self.choices.0[Order::ID] = order);
-        if outcome.is_err() && self.plan.is_intricate {
-            self.ask_for_fewer(id, self.states[id].at.left() + 1);
+        if outcome.is_err() {
+            // Fewer rounds help if the keys have run out, or if only the ending failed.
+            let left = self.states[id].at.left();
+            if self.plan.is_intricate && (left < LAST_ROUNDS || self.states[id].cursor.is_some()) {
+                self.ask_for_fewer(id, left + 1);
+            }
         } else if let Some((rule, start)) = to_sort {
             outcome = self.sort_rounds(body, rounds, &start, rule);
         }
@@ -175,7 +177,7 @@ impl Sampler<'_> {
     fn retry(&mut self, steps: &[Step], ids: Range<ItemId>, attempts: u32) -> Drawn {
         let mark = self.built.mark(self.spare_marks.pop());
         let (elements, limit) = (self.elements, self.limit);
-        let (mut own_choices, mut attempt) = (None, 0);
+        let (mut own_choices, mut attempt, mut longest) = (None, 0, limit.length);
         // The cause may lie in an earlier list, so an inner block leaves work for drawing that again.
         let is_inner = self.plan.is_intricate && attempts != u32::MAX;
         let least_work = if is_inner {
@@ -192,15 +194,32 @@ impl Sampler<'_> {
                 self.work_left = (self.work_left + EARNED_BY_SUCCESS).min(RETRY_WORK);
                 break Ok(());
             };
-            let wasted = (self.elements.min(MOST_ELEMENTS) - elements) / 4 + (self.tested - tested);
+            let drawn = self.elements.min(MOST_ELEMENTS) - elements;
+            let wasted = drawn / 4 + (self.tested - tested);
             self.built.rewind(&mark);
             self.elements = elements;
             attempt += 1;
             // Inner blocks of a failed attempt earn nothing. The cap on the cost lets even the
             // largest input have several attempts.
             let cost = ATTEMPT_COST + (wasted as i64).min(RETRY_WORK / 8);
-            let cost = cost + (self.built.env.steps() - steps_before) as i64 / STEPS_IN_A_UNIT;
             self.work_left = self.work_left.min(work_left) - cost;
+            if self.plan.is_intricate {
+                // Such an attempt is slow, so few are large. The later ones are for smaller inputs.
+                let spent = 4 * drawn + wasted + (self.built.env.steps() - steps_before);
+                let cost = ATTEMPT_COST + (spent as i64).min(RETRY_WORK * 3 / 8);
+                self.work_left = (self.work_left + ATTEMPT_COST)
+                    .min(work_left - cost)
+                    .max(work_left - RETRY_WORK * 3 / 8);
+                if attempt >= RECIPE_ATTEMPTS && cost > RETRY_WORK / 8 && drawn > 1 << 12 {
+                    longest = longest.min(drawn / 64);
+                    let can_shrink = |id: ItemId| {
+                        self.plan.items[id].is_size && !self.spec.items[id].interval.is_single()
+                    };
+                    if !ids.clone().any(can_shrink) {
+                        break Err(dead_end);
+                    }
+                }
+            }
             let is_final = matches!(dead_end, DeadEnd::TooLarge | DeadEnd::TooManyVertices);
             if is_final || attempt == attempts || self.work_left < least_work {
                 break Err(dead_end);
@@ -209,7 +228,7 @@ impl Sampler<'_> {
                 own_choices.get_or_insert(self.choices);
                 self.change_families(attempt);
                 // There may be no legal input this small.
-                self.limit.length = limit.length.saturating_add(u64::from(attempt / 6).pow(2));
+                self.limit.length = longest.saturating_add(u64::from(attempt / 6).pow(2));
             }
         };
         if let Some(choices) = own_choices {
@@ -265,10 +284,10 @@ impl Sampler<'_> {
         }
         // These meet most conditions between neighbours.
         let plain = [
-            (Values::Distinct, Order::Drawn),
+            (Values::Distinct, Order::Ascending),
+            (Values::Distinct, Order::Descending),
             (Values::Least, Order::Drawn),
             (Values::Greatest, Order::Drawn),
-            (Values::Consecutive, Order::Ascending),
         ];
         let plain = plain
             .get((attempt - RECIPE_ATTEMPTS) as usize)
@@ -276,6 +295,7 @@ impl Sampler<'_> {
         if let Some(&(values, order)) = plain {
             choices.set(values);
             choices.set(order);
+            choices.set(Second::Alike);
             let is_varied = values == Values::Distinct;
             choices.set(if is_varied {
                 Words::Uniform

@@ -6,7 +6,10 @@ use std::convert::Infallible;
 
 use super::pairs::Pairing;
 use crate::families::ChoiceSet;
-use crate::model::{Expr, IndexedBy, Interval, ItemId, Meaning, Measure, Op, Spec, Step, Storage};
+use crate::model::{
+    COMPUTED, Expr, IndexedBy, Interval, ItemId, Meaning, Measure, Op, Requirement, Spec, Step,
+    Storage,
+};
 use crate::walk::{self, Visitor};
 
 /// An integer that bounds repeated numbers, as `n` does in `repeat q { u: 1..n }`, counts as a size
@@ -262,6 +265,24 @@ impl<'a> Visitor<'a> for Conditions<'a> {
         let picks_from_some = item.constraints.iter().filter(|_| item.is_picked);
         for (rule, _) in picks_from_some.chain(&item.length_rule) {
             self.add(rule.clone(), source)?;
+        }
+        // A computed item is in its range anyway. But a requirement may have cut its interval,
+        // and then these conditions stand for that requirement.
+        if item.storage == Storage::Computed {
+            let [least, greatest] =
+                [item.interval.least, item.interval.greatest].map(Expr::Constant);
+            if item.interval != self.spec.range_interval(range).intersect(COMPUTED) {
+                let names_it = |rule: &Requirement| rule.condition.items().contains(&id);
+                let source = self
+                    .spec
+                    .requirements
+                    .iter()
+                    .position(names_it)
+                    .map_or(source, DeadEnd::Requirement);
+                self.add(least.at_most(&range.greatest), source)?;
+                self.add(range.least.at_most(&greatest), source)?;
+            }
+            return Ok(());
         }
         self.add(range.least.at_most(&item.variable(id)), source)?;
         self.add(item.variable(id).at_most(&range.greatest), source)

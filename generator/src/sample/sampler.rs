@@ -7,7 +7,7 @@ use super::plan::Plan;
 use super::rounds::Cursor;
 use crate::families::{Choices, Progress, Targets};
 use crate::graph::{Edge, RootedTree};
-use crate::model::{Bounds, Builder, Env, Interval, ItemId, MOST_ELEMENTS, Spec};
+use crate::model::{Bounds, Builder, Domain, Env, Interval, ItemId, MOST_ELEMENTS, Spec};
 use crate::recipe::{Recipe, Size};
 use crate::stream::Stream;
 
@@ -42,6 +42,8 @@ pub(crate) struct ItemState {
     pub(super) last_pair: Option<[i64; 2]>,
     /// For the second number of a pair, the value that was chosen along with the first.
     pub(super) target: Option<i64>,
+    /// For a number whose range has gaps: its latest bounds, and its members within them.
+    pub(super) members: Option<(Bounds, Domain)>,
     /// For a size, what it should not pass in the next attempt.
     pub(super) cap: Option<i128>,
     /// For a repeat whose rounds are distinct, how far the search for free keys has got.

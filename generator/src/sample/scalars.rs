@@ -5,7 +5,7 @@ use super::nearest::Unknown;
 use super::pairs::Pairing;
 use super::sampler::{DeadEnd, Drawn, Sampler, Status};
 use crate::families::{Numbers, Order, Progress, Queries, Ranges, Second, Targets, Values};
-use crate::model::{Bounds, Domain, Expr, ItemId, Meaning, Range};
+use crate::model::{Bounds, Domain, Expr, ItemId, Meaning, Range, Subset};
 
 /// How many terms of quantifiers the search for one number may evaluate.
 const STEPS_FOR_A_NUMBER: u64 = 6_000_000;
@@ -39,9 +39,21 @@ impl Sampler<'_> {
             .or_else(|| self.aim(id, wanted));
         let drawn = match (aimed, &self.spec.items[id].range) {
             (_, Some(range)) if range.subset.is_some() => {
-                let all =
-                    Domain::of(range, bounds, |end| self.eval(end)).ok_or(DeadEnd::Item(id))?;
-                let part = all.within(wanted).unwrap_or(all);
+                // The ends of a range of primes take a while to find.
+                let is_fixed = range.subset.as_deref() == Some(&Subset::Primes);
+                let part = match self.states[id]
+                    .members
+                    .take()
+                    .filter(|known| is_fixed && known.0 == bounds)
+                {
+                    Some((_, part)) => part,
+                    None => {
+                        let all = Domain::of(range, bounds, |end| self.eval(end))
+                            .ok_or(DeadEnd::Item(id))?;
+                        all.within(wanted).unwrap_or(all)
+                    }
+                };
+                self.states[id].members = Some((bounds, part.clone()));
                 match aimed {
                     Some(aimed) => part.clamp(aimed),
                     None => part.member(self.draw_in_pattern(id, part.without_gaps())),

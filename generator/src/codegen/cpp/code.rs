@@ -1,6 +1,8 @@
 //! C++ for numbers, strings, names and the spec's expressions.
 
-use crate::model::{Across, Expr, ItemId, List, Local, Measure, Op, RoundRule, Spec, Term};
+use crate::model::{
+    Across, Expr, ItemId, List, Local, Measure, Op, Requirement, RoundRule, Spec, Term,
+};
 
 pub(super) fn number(number: i64) -> String {
     match number {
@@ -57,14 +59,23 @@ pub(crate) fn expression(spec: &Spec, expr: &Expr) -> Option<String> {
         Expr::Name(id) => return Some(name(spec, *id)),
         Expr::Measure(Measure::Len, id) => return Some(format!("(ll){}.size()", name(spec, *id))),
         Expr::Local(variable) => return Some(local(variable)),
-        Expr::Element(element)
-            if !matches!(element.list, List::Rounds(_))
-                && spec.items[element.item].lengths.len() < 2 =>
-        {
+        Expr::Element(element) => {
+            let (item, index) = (&spec.items[element.item], expression(spec, &element.index)?);
+            let is_looked_up = |rule: &Requirement| rule.condition.any_leaf(|leaf| leaf == expr);
+            let list = match element.list {
+                List::Rounds(_) if spec.requirements.iter().any(is_looked_up) => {
+                    name(spec, element.item) + "_all"
+                }
+                List::Rounds(_) => return None,
+                _ if item.own_lines || item.is_picked || item.is_big() => return None,
+                _ => name(spec, element.item),
+            };
+            return Some(format!("element({list}, {index})"));
+        }
+        Expr::Round(total) => {
             return Some(format!(
-                "element({}, {})",
-                name(spec, element.item),
-                expression(spec, &element.index)?
+                "(ll){}_all.size()",
+                name(spec, spec.totals[*total].after)
             ));
         }
         Expr::Over(all) if all.fold == Op::And => {

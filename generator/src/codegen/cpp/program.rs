@@ -6,7 +6,7 @@
 use super::code;
 use super::columns::{Column, Data};
 use super::encoding::Encoding;
-use crate::model::{Expr, IndexedBy, Item, ItemId, Meaning, Range, Spec, Step};
+use crate::model::{Expr, IndexedBy, Item, ItemId, Meaning, Range, Spec};
 
 /// How closely a program's output follows the input.
 #[derive(Clone, Copy, PartialEq)]
@@ -132,14 +132,16 @@ impl Program<'_> {
             self.within(self.label(id, number), range)
         };
         self.line(format!("ll {name} = {number};"));
-        let rules = spec.block_of(id).iter().filter_map(Step::requirement);
-        let conditions = rules.map(|index| &spec.requirements[index].condition);
-        let own = conditions.filter(|condition| condition.items().iter().max() == Some(&id));
-        let all = Vec::from_iter(own.filter_map(|own| code::expression(spec, own))).join(" && ");
+        let mut target = name.clone();
+        if self.history_in(id).is_some() {
+            self.line(format!("{name}_all.push_back({name});"));
+            target += &format!(" = {name}_all.back()");
+        }
+        let all = self.conditions_on(id);
         if let Some(ends) = ends.filter(|_| !all.is_empty()) {
             self.line(format!(
                 "for (int tries = 0; tries < 1000 && !({all}); tries++) {{
-                    {name} = between({ends});
+                    {target} = between({ends});
                 }}"
             ));
         }

@@ -76,6 +76,48 @@ impl Program<'_> {
         ));
     }
 
+    /// The conditions that a number is the last to decide, also through the assignments after it.
+    pub(super) fn conditions_on(&self, id: ItemId) -> String {
+        let (spec, block) = (self.spec, self.spec.block_of(id));
+        let own = block
+            .iter()
+            .filter_map(Step::requirement)
+            .filter_map(|index| {
+                let mut condition = spec.requirements[index].condition.clone();
+                for later in block
+                    .iter()
+                    .rev()
+                    .filter_map(Step::item)
+                    .take_while(|&later| later > id)
+                {
+                    let item =
+                        Some(&spec.items[later]).filter(|item| item.storage == Storage::Computed);
+                    if let Some(value) = item
+                        .and_then(|item| item.range.as_ref()?.exact())
+                        .filter(|_| condition.size() < 64)
+                    {
+                        condition = condition.substitute(later, value);
+                    }
+                }
+                self.expression(&condition)
+                    .filter(|_| condition.items().iter().max() == Some(&id))
+            });
+        Vec::from_iter(own).join(" && ")
+    }
+
+    /// The repeat in whose rounds a condition looks up the values of this number, if one does.
+    pub(super) fn history_in(&self, id: ItemId) -> Option<ItemId> {
+        let looks_up = |leaf: &Expr| matches!(leaf, Expr::Element(e) if e.item == id);
+        let is_used = self
+            .spec
+            .requirements
+            .iter()
+            .any(|rule| rule.condition.any_leaf(looks_up));
+        self.spec.items[id]
+            .parent
+            .filter(|_| is_used && self.spec.items[id].is_number())
+    }
+
     /// If a requirement makes rounds distinct: their repeat, the set of their keys, and the key.
     pub(super) fn keys_of(&self, requirement: usize) -> Option<(ItemId, String, String)> {
         let Expr::Across(across) = &self.spec.requirements[requirement].condition else {
@@ -85,7 +127,13 @@ impl Program<'_> {
         Some((self.spec.totals[across.count].over, set, key))
     }
 
+    /// Declares what the conditions between the rounds of a repeat need to remember.
     pub(super) fn declare_keys(&mut self, repeat: ItemId) {
+        for id in self.spec.ids() {
+            if self.history_in(id) == Some(repeat) {
+                self.line(format!("List {}_all;", self.name(id)));
+            }
+        }
         for index in 0..self.spec.requirements.len() {
             if let Some((_, set, _)) = self.keys_of(index).filter(|keys| keys.0 == repeat) {
                 self.line(format!("std::set<List> {set};"));

@@ -48,9 +48,10 @@ impl<'a> Solver<'_, 'a> {
         if missed > 0 {
             self.sampler.stream.shuffle(&mut order);
         }
-        for &place in order.iter().cycle().take(PASSES * order.len()) {
-            if missed == 0 {
-                return Ok(());
+        let (mut last_gain, mut candidates) = (0, Vec::new());
+        for (turn, &place) in order.iter().cycle().take(PASSES * order.len()).enumerate() {
+            if missed == 0 || turn > last_gain + order.len() {
+                break;
             }
             let (own, domain, before) = (self.values[place], self.domains.at(place), missed);
             let (ends, mut best) = (domain.ends(), own);
@@ -68,9 +69,17 @@ impl<'a> Solver<'_, 'a> {
                 .iter()
                 .copied()
                 .chain([ends.least, ends.greatest].map(i128::from));
-            near.into_iter()
+            candidates.clear();
+            for value in near
+                .into_iter()
                 .chain(far)
-                .for_each(|value| try_value(self, &mut best, value));
+                .map(|value| domain.clamp(ends.clamp(value)))
+            {
+                if !candidates.contains(&value) {
+                    candidates.push(value);
+                    try_value(self, &mut best, value.into());
+                }
+            }
             if best == own && vain_searches < MOST_VAIN_SEARCHES {
                 for step in (0..=ends.width().max(1).ilog2())
                     .rev()
@@ -80,6 +89,9 @@ impl<'a> Solver<'_, 'a> {
                     try_value(self, &mut best, value);
                 }
                 vain_searches += u32::from(best == own);
+            }
+            if best != own {
+                last_gain = turn;
             }
             if self.distinct {
                 used.remove(&own);

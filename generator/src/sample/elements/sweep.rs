@@ -12,6 +12,8 @@ use crate::sample::sampler::Drawn;
 
 /// The most intervals that one search tries.
 const MOST_TRIES: u32 = 2048;
+/// Narrowing is given up after this many searches that found nothing.
+const MOST_VAIN_SEARCHES: u32 = 8;
 /// How many earlier elements one may try to change places with.
 const MOST_SWAPS: usize = 300;
 /// Clauses that may be evaluated for each element, before the list is given up.
@@ -33,7 +35,7 @@ impl<'a> Solver<'_, 'a> {
         };
         let (len, steps) = (self.values.len(), self.sampler.built.env.steps());
         let most_steps = steps + STEPS_EACH * (len + rules.clauses.len()) as u64 / 4 + 100_000;
-        self.narrow(rules)?;
+        self.narrow(rules, steps + (most_steps - steps) / 2)?;
         let of_value = self
             .values
             .iter()
@@ -117,9 +119,13 @@ impl<'a> Solver<'_, 'a> {
     }
 
     /// Cuts off the ends of each element's bounds that a clause rules out, last element first.
-    fn narrow(&mut self, rules: &Rules<'a>) -> Drawn {
+    fn narrow(&mut self, rules: &Rules<'a>, most_steps: u64) -> Drawn {
         self.show_domains();
+        let mut vain_searches = 0;
         for last in (0..self.values.len()).rev() {
+            if vain_searches > MOST_VAIN_SEARCHES || self.sampler.built.env.steps() > most_steps {
+                break;
+            }
             for clause in rules
                 .conditions(last)
                 .filter(|c| rules.places(c).next_back() == Some(last))
@@ -135,7 +141,9 @@ impl<'a> Solver<'_, 'a> {
                             Among::Domain,
                         )
                     };
-                    let least = end(cell.least, cell.greatest).unwrap_or(cell.least);
+                    let least = end(cell.least, cell.greatest);
+                    vain_searches += u32::from(least.is_none());
+                    let least = least.unwrap_or(cell.least);
                     let greatest = end(cell.greatest, least).unwrap_or(cell.greatest);
                     self.draft().cells[place] = Bounds::new(least, greatest);
                     if rules.refutes(self.sampler, clause) {
