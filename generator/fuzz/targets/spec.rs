@@ -1,9 +1,9 @@
-//! Any text is parsed or refused, and what a parsed spec samples or lists, it also reads.
+//! Any text is parsed or refused, and what a parsed spec samples, lists or shrinks, it also reads.
 //!
-//! From `generator/`: `RUSTC_BOOTSTRAP=1 cargo fuzz run --sanitizer none spec`
+//! From `generator/`: `RUSTC_BOOTSTRAP=1 cargo fuzz run --sanitizer none spec -- -dict=fuzz/spec.dict`
 #![no_main]
 
-use hackwood_generator::{Recipe, Size, Spec, Strictness, Value};
+use hackwood_generator::{Recipe, Size, Spec, Strictness, Trial, Value};
 use std::ops::ControlFlow;
 
 libfuzzer_sys::fuzz_target!(|source: &str| {
@@ -14,6 +14,11 @@ libfuzzer_sys::fuzz_target!(|source: &str| {
             return assert!(!shown.contains(|c: char| c.is_control() && c != '\n'));
         }
     };
+    let group = spec
+        .groups()
+        .first()
+        .map(|name| spec.in_group(name).unwrap());
+    let spec = group.unwrap_or(spec);
     let mut listed = 0;
     let listing = spec.enumerate(1 + source.len() as u64 % 3, &mut |value| {
         listed += 1;
@@ -30,6 +35,14 @@ libfuzzer_sys::fuzz_target!(|source: &str| {
         for recipe in [recipe.swarm(&spec, 0), recipe] {
             if let Ok(value) = spec.sample(&recipe) {
                 reads_back(&spec, &value);
+                if spec.tokens(&value) < 30 {
+                    let mut trials = 0..20;
+                    spec.emit_generators(&value);
+                    spec.shrink(value, &mut |smaller| {
+                        reads_back(&spec, smaller);
+                        trials.next().map_or(Trial::Stop, |_| Trial::Fails)
+                    });
+                }
             }
         }
     }

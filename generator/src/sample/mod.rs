@@ -22,6 +22,7 @@ mod numbers;
 mod pairs;
 pub(crate) mod plan;
 mod predict;
+mod retry;
 mod rounds;
 pub(crate) mod sampler;
 mod scalars;

@@ -214,7 +214,6 @@ fn an_emitted_generator_prints_a_small_input_exactly_and_a_large_one_legally() {
         for size in [6, 30_000] {
             let value = sample(&spec, &Recipe::new(3).sized(Size::UpTo(size)));
             let own = spec.emit_generators(&value);
-            eprintln!("{} {} {}", form.spec, own.len(), own[0].len());
             expected.push((
                 form,
                 sources.len()..sources.len() + own.len().min(2),

@@ -121,7 +121,7 @@ impl Program<'_> {
 
     /// Declares a single number. A redrawn one is drawn again until the conditions on it hold.
     pub(crate) fn number(&mut self, id: ItemId, range: &Range) {
-        let (spec, data, name) = (self.spec, self.data, self.name(id));
+        let (data, name) = (self.data, self.name(id));
         let ends = self.ends(range).filter(|_| self.redraws());
         let number = if let Some(gaps) = self.gaps_to_previous(id) {
             let number = format!("{} + {}", self.name(id - 1), self.next(id, "values", &gaps));
