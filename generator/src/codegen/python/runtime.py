@@ -73,7 +73,7 @@ def length(value: int) -> int:
 
 
 def within(value: int, limits: Range) -> bool:
-    parts = zip(limits[2::2], limits[3::2])
+    parts = (limits[first : first + 2] for first in range(2, len(limits), 2))
     is_member = len(limits) == 2 or any(least <= value <= most for least, most in parts)
     return limits[0] <= value <= limits[1] and is_member
 
@@ -92,7 +92,9 @@ def number(limits: Range, digits: int = 0) -> int:
     return value
 
 
-def array(size: int, limits: Iterator[Range], digits: int, distinct: int, ordered: int) -> list[int]:
+def array(
+    size: int, limits: Iterator[Range], digits: int, distinct: int, ordered: int
+) -> list[int]:
     values = [number(next(limits), digits) for _ in range(length(size))]
     require(not distinct or len(set(values)) == size, "a number occurs twice")
     require(not ordered or values == sorted(values), "the numbers are not sorted")
