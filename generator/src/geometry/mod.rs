@@ -63,20 +63,24 @@ pub(crate) fn first_repeat(points: &[Point]) -> Option<[usize; 2]> {
     pairs.min_by_key(|pair| pair[1])
 }
 
-/// The indices of three points on a line, ascending. No two points may be equal. O(n² log n).
+/// The indices of three points on a line, ascending. No two points may be equal. O(n²), or
+/// O(n² log n) if slopes differ by less than 2^-64.
 pub(crate) fn three_in_line(points: &[Point]) -> Option<[usize; 3]> {
-    let (sorted, mut rays) = (sorted(points), Vec::new());
+    let (sorted, mut slopes) = (sorted(points), foldhash::HashSet::default());
     sorted
         .iter()
         .enumerate()
         .find_map(|(rank, &(from, first))| {
+            let rays = sorted[rank + 1..]
+                .iter()
+                .map(|&(to, index)| (vector(from, to), index));
+            // Equal slopes round alike. So only a repeat among the rounded ones needs a closer look.
+            let rounded = |[x, y]: Point| (i128::from(y) << 64).checked_div(x.into());
+            slopes.clear();
+            rays.clone()
+                .find(|&(ray, _)| !slopes.insert(rounded(ray)))?;
             // The later points lie in a half-plane, where the cross product alone orders directions.
-            rays.clear();
-            rays.extend(
-                sorted[rank + 1..]
-                    .iter()
-                    .map(|&(to, index)| (vector(from, to), index)),
-            );
+            let mut rays = Vec::from_iter(rays);
             rays.sort_unstable_by(|a, b| 0.cmp(&cross(a.0, b.0)));
             let two = rays.windows(2).find(|two| cross(two[0].0, two[1].0) == 0)?;
             let mut three = [first, two[0].1, two[1].1];
