@@ -192,16 +192,19 @@ impl EdgeSet {
 
 impl GraphFamily {
     /// The `m` edges of a graph on `n` vertices, and a tree through all vertices that follows those
-    /// edges as far as they connect. `n` is at least 1, and the rules must allow `m`.
+    /// edges as far as they connect. `n` is at least 1, and the rules must allow `m`. The
+    /// `planted` edges come before the family's own.
     pub(crate) fn build(
         self,
         rules: GraphRules,
         (n, m): (u32, usize),
         style: Style,
+        planted: &[Edge],
         stream: &mut Stream,
     ) -> (Vec<Edge>, Vec<Edge>) {
         let bipartite = false;
         let mut set = EdgeSet::new(GraphRules { bipartite, ..rules }, (n, m));
+        set.offer_all(planted.iter().copied());
         self.propose(&mut set, style, stream);
         set.complete(stream);
         let (edges, tree) = set.finish();

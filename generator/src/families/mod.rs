@@ -20,6 +20,7 @@ mod picks;
 pub(crate) mod plane;
 mod queries;
 mod ranges;
+pub(crate) mod routes;
 mod second;
 mod shapes;
 mod sizes;

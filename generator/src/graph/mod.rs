@@ -3,12 +3,16 @@
 mod cycles;
 mod disjoint_sets;
 mod forest;
+mod paths;
+mod pieces;
 mod rooted;
 mod sides;
 
 pub(crate) use cycles::{compact, edge_on_cycle};
 pub(crate) use disjoint_sets::DisjointSets;
 pub(crate) use forest::Forest;
+pub(crate) use paths::Paths;
+pub(crate) use pieces::Pieces;
 pub(crate) use rooted::{RootedTree, sorted_by};
 pub(crate) use sides::{edge_on_odd_cycle, sides_of};
 

@@ -3,6 +3,7 @@
 use super::edges::{self, blame};
 use super::kind::*;
 use crate::enumerate::odometer::Odometer;
+use crate::families::routes::{Blueprint, Route};
 use crate::families::values::fill_uniform_distinct;
 use crate::families::{Density, Direction, EdgeOrder, GraphFamily, Shape, Weights, trees};
 use crate::families::{Labels, Root};
@@ -68,7 +69,7 @@ pub(super) fn make(arguments: &mut Arguments) -> Parsed<Item> {
 }
 
 /// The upper end of [`GraphRules::edge_counts`], as an expression.
-fn most_edges(rules: GraphRules, n: &Expr) -> Expr {
+pub(crate) fn most_edges(rules: GraphRules, n: &Expr) -> Expr {
     let spanning = Expr::binary(Op::Max, n.plus(-1), Expr::Constant(0));
     let ordered_pairs = Expr::binary(Op::Multiply, n.clone(), spanning.clone());
     let mut most = match (rules.directed, rules.acyclic) {
@@ -170,7 +171,8 @@ impl Kind for Graph {
             return Err(DeadEnd::TooManyVertices);
         }
         let m = sampler.reserve(m)?;
-        let spread = (n > MOST_ELEMENTS).then(|| some_labels(sampler, n, m));
+        let mut routes = sampler.routes(id, n, m as u64);
+        let spread = (n > MOST_ELEMENTS).then(|| some_labels(sampler, n, m, &mut routes));
         let n = spread.as_ref().map_or(n.max(1) as usize, Vec::len) as u32;
         if rules.connected && spread.is_some() || *rules.edge_counts(n.into()).end() < m as u64 {
             return Err(DeadEnd::TooLarge);
@@ -185,11 +187,22 @@ impl Kind for Graph {
         }
         let shaped = choices.get::<Shape>().map(|_| GraphFamily::Skeleton);
         let family = choices.get().or(shaped).unwrap_or(GraphFamily::Uniform);
-        let (mut edges, mut spanning) = family.build(rules, (n, m), style, &mut sampler.stream);
+        if rules.directed && style.direction == Direction::Up {
+            routes.iter_mut().for_each(|route| route.ends.reverse());
+        }
+        let blueprint = Blueprint {
+            family,
+            rules,
+            style,
+            n,
+            m,
+        };
+        let (mut edges, mut spanning) = blueprint.build(&routes, &mut sampler.stream);
         let mut weights = structural_weights(sampler, id, &edges)?;
 
         let stream = &mut sampler.stream;
-        let (labels, root) = style.graph_labels(&spanning, stream);
+        let (mut labels, root) = style.graph_labels(&spanning, stream);
+        blueprint.relabel(&routes, &edges, &mut labels, stream);
         let relabel = |edges: &mut [Edge], labels: &[u32]| {
             edges
                 .iter_mut()
@@ -252,10 +265,14 @@ impl Kind for Graph {
     }
 
     fn cpp_runtime(&self) -> &'static [&'static str] {
-        match self.rules.bipartite {
-            true => &[include_str!("../codegen/cpp/bipartite.cpp")],
-            false => &[],
-        }
+        &[
+            include_str!("../codegen/cpp/bipartite.cpp"),
+            include_str!("../codegen/cpp/paths.cpp"),
+        ]
+    }
+
+    fn python_runtime(&self) -> &'static [&'static str] {
+        &[include_str!("../codegen/python/paths.py")]
     }
 
     fn python(&self, item: &Item) -> String {
@@ -265,13 +282,29 @@ impl Kind for Graph {
 }
 
 /// Enough labels for `m` edges, ascending, with the first and the last of `n` among them. A graph
-/// with more vertices than memory holds is built on only these.
-fn some_labels(sampler: &mut Sampler, n: u64, m: usize) -> Vec<u32> {
+/// with more vertices than memory holds is built on only these. The ends of the routes are among
+/// them too, and are replaced by their places there.
+fn some_labels(sampler: &mut Sampler, n: u64, m: usize, routes: &mut [Route]) -> Vec<u32> {
     let last = n as i64 - 1;
     let mut labels = vec![0; (2 * m).min(MOST_ELEMENTS as usize / 2)];
     fill_uniform_distinct(&mut labels, Bounds::new(1, last - 1), &mut sampler.stream);
     labels.extend([0, last]);
+    labels.extend(
+        routes
+            .iter()
+            .flat_map(|route| route.ends)
+            .flatten()
+            .map(i64::from),
+    );
     labels.sort_unstable();
+    labels.dedup();
+    for end in routes
+        .iter_mut()
+        .flat_map(|route| &mut route.ends)
+        .flatten()
+    {
+        *end = labels.partition_point(|&label| label < i64::from(*end)) as u32;
+    }
     labels.into_iter().map(|label| label as u32).collect()
 }
 

@@ -106,8 +106,13 @@ impl Kind for Grid {
         let values = program.column(id, "values", &program.data[id].values);
         program.line(format!(
             "ll {name}_rows = {rows}, {name}_width = {columns};
-            List {name} = take({values}, {name}_rows * {name}_width);
-            for (ll row = 0; row < {name}_rows; row++) {{
+            List {name} = take({values}, {name}_rows * {name}_width);"
+        ));
+        if program.redraws() {
+            program.mend_pieces(id, &format!("{name}_width"), &self.0);
+        }
+        program.line(format!(
+            "for (ll row = 0; row < {name}_rows; row++) {{
                 auto start = {name}.begin() + row * {name}_width;
                 put_word(List(start, start + {name}_width)), end_line();
             }}"
@@ -117,5 +122,13 @@ impl Kind for Grid {
     fn python(&self, item: &Item) -> String {
         let letters = python::alphabet(&self.0);
         format!("grid({}, {letters})", python::lengths(item))
+    }
+
+    fn cpp_runtime(&self) -> &'static [&'static str] {
+        &[include_str!("../codegen/cpp/pieces.cpp")]
+    }
+
+    fn python_runtime(&self) -> &'static [&'static str] {
+        &[include_str!("../codegen/python/pieces.py")]
     }
 }

@@ -38,6 +38,7 @@ mod words;
 pub(crate) use computed::{Role, computed};
 pub(crate) use count::count;
 pub(crate) use fixed_words::fixed_words;
+pub(crate) use graph::most_edges;
 pub(crate) use kind::{FirstToken, kind, runtime_files};
 pub(crate) use literal::literal;
 pub(crate) use number::number;

@@ -6,7 +6,7 @@ use std::rc::Rc;
 use super::rounds::SeenKeys;
 use super::{Across, Bounds, Domain, Expr, Interval, Item, ItemId, Letters, Local, Measure};
 use super::{Occurrence, Range, Spec, Storage, Value, is_prime};
-use crate::graph::{DisjointSets, Edge};
+use crate::graph::{DisjointSets, Edge, Paths};
 
 /// How many occurrences of each item come before a position, and the running totals there.
 #[derive(Debug)]
@@ -23,6 +23,8 @@ struct Scratch {
     keys: Vec<RefCell<SeenKeys>>,
     /// Measures, each with its item and occurrence. One costs O(n), and a loop may ask many times.
     measured: RefCell<Vec<(Measure, ItemId, usize, i128)>>,
+    /// The same for the paths of graphs.
+    paths: RefCell<Vec<(ItemId, usize, Paths)>>,
     /// How many terms of quantifiers have been evaluated.
     steps: Cell<u64>,
 }
@@ -53,6 +55,7 @@ impl Env {
                 locals: vec![Cell::new(0); spec.locals],
                 keys: (0..spec.round_rules).map(|_| RefCell::default()).collect(),
                 measured: RefCell::default(),
+                paths: RefCell::default(),
                 steps: Cell::new(0),
             }),
         }
@@ -126,6 +129,11 @@ impl Env {
             *of != id && !matches!(measure, Measure::Component { tree, .. } if *tree == id)
         };
         self.scratch.measured.borrow_mut().retain(is_current);
+        self.known_paths().retain(|known| known.0 != id);
+    }
+
+    pub(super) fn known_paths(&self) -> RefMut<'_, Vec<(ItemId, usize, Paths)>> {
+        self.scratch.paths.borrow_mut()
     }
 
     fn update_totals(&mut self, spec: &Spec, value: &Value, id: ItemId) {
@@ -190,15 +198,18 @@ impl Env {
             }
             Expr::Measure(Measure::Len, id) => Some(self.measure(value, &Measure::Len, *id)),
             Expr::Measure(measure, id) => {
-                let (mut measured, at) = (self.scratch.measured.borrow_mut(), self.latest(*id));
+                let (measured, at) = (&self.scratch.measured, self.latest(*id));
                 if let Some(known) = measured
+                    .borrow()
                     .iter()
                     .find(|m| (&m.0, m.1, m.2) == (measure, *id, at))
                 {
                     return Some(known.3);
                 }
                 let result = self.measure(value, measure, *id);
-                measured.push((measure.clone(), *id, at, result));
+                measured
+                    .borrow_mut()
+                    .push((measure.clone(), *id, at, result));
                 Some(result)
             }
             Expr::Local(local) => Some(self.scratch.locals[local.slot].get()),
@@ -207,6 +218,10 @@ impl Env {
             Expr::Prime(number) => Some(is_prime(self.eval(value, number)?).into()),
             Expr::Texts(comparison) => self.compare(value, comparison),
             Expr::Across(across) => Some(self.add_key(value, across)?.is_ok().into()),
+            Expr::Reachable(question) => {
+                let [from, to] = question.ends.each_ref().map(|end| self.eval(value, end));
+                self.reaches(value, question, [from?, to?]).map(i128::from)
+            }
             Expr::Round(total) => self.totals[*total],
             Expr::Constant(_) | Expr::Name(_) | Expr::Total(_) => unreachable!("`eval` has these"),
         }
@@ -232,6 +247,10 @@ impl Env {
                 all.chunk_by(|a, b| a == b).count() as i128
             }
             Measure::Count(letters) => letters.count_in(text()) as i128,
+            Measure::Piece { letters, columns } => {
+                let columns = self.eval(value, columns).unwrap_or(0) as usize;
+                super::pieces::largest_piece(text(), columns, letters) as i128
+            }
             Measure::Component { letters, tree } => {
                 largest_component(value.edges(*tree, self.latest(*tree)), text(), letters).into()
             }

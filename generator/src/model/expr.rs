@@ -23,6 +23,7 @@ pub(crate) enum Expr {
     Prime(Box<Expr>),
     Texts(Box<TextComparison>),
     Across(Box<Across>),
+    Reachable(Box<super::Reachable>),
     /// The number of the current round, from 1. It is the total with this index, which counts the
     /// occurrences of an item in the round, and it is used only after that item.
     Round(usize),
@@ -44,6 +45,11 @@ pub(crate) enum Measure {
         letters: Letters,
         tree: ItemId,
     },
+    /// The most cells in a piece of a grid whose letters are all in the set.
+    Piece {
+        letters: Letters,
+        columns: Box<Expr>,
+    },
 }
 
 impl Measure {
@@ -59,7 +65,9 @@ impl Measure {
     /// The letters that this counts, if any.
     pub(crate) fn letters(&self) -> Option<&Letters> {
         match self {
-            Measure::Count(letters) | Measure::Component { letters, .. } => Some(letters),
+            Measure::Count(letters)
+            | Measure::Component { letters, .. }
+            | Measure::Piece { letters, .. } => Some(letters),
             _ => None,
         }
     }
@@ -210,6 +218,7 @@ impl Expr {
                 ends.into_iter().chain([&over.body]).for_each(visit)
             }
             Expr::Prime(number) => visit(number),
+            Expr::Reachable(question) => question.ends.iter().for_each(visit),
             Expr::Texts(texts) => texts
                 .sides
                 .iter()
@@ -232,6 +241,7 @@ impl Expr {
         self.leaves(&mut |leaf| match leaf {
             Expr::Name(id) | Expr::Measure(_, id) => items.push(*id),
             Expr::Element(element) => items.push(element.item),
+            Expr::Reachable(question) => items.push(question.graph),
             Expr::Texts(texts) => items.extend(texts.sides.iter().filter_map(|side| side.item())),
             Expr::Across(across) => {
                 items.extend(across.terms.iter().filter_map(|term| match term {

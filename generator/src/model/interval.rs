@@ -137,12 +137,16 @@ impl Spec {
                 fold(over.fold, count, self.interval(&over.body))
             }
             Expr::Prime(number) if self.interval(number).greatest < 2 => Interval::FALSE,
+            Expr::Reachable(question) => {
+                question.interval(question.ends.each_ref().map(|end| self.interval(end)))
+            }
             Expr::Prime(_) | Expr::Texts(_) | Expr::Across(_) => Interval::MAYBE,
             Expr::Round(total) => Interval::new(0, self.interval(&Expr::Total(*total)).greatest),
             Expr::Measure(Measure::Different, id) => self.different(*id, self.items[*id].extent),
-            Expr::Measure(Measure::Count(_) | Measure::Component { .. }, id) => {
-                Interval::new(0, self.items[*id].extent.greatest)
-            }
+            Expr::Measure(
+                Measure::Count(_) | Measure::Component { .. } | Measure::Piece { .. },
+                id,
+            ) => Interval::new(0, self.items[*id].extent.greatest),
             Expr::Measure(measure, id) => {
                 let item = &self.items[*id];
                 fold(measure.fold(), item.extent, item.interval)

@@ -15,7 +15,7 @@ impl Spec {
                     Measure::Len => "len",
                     Measure::Different => "different",
                     Measure::Count(_) => "count",
-                    Measure::Component { .. } => "component",
+                    Measure::Component { .. } | Measure::Piece { .. } => "component",
                     _ => function(measure.fold()),
                 };
                 match measure.letters().map(|set| set.as_slice().escape_ascii()) {
@@ -44,7 +44,11 @@ impl Spec {
                 )
             }
             // These are conditions, which reports quote as they were typed.
-            Expr::Prime(_) | Expr::Texts(_) | Expr::Across(_) | Expr::Round(_) => "...".to_owned(),
+            Expr::Prime(_)
+            | Expr::Texts(_)
+            | Expr::Across(_)
+            | Expr::Reachable(_)
+            | Expr::Round(_) => "...".to_owned(),
             // The only product in a real's bound is the scaling itself.
             Expr::Binary(Op::Multiply, integer, _) if digits > 0 => {
                 self.operand(integer, 0, spelling(Op::Multiply).1)

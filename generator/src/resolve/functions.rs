@@ -18,7 +18,7 @@ pub(super) const FUNCTIONS: &[&str] = &[
     "gcd",
 ];
 /// The functions that are true or false.
-pub(super) const CONDITIONS: &[&str] = &["all", "any", "prime", "distinct", "sorted"];
+pub(super) const CONDITIONS: &[&str] = &["all", "any", "prime", "distinct", "sorted", "reachable"];
 
 /// Functions of other languages, and what to write here.
 const FOREIGN: &[(&[&str], &str)] = &[
@@ -137,8 +137,16 @@ impl Resolver {
                 let letters = self.letters_of(id, letters)?;
                 Ok(Expr::Measure(Measure::Count(letters), id))
             }
+            ("reachable", [from, to]) => self.reachable([from, to], &call.span, inside),
             ("component", [node, letters]) => {
-                let id = subject(node, "a string", |item| item.word_range().is_some())?;
+                let has_cells =
+                    |item: &Item| item.storage == Storage::Text && item.letters.is_some();
+                let id = subject(node, "a string or a grid", has_cells)?;
+                if let [_, columns] = &self.spec.items[id].lengths[..] {
+                    let (letters, columns) =
+                        (self.letters_of(id, letters)?, columns.clone().into());
+                    return Ok(Expr::Measure(Measure::Piece { letters, columns }, id));
+                }
                 let tree = self.tree_of(id, &call.span, inside)?;
                 let letters = self.letters_of(id, letters)?;
                 Ok(Expr::Measure(Measure::Component { letters, tree }, id))
@@ -156,6 +164,7 @@ impl Resolver {
             let example = match name {
                 "count" | "component" => "s, \"W\"",
                 "min" | "max" | "gcd" => "a, b",
+                "reachable" => "1, n",
                 "all" | "any" => "i in 1..n: a[i] > 0",
                 _ => "a",
             };

@@ -7,6 +7,7 @@ mod groups;
 mod items;
 mod meanings;
 mod narrow;
+mod reachable;
 mod rounds;
 mod sentinels;
 mod sources;
@@ -123,6 +124,7 @@ impl Resolver {
 
     fn finish(self) -> Parsed<Spec> {
         let mut spec = self.spec;
+        reachable::suit_sizes(&mut spec);
         narrow::narrow(&mut spec)?;
         meanings::assign(&mut spec, &self.paths);
         Ok(spec)

@@ -4,7 +4,7 @@ use super::sampler::{DeadEnd, Drawn, Sampler};
 use crate::families::Spread;
 use crate::families::plane::Area;
 use crate::geometry::Point;
-use crate::model::ItemId;
+use crate::model::{Bounds, ItemId};
 use crate::stream::Stream;
 
 impl Sampler<'_> {
@@ -35,7 +35,14 @@ impl Sampler<'_> {
             points = build(n as usize, area.size(), &mut self.stream).ok_or(DeadEnd::Item(id))?;
             area.place(&mut points);
         }
-        self.built.value.add_numbers(id, points.into_flattened());
+        let (mut numbers, plan) = (points.into_flattened(), &self.plan.items[id]);
+        // Conditions on elements move single coordinates. The caller then checks the figure again.
+        let bounds = Bounds::of(self.spec.items[id].interval);
+        if let Some(bounds) = bounds.filter(|_| n > 0 && plan.is_repaired()) {
+            let domains = self.domains(id, numbers.len(), bounds)?;
+            self.meet_element_rules(id, &mut numbers, &domains)?;
+        }
+        self.built.value.add_numbers(id, numbers);
         Ok(())
     }
 }

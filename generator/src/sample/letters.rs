@@ -26,12 +26,19 @@ impl Sampler<'_> {
         text: &mut [u8],
         letters: &Letters,
     ) -> Drawn {
-        let measures = self.plan.items[id].measures.len();
+        let all = &self.plan.items[id].measures;
+        let measures = all.len();
         // One repair can undo another, so they are repeated.
         for _ in 0..measures {
             let mut changed = false;
             for index in 0..measures {
                 changed |= self.meet(id, index, text, letters)?;
+            }
+            // Pieces come last, because their repair keeps most counts.
+            for (index, measure) in all.iter().enumerate() {
+                if let Measure::Piece { letters: set, .. } = measure {
+                    changed |= self.meet_piece((id, index), text, set, letters)?;
+                }
             }
             if !changed {
                 break;

@@ -114,7 +114,9 @@ impl Sampler<'_> {
         Some(match measure {
             Measure::Len => len,
             Measure::Different => self.spec.different(id, len),
-            Measure::Count(_) | Measure::Component { .. } => Interval::new(0, len.greatest),
+            Measure::Count(_) | Measure::Component { .. } | Measure::Piece { .. } => {
+                Interval::new(0, len.greatest)
+            }
             Measure::Min | Measure::Max => repeated(measure.fold(), len, element),
             Measure::Sum => {
                 // Distinct values lie at least 0, 1, 2 and so on inside each end of their range.

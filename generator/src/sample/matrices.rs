@@ -1,9 +1,9 @@
 //! Draws a matrix as one list of numbers, and then gives it its symmetry and its diagonal.
 
 use super::nearest::Unknown;
-use super::sampler::{Drawn, Sampler};
+use super::sampler::{DeadEnd, Drawn, Sampler};
 use crate::families::Cells;
-use crate::model::{Bounds, Interval, ItemId, Measure};
+use crate::model::{Bounds, Domain, Interval, ItemId, Measure};
 
 /// What a spec may promise about a square matrix.
 #[derive(Clone, Copy)]
@@ -73,6 +73,9 @@ impl Sampler<'_> {
                 .step_by(n + 1)
                 .filter(|_| square.diagonal.is_none()),
         );
+        let range = self.spec.items[id].range.as_ref();
+        let members = range.and_then(|range| Domain::of(range, bounds, |end| self.eval(end)));
+        let members = members.ok_or(DeadEnd::Item(id))?;
         let cells = self.built.value.numbers_mut(id, at);
         for index in free {
             let twin = if square.symmetric {
@@ -83,7 +86,7 @@ impl Sampler<'_> {
             let (old, copies) = (i128::from(cells[index]), 1 + i128::from(twin != index));
             // With a fixed diagonal, an odd lack is overshot by one. That meets an inequality.
             let rounding = lack.signum() * (copies - 1) * i128::from(square.diagonal.is_some());
-            let new = bounds.clamp(old + (lack + rounding) / copies);
+            let new = members.clamp(bounds.clamp(old + (lack + rounding) / copies));
             (cells[index], cells[twin]) = (new, new);
             let gain = copies * (i128::from(new) - old);
             if gain.abs() >= lack.abs() {

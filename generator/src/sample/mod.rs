@@ -20,6 +20,8 @@ pub(crate) mod matrices;
 mod nearest;
 mod numbers;
 mod pairs;
+mod paths;
+mod pieces;
 pub(crate) mod plan;
 mod predict;
 mod retry;

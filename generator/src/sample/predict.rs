@@ -18,6 +18,7 @@ impl Sampler<'_> {
             },
             Expr::Element(element) => self.predict_element(element)?,
             Expr::Over(quantifier) => self.predict_quantifier(quantifier)?,
+            Expr::Reachable(question) => self.predict_reachable(question)?,
             Expr::Prime(number) => match self.predict(number)? {
                 number if number.is_single() => Interval::exactly(is_prime(number.least)),
                 number => Interval::new(0, (number.greatest >= 2).into()),

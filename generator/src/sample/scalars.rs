@@ -63,6 +63,9 @@ impl Sampler<'_> {
             (None, _) => self.draw_in_pattern(id, wanted),
         };
         let mut target = bounds.clamp(drawn);
+        if self.plan.is_intricate {
+            target = self.aim_along_paths(id, target, bounds).unwrap_or(target);
+        }
         let share = bounds.clamp(self.most_for(id, &Expr::Name(id)));
         if target > share {
             target = self.draw_alone(id, Bounds::new(bounds.least, share));

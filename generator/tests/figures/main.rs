@@ -5,6 +5,8 @@
 mod exported;
 mod graphs;
 mod matrix;
+mod paths;
+mod pieces;
 mod points;
 mod polygon;
 

@@ -32,6 +32,10 @@ fn drawn_matrices_are_legal() {
     assert_draws_legal(PLAIN, &is_plain);
     assert_draws_legal(DISTANCES, &is_distances);
     assert_draws_legal(
+        "n: 1..99; a: matrix(n, n, {-3, 1, 5..9}, symmetric, diagonal: 0); require sum(a) <= 9",
+        &|input| is_symmetric(input) && sum(input) <= 9 && !input[1..].concat().contains(&2),
+    );
+    assert_draws_legal(
         "n: 1..99; a: matrix(n, n, -1e9..1e9, symmetric); require sum(a) == 7",
         &|input| is_symmetric(input) && sum(input) == 7,
     );

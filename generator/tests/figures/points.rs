@@ -61,6 +61,16 @@ fn drawn_points_are_legal() {
 }
 
 #[test]
+fn conditions_on_coordinates_are_met() {
+    let source = "p: points(3000, 1..1e9, distinct); require all(i in 1..3000: p[i][1] < p[i][2])";
+    assert!(
+        drawn(source, "seed=1")
+            .iter()
+            .all(|point| point[0] < point[1])
+    );
+}
+
+#[test]
 fn counts_adapt_to_the_box() {
     let most = |arguments: &str| {
         drawn(

@@ -12,6 +12,7 @@ pub(crate) mod figures;
 mod networks;
 mod pattern;
 pub(crate) mod program;
+mod promises;
 mod redraw;
 mod repair;
 #[cfg(test)]
@@ -94,10 +95,9 @@ fn exactly(spec: &Spec, value: &Value) -> Option<String> {
 
 /// The whole source, if it fits. With no `noise`, every column must be exact.
 fn assemble(program: &Program, noise: Option<Noise>) -> Option<String> {
-    let mut files = runtime_files(&program.spec.items, |kind| kind.cpp_runtime());
-    files.insert(0, RUNTIME);
-    let runtime = files.join("\n");
-    let fixed = PREAMBLE.len() + runtime.len() + program.body.len() + 200;
+    let of_kinds = runtime_files(&program.spec.items, |kind| kind.cpp_runtime()).join("\n");
+    let called = with_functions(program.body.clone(), &of_kinds);
+    let fixed = PREAMBLE.len() + RUNTIME.len() + called.len() + 200;
     let declared = |column: &Column| format!("    Column {};\n", column.name);
     let declarations: usize = program.columns.iter().map(|c| declared(c).len()).sum();
     let room = MOST_BYTES.checked_sub(fixed + declarations)?;
@@ -108,13 +108,19 @@ fn assemble(program: &Program, noise: Option<Noise>) -> Option<String> {
         source += &(declared(column) + &fill);
     }
     source += &format!("\n{}}}\n", program.body);
-    for function in runtime.rsplit("\n\n") {
+    let source = with_functions(with_functions(source, &of_kinds), RUNTIME);
+    let source = format!("// Prints one test input. Written by hackwood.\n{PREAMBLE}\n{source}");
+    (source.len() <= MOST_BYTES).then_some(source)
+}
+
+/// The source, after those functions of a runtime file that it needs.
+fn with_functions(mut source: String, runtime: &str) -> String {
+    for function in runtime.rsplit("\n\n").filter(|text| !text.is_empty()) {
         if source.contains(&format!("{}(", function_name(function))) {
             source = format!("{}\n\n{source}", function.trim_end());
         }
     }
-    let source = format!("// Prints one test input. Written by hackwood.\n{PREAMBLE}\n{source}");
-    (source.len() <= MOST_BYTES).then_some(source)
+    source
 }
 
 fn function_name(function: &str) -> &str {

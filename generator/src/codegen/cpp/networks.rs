@@ -12,6 +12,9 @@ impl Program<'_> {
         if self.shuffles_labels(id) {
             self.line(format!("List {}_label;", self.name(id)));
         }
+        if let Some(sets) = self.edge_sets(id) {
+            self.line(format!("std::set<std::pair<ll, ll>> {sets}[2];"));
+        }
         self.line("{");
         if is_tree || !as_written {
             let vertices = self.length(id, 0);
@@ -35,7 +38,7 @@ impl Program<'_> {
             return self.line(format!("put({from});\n}}"));
         }
         let to = self.next(id, "to", &labels(&data.ends[1]));
-        self.line(format!("put({from}), put({to});"));
+        self.put_edge(id, &from, &to);
         self.finish_edge(id, |column| format!("pop({column})"));
     }
 
@@ -72,6 +75,7 @@ impl Program<'_> {
                 false => format!("more_edges({known}, {}, {multi});", graph.loops),
             });
         }
+        let is_turned = item.graph().is_some_and(|graph| self.mend_paths(id, graph));
         let (base, shuffled) = (item.base, self.fidelity == Fidelity::Shuffled);
         if item.is_parents() {
             return self.line(format!("for (ll e = 0; e < m; e++) put(from[e] + {base});"));
@@ -90,7 +94,7 @@ impl Program<'_> {
         }
         self.line("for (ll e : order) {\nll u = from[e], v = to[e];");
         match item.graph().filter(|graph| graph.directed) {
-            Some(graph) if graph.acyclic => self.line("if (u > v) std::swap(u, v);"),
+            Some(graph) if graph.acyclic && !is_turned => self.line("if (u > v) std::swap(u, v);"),
             None if shuffled => self.line("if (below(2)) std::swap(u, v);"),
             _ => {}
         }
@@ -100,7 +104,7 @@ impl Program<'_> {
         if ascending {
             self.line("if (u > v) std::swap(u, v);");
         }
-        self.line(format!("put(u + {base}), put(v + {base});"));
+        self.put_edge(id, &format!("u + {base}"), &format!("v + {base}"));
         self.finish_edge(id, |column| format!("{column}_here[e]"));
     }
 

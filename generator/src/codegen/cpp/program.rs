@@ -132,6 +132,7 @@ impl Program<'_> {
             self.within(self.label(id, number), range)
         };
         self.line(format!("ll {name} = {number};"));
+        self.mend_path_end(id);
         let mut target = name.clone();
         if self.history_in(id).is_some() {
             self.line(format!("{name}_all.push_back({name});"));
@@ -179,6 +180,7 @@ impl Program<'_> {
         self.fidelity == Fidelity::Shuffled
             && self.encodings[id].relabelled().is_some()
             && !self.spec.items[id].is_parents()
+            && !self.has_path_demands(id)
             && !(self.spec.items[..id].iter()).any(|i| names_vertex(i) || is_vertex_data(i))
     }
 

@@ -105,6 +105,12 @@ pub(crate) fn expression(expr: &Expr) -> String {
         Expr::Over(over) => return quantifier(over),
         Expr::Prime(number) => return format!("is_prime({})", expression(number)),
         Expr::Across(rule) => return across(rule),
+        Expr::Reachable(question) => {
+            let (graph, directed) = (question.graph, u8::from(question.rules.directed));
+            let numbers = [&question.vertices, &question.ends[0], &question.ends[1]];
+            let numbers = numbers.map(expression).join(", ");
+            return format!("reachable({graph}, seen[{graph}], {directed}, {numbers})");
+        }
         Expr::Texts(texts) => {
             let [left, right] = texts.sides.each_ref().map(text);
             return match (texts.are_numbers, texts.op.sign()) {
@@ -120,6 +126,10 @@ pub(crate) fn expression(expr: &Expr) -> String {
                 Measure::Min => format!("min(seen[{id}], default=INFINITY)"),
                 Measure::Max => format!("max(seen[{id}], default=-INFINITY)"),
                 Measure::Count(letters) => format!("count(seen[{id}], {})", alphabet(letters)),
+                Measure::Piece { letters, columns } => {
+                    let (columns, letters) = (expression(columns), alphabet(letters));
+                    format!("largest_piece(seen[{id}], {columns}, {letters})")
+                }
                 Measure::Component { letters, tree } => {
                     return format!("component(seen[{id}], {}, seen[{tree}])", alphabet(letters));
                 }
