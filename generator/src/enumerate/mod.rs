@@ -7,7 +7,7 @@ pub(crate) mod odometer;
 mod shapes;
 #[cfg(test)]
 mod tests;
-mod tokens;
+pub(crate) mod tokens;
 mod words;
 
 use std::ops::ControlFlow;

@@ -23,6 +23,24 @@ pub(super) fn fewest(spec: &Spec, id: ItemId) -> u64 {
     }
 }
 
+/// Whether the first line of a block may have no token.
+pub(crate) fn may_start_empty(spec: &Spec, steps: &[Step]) -> bool {
+    for id in steps.iter().filter_map(Step::item) {
+        let item = &spec.items[id];
+        if item.storage == Storage::Branch {
+            return item
+                .blocks
+                .iter()
+                .any(|branch| may_start_empty(spec, branch));
+        } else if fewest(spec, id) > 0 {
+            return false;
+        } else if item.ends_line || item.own_lines {
+            break;
+        }
+    }
+    true
+}
+
 /// A copy of the spec in which no length is so large that its block has `tokens` tokens or more.
 pub(super) fn capped(spec: &Spec, tokens: u64) -> Spec {
     let mut capped = spec.uncached();

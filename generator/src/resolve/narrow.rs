@@ -3,6 +3,7 @@
 //! Every item and every requirement states conditions. If interval arithmetic shows that one of
 //! them is false at an end of a variable's range, that end is cut off.
 
+use crate::enumerate::tokens::may_start_empty;
 use crate::model::{Budget, Expr, Interval, ItemId, MOST_ELEMENTS, Measure, Op, Span, Spec};
 use crate::model::{Step, Storage};
 use crate::syntax::{Parsed, fail_with};
@@ -235,6 +236,10 @@ fn check_limits(spec: &Spec) -> Parsed<()> {
             let cause = "a word that may be empty must end its line";
             let help = "put `;` after it, or give its length an item of its own";
             return fail_with(&item.span, cause, help);
+        }
+        if item.until.is_some() && may_start_empty(spec, &item.blocks[0]) {
+            let cause = "with no count, a round must not start with an empty line";
+            return fail_with(&item.span, cause, "make its first length at least 1");
         }
         let least = spec
             .rounds(id, None)

@@ -93,7 +93,7 @@ impl<'a> Visitor<'a> for Sampler<'a> {
             // Fewer rounds help if the keys have run out, or if only the ending failed.
             let left = self.states[id].at.left();
             if self.plan.is_intricate && (left < LAST_ROUNDS || self.states[id].cursor.is_some()) {
-                self.ask_for_fewer(id, left + 1);
+                self.ask_for(id, |size| size - 1 - i128::from(left));
             }
         } else if let Some((rule, start)) = to_sort {
             outcome = self.sort_rounds(body, rounds, &start, rule);

@@ -60,7 +60,7 @@ impl Sampler<'_> {
             .repair(values, self.spec.items[id].distinct)
             .is_none()
         {
-            self.ask_for_fewer(id, values.len() as u64 / 2);
+            self.ask_for(id, |size| size / 2);
             return Err(DeadEnd::Item(id));
         }
         Ok(())

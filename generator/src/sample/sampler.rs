@@ -167,16 +167,16 @@ impl<'a> Sampler<'a> {
         }
     }
 
-    /// After a dead end, asks the next attempt for an item that is shorter by so many. That mends
+    /// After a dead end, asks the next attempt to make an item shorter. That mends
     /// a length of the wrong parity, or one for which there are too few keys.
-    pub(super) fn ask_for_fewer(&mut self, id: ItemId, fewer: u64) {
+    pub(super) fn ask_for(&mut self, id: ItemId, shorter: impl Fn(i128) -> i128) {
         let item = &self.spec.items[id];
         let lengths = item
             .lengths
             .iter()
             .chain(item.word_range().and_then(|len| len.exact()));
         let size = lengths.flat_map(|len| len.items()).max().unwrap_or(id);
-        let cap = self.intervals[size].least.saturating_sub(fewer.into());
+        let cap = shorter(self.intervals[size].least);
         self.states[size].cap =
             Some(cap).filter(|&cap| cap >= self.spec.items[size].interval.least);
     }

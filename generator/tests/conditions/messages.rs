@@ -108,6 +108,7 @@ fn a_habit_gets_the_right_form() {
         ),
         ("s: string(3, \"01\"); require s[1] == 1", "in quotes"),
         ("repeat { 1..9 }", "`repeat 1..100 { ... }`"),
+        ("repeat 1..5 { string(0..2, \"a\") }", "an empty line"),
         ("repeat 2 { repeat 1..5 { 1..9 } }", "where its rounds end"),
         (
             "n: 1..9; group a { require n < 3 }; m: 1..9",

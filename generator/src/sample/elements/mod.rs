@@ -62,7 +62,7 @@ impl Sampler<'_> {
             return Ok(());
         }
         self.refresh(plan.related.iter().copied(), Limits::Hard);
-        let (cells, sums, len) = (Vec::new(), Vec::new(), values.len() as u64);
+        let (cells, sums) = (Vec::new(), Vec::new());
         self.step_limit = u64::MAX;
         self.draft = Some(Draft { id, cells, sums });
         let distinct = item.distinct && !item.sorted;
@@ -76,7 +76,7 @@ impl Sampler<'_> {
         .solve();
         (self.draft, self.step_limit) = (None, 0);
         self.locals.iter().for_each(|local| local.set(None));
-        outcome.inspect_err(|_| self.ask_for_fewer(id, 1.min(len)))
+        outcome.inspect_err(|_| self.ask_for(id, |size| size - 1))
     }
 
     pub(crate) fn meet_letter_rules(

@@ -4,8 +4,8 @@ use super::Solver;
 use crate::model::{Expr, Interval, Op, Quantifier};
 use crate::sample::sampler::{DeadEnd, Sampler};
 
-/// With more clauses than this, a list is only checked, and not repaired.
-const MOST_CLAUSES: usize = 8_000_000;
+/// With more clauses than this, a list is only checked. If that fails, it is drawn shorter.
+const MOST_CLAUSES: usize = 4_000_000;
 
 /// An expression, with the variables of the quantifiers around it fixed.
 pub(super) struct Clause<'a> {
@@ -25,14 +25,14 @@ pub(super) struct Rules<'a> {
     pub(super) goals: Vec<(&'a Expr, usize)>,
     pub(super) sums: Vec<&'a Quantifier>,
     /// The slot and the value of variables.
-    bindings: Vec<(usize, i128)>,
+    bindings: Vec<(usize, i64)>,
     /// The elements that clauses name, ascending for each clause.
     places: Vec<u32>,
     /// The clauses of element p are `of_place[starts[p]..starts[p + 1]]`.
     of_place: Vec<u32>,
     starts: Vec<u32>,
     /// The variables that are fixed, and the requirement, while clauses are collected.
-    bound: Vec<(usize, i128)>,
+    bound: Vec<(usize, i64)>,
     requirement: usize,
 }
 
@@ -43,6 +43,7 @@ impl<'a> Rules<'a> {
         for (condition, requirement) in &plan.items[solver.id].element_rules {
             rules.requirement = *requirement;
             if rules.split(solver, condition).is_none() {
+                solver.sampler.ask_for(solver.id, |size| size / 4);
                 return Rules::default().indexed(solver.values.len());
             }
         }
@@ -89,7 +90,7 @@ impl<'a> Rules<'a> {
         let outcome = values.try_for_each(|value| {
             solver.sampler.locals[slot].set(Some(value));
             solver.sampler.built.env.count_step();
-            self.bound.push((slot, value));
+            self.bound.push((slot, value.try_into().ok()?));
             let visited = visit(self, solver);
             self.bound.pop();
             visited
@@ -202,7 +203,7 @@ impl<'a> Rules<'a> {
     ) -> Option<Interval> {
         let bindings = &self.bindings[clause.bindings.start as usize..clause.bindings.end as usize];
         for &(slot, value) in bindings {
-            sampler.locals[slot].set(Some(value));
+            sampler.locals[slot].set(Some(value.into()));
         }
         sampler.built.env.count_step();
         sampler.predict(part)
