@@ -10,7 +10,13 @@ use crate::geometry::{Flaw, Point, PolygonRules, is_clockwise};
 use crate::model::Interval;
 use crate::syntax::fail_with;
 
-pub(super) const FLAGS: [&str; 4] = ["convex", "collinear", "clockwise", "either_direction"];
+pub(super) const FLAGS: [&str; 5] = [
+    "convex",
+    "collinear",
+    "strict",
+    "clockwise",
+    "either_direction",
+];
 
 const TOO_FEW: &str = "a polygon needs at least three vertices";
 
@@ -28,7 +34,13 @@ struct Polygon {
 
 pub(super) fn make(arguments: &mut Arguments) -> Parsed<Item> {
     let (n, plane) = (arguments.length(0)?, Plane::new("vertex", arguments)?);
-    let [convex, collinear, clockwise, either] = FLAGS.map(|flag| arguments.flag(flag));
+    let [convex, collinear, strict, clockwise, either] = FLAGS.map(|flag| arguments.flag(flag));
+    if collinear && strict {
+        let cause = "`collinear` allows an angle that `strict` forbids";
+        return fail_with(arguments.span, cause, "drop one of the two");
+    }
+    let collinear = collinear || !convex && !strict;
+    let is_set = |&flag: &&str| arguments.flag(flag) || flag == "collinear" && collinear;
     if clockwise && either {
         let cause = "`either_direction` allows a direction that `clockwise` forbids";
         return fail_with(arguments.span, cause, "drop one of the two");
@@ -38,7 +50,7 @@ pub(super) fn make(arguments: &mut Arguments) -> Parsed<Item> {
         plane: plane.clone(),
         rules,
         clockwise: (!either).then_some(clockwise),
-        flags: Vec::from_iter(FLAGS.into_iter().filter(|flag| arguments.flag(flag))),
+        flags: Vec::from_iter(FLAGS.into_iter().filter(is_set)),
     };
     let mut item = plane.item(polygon, &n);
     let too_small = "the ranges are too small for such a polygon";
@@ -108,7 +120,8 @@ fn explain(flaw: Flaw, n: usize) -> (usize, String) {
         Flaw::TurnsBack(at) => (at, "is where two sides overlap".to_owned()),
         Flaw::Straight(at) => (
             at,
-            "lies in line with its neighbours; the option `collinear` allows that".to_owned(),
+            "lies in line with its neighbours; to allow that, use `collinear` and not `strict`"
+                .to_owned(),
         ),
         Flaw::Concave(at) => (at, "points inward, so the polygon is not convex".to_owned()),
     };

@@ -59,12 +59,17 @@ impl Sampler<'_> {
                     .min(work_left - cost)
                     .max(work_left - RETRY_WORK * 3 / 8);
                 if attempt >= RECIPE_ATTEMPTS && cost > RETRY_WORK / 8 && drawn > 1 << 12 {
-                    let can_shrink = |&id: &ItemId| self.plan.items[id].is_size && !self.spec.items[id].interval.is_single();
-                    let sizes = ids.clone().filter(can_shrink).map(|id| self.intervals[id].least);
+                    let can_shrink = |&id: &ItemId| {
+                        self.plan.items[id].is_size && !self.spec.items[id].interval.is_single()
+                    };
+                    let sizes = ids
+                        .clone()
+                        .filter(can_shrink)
+                        .map(|id| self.intervals[id].least);
                     let Some(largest) = sizes.max() else {
                         break Err(dead_end);
                     };
-                    longest = longest.min(largest.clamp(0, drawn.into()) as u64 / 16);
+                    longest = longest.min(largest.clamp(0, drawn.into()) as u64 / 64);
                 }
             }
             let is_final = matches!(dead_end, DeadEnd::TooLarge | DeadEnd::TooManyVertices);

@@ -3,8 +3,9 @@
 use super::points::{BOXES, cross, is_in_box};
 use super::*;
 
-const OPTIONS: [&str; 4] = [
+const OPTIONS: [&str; 5] = [
     "",
+    ", strict",
     ", convex",
     ", collinear, clockwise",
     ", convex, collinear, either_direction",
@@ -40,7 +41,7 @@ fn is_polygon(input: &Lines, options: &str) -> bool {
     n >= 3 && is_simple && {
         let way = doubled_area(ring).signum();
         (has("either") || way == if has("clockwise") { -1 } else { 1 })
-            && (has("collinear") || !turns(ring).contains(&0))
+            && (has("collinear") || !has("convex") && !has("strict") || !turns(ring).contains(&0))
             && (!has("convex")
                 || sides().all(|(_, a, b)| ring.iter().all(|c| cross(a, b, c) * way >= 0)))
     }
@@ -90,8 +91,8 @@ fn counts_adapt_to_the_box() {
     assert_eq!(most("0..3, convex"), 8);
     assert_eq!(most("0..100, convex"), 76);
     assert_eq!(most("0..100, convex, collinear"), 400);
-    assert_eq!(most("0..100"), 10_002);
-    assert_eq!(most("1..100, collinear"), 10_000);
+    assert_eq!(most("0..100, strict"), 10_002);
+    assert_eq!(most("1..100"), 10_000);
     assert_eq!(most("-1e9..1e9, convex"), 200_000);
     let error = spec("polygon(150, 0..100, convex)").sample(&Recipe::new(1));
     assert!(
