@@ -9,6 +9,24 @@ const DEFAULT_DIGITS: u32 = 6;
 /// With more, the real 1 would not fit in an `i64`.
 const MOST_DIGITS: u32 = 18;
 
+/// Options that people give by habit: the items, the options, and what to write instead.
+#[rustfmt::skip]
+const HABITS: &[(&[&str], &[&str], &str)] = &[
+    (&["graph"], &["undirected", "simple"], "drop it: a graph is simple and undirected unless an option says otherwise"),
+    (&["graph"], &["disconnected", "cyclic"], "drop it: a graph may be so unless an option says otherwise"),
+    (&["tree", "parents"], &["connected", "acyclic", "undirected"], "drop it: every tree is so"),
+    (&["tree"], &["unrooted"], "drop it: a tree has no root unless it is `rooted`"),
+    (&["tree", "graph"], &["weighted"], "give the range: `weights: 1..1e9`"),
+    (&["permutation"], &["distinct", "unique"], "drop it: every permutation is so"),
+    (&["parents"], &["weights"], "for a parent and a weight on each line, write `repeat i in 2..n { 1..i-1, 1..1e9 }`"),
+    (&["ints", "reals", "words", "points"], &["unique", "different"], "write `distinct`"),
+    (&["ints", "reals"], &["increasing", "strict"], "write `sorted, distinct`, or only `sorted` if neighbours may be equal"),
+    (&["ints", "reals"], &["unsorted"], "drop it: a list may be in any order unless it is `sorted`"),
+    (&["ints"], &["descending", "decreasing", "even", "odd", "nonzero"], "name the list, and add a condition such as `require all(i in 2..n: a[i] <= a[i-1])`"),
+    (&["string"], &["distinct", "sorted"], "name the string, and add `require distinct(s)` or `require sorted(s)`; after a repeat, these compare its rounds"),
+    (&["polygon"], &["simple", "nonconvex"], "drop it: a polygon is simple, and need not be convex"),
+];
+
 /// Looks up the names in an item's arguments.
 pub(crate) trait Scope {
     /// The source text of a span.
@@ -157,7 +175,11 @@ impl Signature {
             false => format!("`{name}`"),
         };
         let all = Vec::from_iter(known().map(spelled)).join(", ");
+        let habit = HABITS
+            .iter()
+            .find(|(items, options, _)| items.contains(&self.name) && options.contains(&option));
         let help = match nearest(option, known()) {
+            _ if let Some((.., help)) = habit => (*help).to_owned(),
             Some(name) if name == option && self.flags.contains(&name) => {
                 format!("write `{name}` alone, with no value")
             }

@@ -222,7 +222,16 @@ impl Resolver {
         } else if self.spec.named(name).next().is_some() {
             let cause = format!("`{name}` belongs to a block that has ended");
             let totals = format!("`sum({name})`, `min({name})`, `max({name})`");
-            let help = format!("use it inside that block, or take a total of it alone: {totals}");
+            let help = match self
+                .spec
+                .named(name)
+                .any(|id| self.spec.items[id].storage == Storage::Text)
+            {
+                true => format!(
+                    "use it inside that block, or write `sum(len({name}))` or `distinct({name})`"
+                ),
+                false => format!("use it inside that block, or take a total of it alone: {totals}"),
+            };
             return fail_with(span, cause, help);
         }
         let names = self.spec.items.iter().flat_map(|item| item.name.as_deref());

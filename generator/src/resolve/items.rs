@@ -12,7 +12,8 @@ const SYNONYMS: &[(&[&str], &str)] = &[
     (&["int", "integer", "long"], "n: 1..1e9"),
     (&["array", "list", "vector", "integers"], "ints(n, 1..1e9)"),
     (&["float", "double"], "real(0..1, digits: 6)"),
-    (&["word", "char"], "string(n, \"a-z\")"),
+    (&["word"], "string(1..100, \"a-z\")"),
+    (&["char", "letter"], "string(1, \"a-z\")"),
     (&["table"], "matrix(n, m, 0..9)"),
     (&["dag"], "graph(n, m, directed, acyclic)"),
     (&["forest"], "graph(n, m, acyclic)"),
@@ -101,6 +102,10 @@ impl Resolver {
             Form::In(member, values) if let Some(name) = member.as_name() => (
                 "an item's range follows a colon".into(),
                 format!("write `{name}: {}`", self.typed(&values.span)),
+            ),
+            Form::Binary(Op::Or, ..) => (
+                "a condition is not an item".into(),
+                "for one of a few values, write a set: `{0, 1}`".into(),
             ),
             _ if is_condition(node) => (
                 "a condition is not an item".into(),

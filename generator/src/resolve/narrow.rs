@@ -226,7 +226,13 @@ fn check_limits(spec: &Spec) -> Parsed<()> {
             .any(overflows)
         {
             let help = match item.digits {
-                0 => "cap it with `min(..., 1e18)`, or use `big(1..10^100)` for a longer number",
+                0 if item.is_array() => {
+                    "cap it with `min(..., 1e18)`; for longer numbers, write `words(n, 1..100, pattern: \"[1-9][0-9]*\")`"
+                }
+                0 if item.is_number() => {
+                    "write `big(1..10^100)`, or if the statement has a smaller limit, add that with `min(..., 1e18)`"
+                }
+                0 => "cap it with `min(..., 1e18)`",
                 _ => "a real has 18 digits in all; lower `digits`",
             };
             return fail_with(&item.span, "this bound can overflow 64 bits", help);

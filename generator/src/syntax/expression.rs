@@ -163,7 +163,13 @@ impl<'a> Parser<'a> {
             }
             arguments.push(Named { name, node });
             if !self.take(Token::Comma) && self.peek() != Token::Close {
-                return Err(self.expected("`,` or `)`"));
+                let error = self.expected("`,` or `)`");
+                return Err(match self.peek() {
+                    Token::Name("for") => {
+                        error.help("the index comes first: `all(i in 1..n: a[i] > 0)`")
+                    }
+                    _ => error,
+                });
             }
         }
         Ok(arguments)

@@ -79,7 +79,7 @@ const FOREIGN: &[(&[&str], &str)] = &[
     (&["\0"], "the text seems to be UTF-16; save it as UTF-8"),
     (
         &["⁰", "¹", "²", "³", "⁴", "⁵", "⁶", "⁷", "⁸", "⁹"],
-        "write a power as `10^5` or `1e5`",
+        "write a power as `n^2`, `10^5` or `1e5`",
     ),
 ];
 
@@ -167,7 +167,9 @@ fn token(source: &str, at: usize, first: char) -> Parsed<(Token<'_>, usize)> {
     let cause = format!("unexpected `{}`", first.escape_debug());
     let help = match first {
         '.' => "a range has two dots, as in `1..n`, and a real starts with a digit",
-        '|' => "the length of a word is `len(s)`, and the absolute value of a number is `abs(x)`",
+        '|' => {
+            "the length of a word is `len(s)`, an absolute value is `abs(x)`, and a choice of values is `{0, 1}`"
+        }
         _ => return fail(&span, cause),
     };
     fail_with(&span, cause, help)

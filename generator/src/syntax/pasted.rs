@@ -27,6 +27,15 @@ impl Spec {
                     brackets.push(in_real || matches!(before, Token::Name("real" | "reals")))
                 }
                 Token::Close => _ = brackets.pop(),
+                Token::Text(text @ ("a-z" | "A-Z" | "0-9" | "a-zA-Z"))
+                    if brackets.is_empty() && before == Token::Colon =>
+                {
+                    let cause = format!("this is the fixed text `{text}`, and not a letter");
+                    warnings.push(
+                        SpecError::new(span, cause)
+                            .help(format!("for one letter, write `string(1, \"{text}\")`")),
+                    );
+                }
                 Token::Number(_) => {
                     let (text, after) = (&source[span.clone()], tokens[at + 1].0);
                     let follows_digit = source[..span.start]

@@ -88,6 +88,17 @@ fn a_habit_gets_the_right_form() {
         ("n: 1..9, k: 1..sqrt(n)", "`require k * k <= n`"),
         ("n: 1..9; require even(n)", "`n % 2 == 0`"),
         ("n: 1..2x10^5", "`2*10`"),
+        ("n: 1..9; graph(n, n, undirected)", "drop it"),
+        ("n: 1..9; parents(n, weights: 1..9)", "`repeat i in 2..n"),
+        ("n: 1..9; ints(n, 1..9, unique)", "write `distinct`"),
+        ("n: 1..10^30", "write `big("),
+        ("n m: 1..9", "`n, m: 1..10`"),
+        ("x: 0 or 1", "`{0, 1}`"),
+        ("n: 1..9; require n mod 2 == 0", "`n % 2`"),
+        (
+            "a: ints(3, 1..9); require all(a[i] > 1 for i in 1..3)",
+            "the index comes first",
+        ),
         ("n in 1..9", "`n: 1..9`"),
         ("n: [1, 9]", "`1..n`"),
         ("n: 1..9; require n = 3", "compare with `==`"),
@@ -157,6 +168,16 @@ fn a_condition_that_cannot_be_met_is_named() {
             .expect_err(source);
         assert!(error.to_string().contains(named), "{source}: {error}");
     }
+}
+
+#[test]
+fn an_alphabet_that_stands_alone_gets_a_warning() {
+    assert!(
+        spec("c: \"a-z\"").warnings()[0]
+            .to_string()
+            .contains("`string(1, \"a-z\")`")
+    );
+    assert!(spec("s: string(3, \"a-z\")").warnings().is_empty());
 }
 
 #[test]

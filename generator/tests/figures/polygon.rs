@@ -255,6 +255,6 @@ fn mistakes_are_located_and_explained() {
         ("polygon(2, 0..9)", "at least three"),
         ("polygon(21, 0..9, convex)", "too small"),
         ("polygon(3, 0..9, clockwise, either_direction)", "drop one"),
-        ("polygon(3, 0..9, simple)", "its options are `convex`"),
+        ("polygon(3, 0..9, simple)", "drop it"),
     ]);
 }
