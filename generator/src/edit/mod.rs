@@ -50,9 +50,7 @@ impl Rebuilder<'_> {
         branches: &[Vec<Step>],
         kept: usize,
     ) -> Result<(), Illegal> {
-        let has_state = self.spec.items[..id]
-            .iter()
-            .any(|item| item.keyword == "let");
+        let has_state = self.spec.items[..id].iter().any(|item| item.is_let());
         let start = has_state.then(|| (self.old.clone(), self.new.mark(None)));
         self.new.number(id, kept as i64);
         let outcome = walk::block(self, &branches[kept]);

@@ -5,7 +5,7 @@ use super::scanner::{Fault, Scanned, Scanner, Spacing, fault, quoted};
 use super::{conditions, rules};
 use crate::decimal::leading_digits;
 use crate::items::{FirstToken, kind};
-use crate::model::{Builder, EndToken, Expr, ItemId, Occurrence, Spec, Step, Value};
+use crate::model::{Builder, EndToken, Expr, ItemId, Occurrence, Spec, Step, Storage, Value};
 use crate::walk::{self, Visitor};
 
 pub(super) fn read(spec: &Spec, input: &[u8], spacing: Spacing) -> Scanned<Value> {
@@ -41,7 +41,7 @@ impl<'a> Visitor<'a> for Reader<'a> {
         let kind = kind(item);
         kind.read(self, id)?;
         let checked = kind.check(&self.built.upcoming(id));
-        if item.storage == crate::model::Storage::Computed {
+        if item.storage == Storage::Computed {
             self.locate(self.latest_item, checked)?;
         } else {
             self.locate(start, checked)?;

@@ -260,7 +260,9 @@ impl Expr {
             Expr::Binary(op, left, right) => {
                 *op == Op::Gcd || left.is_intricate() || right.is_intricate()
             }
-            Expr::Measure(measure, _) => *measure == Measure::Different,
+            Expr::Measure(measure, _) => {
+                matches!(measure, Measure::Different | Measure::Piece { .. })
+            }
             Expr::Constant(_) | Expr::Name(_) | Expr::Total(_) => false,
             _ => true,
         }

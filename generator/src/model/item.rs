@@ -173,6 +173,11 @@ impl Item {
         self.storage == Storage::Numbers && self.range.is_some() && !self.own_lines
     }
 
+    /// Whether this holds the value of a `let` at one place.
+    pub(crate) fn is_let(&self) -> bool {
+        self.keyword == "let"
+    }
+
     /// Whether the input has no token for it.
     pub(crate) fn is_hidden(&self) -> bool {
         matches!(self.storage, Storage::Number | Storage::Computed) && self.tokens_each == 0

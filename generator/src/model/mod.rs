@@ -203,7 +203,7 @@ impl Spec {
     pub(crate) fn named(&self, name: &str) -> impl DoubleEndedIterator<Item = ItemId> {
         self.ids()
             .filter(move |&id| self.items[id].name.as_deref() == Some(name))
-            .filter(|&id| self.items[id].keyword != "let")
+            .filter(|&id| !self.items[id].is_let())
     }
 
     pub(crate) fn integers_named(&self, name: &str) -> impl Iterator<Item = ItemId> {

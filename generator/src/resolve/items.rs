@@ -33,8 +33,7 @@ impl Resolver {
             }
             item.ends_line = index + 1 == items.len() && !item.own_lines;
             // A length that is a range has added a count, which is the number of tokens left.
-            let is_list =
-                item.ends_line && item.storage != Storage::Edges(crate::model::Topology::Parents);
+            let is_list = item.ends_line && !item.is_parents();
             if let Some(count) = self.spec.items.get(first).filter(|_| !is_list) {
                 let help = format!(
                     "if the input gives this length, describe it first, `k: {}`, and use `k` here; \

@@ -197,7 +197,7 @@ fn terms(spec: &Spec, expr: &Expr) -> i128 {
     match expr {
         Expr::Over(over) => {
             let count = over.local.range.count();
-            let is_computed = |id: &ItemId| spec.items[*id].keyword == "let";
+            let is_computed = |id: &ItemId| spec.items[*id].is_let();
             let most = match spec.interval(&count).greatest.max(0) {
                 // Nothing is known of a `let`, and a round that checks one element has a short range.
                 _ if count.items().iter().any(is_computed) => 1,

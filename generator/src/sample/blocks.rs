@@ -184,11 +184,7 @@ impl Sampler<'_> {
         let ids = id + 1..self.plan.items[id].end;
         if !self.plan.items[id].key_items.is_empty() {
             let rules = &self.spec.requirements;
-            let is_across = |index: usize| {
-                rules
-                    .get(index)
-                    .is_some_and(|rule| matches!(rule.condition, Expr::Across(_)))
-            };
+            let is_across = |index: usize| matches!(rules[index].condition, Expr::Across(_));
             match self.retry(body, ids.clone(), RECIPE_ATTEMPTS) {
                 Ok(()) => return Ok(()),
                 Err(DeadEnd::Requirement(index))

@@ -1,6 +1,6 @@
 //! The part of the plan that is about conditions on elements, and between rounds.
 
-use super::plan::{ItemPlan, Plan};
+use super::plan::{DeadEnd, ItemPlan, Plan};
 use crate::model::{Expr, Item, ItemId, List, Measure, Op, RoundRule};
 use crate::model::{Spec, Step, Storage};
 
@@ -9,6 +9,17 @@ impl ItemPlan {
     pub(super) fn is_repaired(&self) -> bool {
         !self.element_rules.is_empty() || self.measures.contains(&Measure::Different)
     }
+}
+
+/// `not all(...)` as an `any`, and `not any(...)` as an `all`.
+fn opposite(expr: &Expr) -> Option<Expr> {
+    let (over, fold) = match expr {
+        Expr::Over(over) if over.fold == Op::And => (over, Op::Or),
+        Expr::Over(over) if over.fold == Op::Or => (over, Op::And),
+        _ => return None,
+    };
+    let body = opposite(&over.body).unwrap_or_else(|| over.body.clone().not());
+    Some(Expr::over(fold, over.local.clone(), body))
 }
 
 impl Plan {
@@ -73,15 +84,18 @@ impl Plan {
         if !has_own_values && !indices.iter().map(condition).any(names_element) {
             return;
         }
-        let rules = indices
-            .iter()
-            .map(|index| (self.by_elements(spec, id, condition(index)), *index));
+        let rules = indices.iter().map(|index| {
+            (
+                self.by_elements(spec, id, condition(index)),
+                DeadEnd::Requirement(*index),
+            )
+        });
         let mut rules = Vec::from_iter(rules.filter(|rule| names_element(&rule.0)));
         let item = &spec.items[id];
         if item.sorted && !(rules.is_empty() && item.index.is_none()) {
             let op = if item.distinct { Op::Less } else { Op::AtMost };
             let ascends = self.over(spec, id, (Op::And, 2), |at| Expr::binary(op, at(-1), at(0)));
-            rules.push((ascends, rules.first().map_or(usize::MAX, |rule| rule.1)));
+            rules.push((ascends, DeadEnd::Item(id)));
         }
         self.items[id].element_rules = rules;
     }
@@ -91,19 +105,9 @@ impl Plan {
     fn by_elements(&mut self, spec: &Spec, id: ItemId, expr: &Expr) -> Expr {
         match expr {
             Expr::Binary(Op::Equal, inner, zero)
-                if let (Expr::Over(over), Expr::Constant(0)) = (&**inner, &**zero)
-                    && matches!(over.fold, Op::And | Op::Or) =>
+                if **zero == Expr::Constant(0) && matches!(**inner, Expr::Over(_)) =>
             {
-                let fold = if over.fold == Op::And {
-                    Op::Or
-                } else {
-                    Op::And
-                };
-                Expr::over(
-                    fold,
-                    over.local.clone(),
-                    self.by_elements(spec, usize::MAX, &over.body.clone().not()),
-                )
+                opposite(inner).unwrap_or_else(|| expr.clone())
             }
             Expr::Binary(op, left, right) => Expr::binary(
                 *op,

@@ -109,11 +109,9 @@ fn explain(spec: &Spec, recipe: &Recipe, dead_end: DeadEnd) -> String {
         DeadEnd::TooManyVertices => {
             return format!("the graph would pass the limit of {MOST_VERTICES} vertices");
         }
-        DeadEnd::Requirement(index) if let Some(rule) = spec.requirements.get(index) => {
+        DeadEnd::Requirement(index) => {
+            let rule = &spec.requirements[index];
             (format!("`{}` never held", rule.text), &rule.span)
-        }
-        DeadEnd::Requirement(_) => {
-            return "found no legal input: a list cannot be sorted within its ranges".into();
         }
         DeadEnd::Item(id) => {
             let span = &spec.items[id].span;

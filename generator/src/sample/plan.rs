@@ -82,8 +82,8 @@ pub(crate) struct ItemPlan {
     pub(super) holds_sizes: bool,
     /// For a repeat or an either: the computed items within it on which a later condition depends.
     pub(super) assignments: Vec<ItemId>,
-    /// For a list: the conditions on its elements, each with its requirement.
-    pub(super) element_rules: Vec<(Expr, usize)>,
+    /// For a list: the conditions on its elements, each with what to blame if it cannot be met.
+    pub(super) element_rules: Vec<(Expr, DeadEnd)>,
     /// For a repeat whose rounds are distinct: the items that a cursor counts through.
     pub(super) key_items: Vec<ItemId>,
     /// For a repeat: the requirement that sorting its finished rounds meets.

@@ -12,7 +12,7 @@ pub(super) struct Clause<'a> {
     pub(super) expr: &'a Expr,
     /// For a term of a sum, the index of that sum. Otherwise the clause is a condition.
     pub(super) sum: Option<usize>,
-    pub(super) requirement: usize,
+    pub(super) source: DeadEnd,
     /// Its parts of [`Rules::bindings`] and of [`Rules::places`].
     bindings: std::ops::Range<u32>,
     places: std::ops::Range<u32>,
@@ -21,8 +21,8 @@ pub(super) struct Clause<'a> {
 #[derive(Default)]
 pub(super) struct Rules<'a> {
     pub(super) clauses: Vec<Clause<'a>>,
-    /// Comparisons that have sums over the elements in them, each with its requirement.
-    pub(super) goals: Vec<(&'a Expr, usize)>,
+    /// Comparisons that have sums over the elements in them, each with what to blame.
+    pub(super) goals: Vec<(&'a Expr, DeadEnd)>,
     pub(super) sums: Vec<&'a Quantifier>,
     /// The slot and the value of variables.
     bindings: Vec<(usize, i64)>,
@@ -31,17 +31,17 @@ pub(super) struct Rules<'a> {
     /// The clauses of element p are `of_place[starts[p]..starts[p + 1]]`.
     of_place: Vec<u32>,
     starts: Vec<u32>,
-    /// The variables that are fixed, and the requirement, while clauses are collected.
+    /// The variables that are fixed, and what to blame, while clauses are collected.
     bound: Vec<(usize, i64)>,
-    requirement: usize,
+    source: Option<DeadEnd>,
 }
 
 impl<'a> Rules<'a> {
     pub(super) fn collect(solver: &mut Solver<'_, 'a>) -> Rules<'a> {
         let (mut rules, plan) = (Rules::default(), solver.sampler.plan);
         solver.show_values();
-        for (condition, requirement) in &plan.items[solver.id].element_rules {
-            rules.requirement = *requirement;
+        for (condition, source) in &plan.items[solver.id].element_rules {
+            rules.source = Some(*source);
             if rules.split(solver, condition).is_none() {
                 solver.sampler.ask_for(solver.id, |size| size / 4);
                 return Rules::default().indexed(solver.values.len());
@@ -72,7 +72,7 @@ impl<'a> Rules<'a> {
             Expr::Binary(Op::Equal | Op::NotEqual | Op::Less | Op::AtMost, ..)
                 if self.bound.is_empty() && self.add_sums(solver, condition)? =>
             {
-                self.goals.push((condition, self.requirement));
+                self.goals.push((condition, self.source?));
                 Some(())
             }
             _ => self.add(solver, condition, None),
@@ -151,7 +151,7 @@ impl<'a> Rules<'a> {
         self.clauses.push(Clause {
             expr,
             sum,
-            requirement: self.requirement,
+            source: self.source?,
             bindings: first_binding..self.bindings.len() as u32,
             places: first_place as u32..self.places.len() as u32,
         });
@@ -213,12 +213,6 @@ impl<'a> Rules<'a> {
     pub(super) fn refutes(&self, sampler: &Sampler, clause: &Clause) -> bool {
         let truth = self.predict(sampler, clause, clause.expr);
         truth.is_none_or(|truth| truth == Interval::FALSE)
-    }
-}
-
-impl Clause<'_> {
-    pub(super) fn dead_end(&self) -> DeadEnd {
-        DeadEnd::Requirement(self.requirement)
     }
 }
 

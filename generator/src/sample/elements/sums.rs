@@ -3,7 +3,7 @@
 use super::Solver;
 use super::rules::{Rules, miss};
 use crate::model::{Expr, Interval};
-use crate::sample::sampler::{DeadEnd, Drawn};
+use crate::sample::sampler::Drawn;
 
 /// How often the list is gone through.
 const PASSES: usize = 3;
@@ -36,7 +36,7 @@ impl<'a> Solver<'_, 'a> {
         for clause in &rules.clauses {
             if let Some(sum) = clause.sum {
                 let term = rules.predict(self.sampler, clause, clause.expr);
-                add(&mut sums[sum].1, 1, term.ok_or(clause.dead_end())?);
+                add(&mut sums[sum].1, 1, term.ok_or(clause.source)?);
             }
         }
         self.draft().sums = sums;
@@ -104,7 +104,7 @@ impl<'a> Solver<'_, 'a> {
             .find(|goal| miss(goal.0, |part| self.sampler.predict(part)) != Some(0));
         match missed {
             0 => Ok(()),
-            _ => Err(DeadEnd::Requirement(broken.map_or(first, |goal| goal.1))),
+            _ => Err(broken.map_or(first, |goal| goal.1)),
         }
     }
 

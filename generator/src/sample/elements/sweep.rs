@@ -7,7 +7,7 @@ use std::collections::BTreeMap;
 
 use super::Solver;
 use super::rules::{Clause, Rules, miss};
-use crate::model::Bounds;
+use crate::model::{Bounds, Expr, Op};
 use crate::sample::sampler::Drawn;
 
 /// The most intervals that one search tries.
@@ -47,9 +47,9 @@ impl<'a> Solver<'_, 'a> {
         let redraws = self.sampler.stream.one_in(2);
         for place in 0..len {
             let (own, cell) = (self.values[place], self.draft().cells[place]);
-            let clauses = rules.conditions(place);
             later.remove(&own);
-            let chosen = if self.allows(rules, place, cell, own) {
+            let broken = self.refuter(rules, rules.conditions(place), place, Bounds::new(own, own));
+            let chosen = if broken.is_none() && cell.contains(own) {
                 Some(own)
             } else if self.distinct {
                 self.nearest(rules, place, cell, own, Among::Later(&later))
@@ -64,7 +64,7 @@ impl<'a> Solver<'_, 'a> {
                 self.nearest(rules, place, cell, target, Among::Domain)
                     .or_else(|| self.copy_neighbour(rules, place, cell))
             };
-            let blamed = || clauses.clone().next().unwrap_or(first).dead_end();
+            let blamed = || broken.unwrap_or(first).source;
             match chosen {
                 _ if self.sampler.built.env.steps() > most_steps => return Err(blamed()),
                 Some(value) => {
@@ -95,13 +95,7 @@ impl<'a> Solver<'_, 'a> {
         // Changing a few neighbours is enough to keep them apart, and keeps the family's order.
         let orders = |clause: &&Clause| {
             rules.places(clause).count() == 2
-                && matches!(
-                    clause.expr,
-                    crate::model::Expr::Binary(
-                        crate::model::Op::Less | crate::model::Op::AtMost,
-                        ..
-                    )
-                )
+                && matches!(clause.expr, Expr::Binary(Op::Less | Op::AtMost, ..))
         };
         if is_uniform && best.0.iter().filter(|clause| orders(clause)).count() > 1 {
             self.values.sort_unstable();
@@ -147,7 +141,7 @@ impl<'a> Solver<'_, 'a> {
                     let greatest = end(cell.greatest, least).unwrap_or(cell.greatest);
                     self.draft().cells[place] = Bounds::new(least, greatest);
                     if rules.refutes(self.sampler, clause) {
-                        return Err(clause.dead_end());
+                        return Err(clause.source);
                     }
                 }
             }
