@@ -80,9 +80,6 @@ pub enum RunError {
     /// Ctrl-C.
     #[error("interrupted")]
     Interrupted,
-    /// The run was stopped at the runner's [deadline](crate::Runner::set_deadline).
-    #[error("out of time")]
-    Deadline,
     /// A fault of the machine, such as a full disk, a failed `fork` or a low hard `ulimit`.
     #[error("cannot {action}: {cause}")]
     Machine {
@@ -91,6 +88,9 @@ pub enum RunError {
         /// What the system said.
         cause: io::Error,
     },
+    /// The run was stopped at the runner's [deadline](crate::Runner::set_deadline).
+    #[error("out of time")]
+    Deadline,
 }
 
 impl RunError {

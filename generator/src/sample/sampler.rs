@@ -176,6 +176,9 @@ impl<'a> Sampler<'a> {
             .iter()
             .chain(item.word_range().and_then(|len| len.exact()));
         let size = lengths.flat_map(|len| len.items()).max().unwrap_or(id);
+        if !self.plan.items[size].is_size {
+            return;
+        }
         let cap = shorter(self.intervals[size].least);
         self.states[size].cap =
             Some(cap).filter(|&cap| cap >= self.spec.items[size].interval.least);

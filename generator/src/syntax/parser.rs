@@ -106,7 +106,9 @@ impl<'a> Parser<'a> {
         match *first {
             _ if matches!(self.peek(), Token::Assign(_)) => error,
             _ if self.peek() == Token::Name("mod") => error.help("a remainder is `n % 2`"),
-            Token::Name(name) if self.at == start + 1 && matches!(self.tokens[self.at..], [(Token::Name(_), _), (Token::Colon, _), ..]) && nearest(name, ["repeat", "either", "require"]).is_none() => {
+            Token::Name(name) if self.at == start + 1
+                    && !repeats
+                    && matches!(self.tokens[self.at..], [(Token::Name(_), _), (Token::Colon, _), ..]) && nearest(name, ["repeat", "either", "require"]).is_none() => {
                 error.help("put commas between names that share a range: `n, m: 1..10`; a type such as `int` is not needed")
             }
             Token::Name("for" | "while") => error
