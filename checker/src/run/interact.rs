@@ -21,8 +21,9 @@ use crate::{Execution, Exit, Run, RunError};
 
 /// An interactor that has slept for this long is taken to want more input, whatever it waits for.
 const LONGEST_SILENCE: Duration = Duration::from_secs(3);
-/// The same, where the kernel does not say what a process waits for.
-const LONGEST_BLIND_SILENCE: Duration = Duration::from_millis(200);
+/// The same after this many ticks in a row on which the kernel did not say what it waits for. One
+/// such tick means little, as the interactor may just have woken up.
+const MOST_BLIND_TICKS: u32 = 20;
 
 /// What the two sides of an interactive run did. Their `stdout` is empty.
 #[derive(Clone, Debug)]
@@ -116,6 +117,7 @@ impl<'a> Side<'a> {
         let mut discarded = 0;
         let mut open = true;
         let (mut stable, mut silence) = (StableReading::new(wiring), Duration::ZERO);
+        let mut blind_ticks = 0;
         let outcome = loop {
             let server = self.supervisor.server.handle();
             let [answered, wrote] = wait(
@@ -152,8 +154,11 @@ impl<'a> Side<'a> {
             if other.held_open.is_some() && self.monitor.asleep {
                 let waiting = self.waiting();
                 silence += self.monitor.last_tick;
-                let longest = waiting.map_or(LONGEST_BLIND_SILENCE, |_| LONGEST_SILENCE);
-                if stable.holds(waiting.filter(|waiting| waiting.for_input)) || silence > longest {
+                blind_ticks = waiting.map_or(blind_ticks + 1, |_| 0);
+                if stable.holds(waiting.filter(|waiting| waiting.for_input))
+                    || silence > LONGEST_SILENCE
+                    || blind_ticks > MOST_BLIND_TICKS
+                {
                     other.held_open = None;
                 }
             }
