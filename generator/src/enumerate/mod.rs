@@ -53,9 +53,12 @@ const BRIEF_WORK: u64 = 1_000_000;
 /// The same, for a listing that the user asked for.
 const LONG_WORK: u64 = 50_000_000;
 
+/// The inputs that this much work finds are put in order together.
+const SORTED_WORK: u64 = 100_000;
+
 impl Spec {
-    /// Visits every input of one test whose largest length is exactly `size`, each tree shape once,
-    /// simplest first. A range too wide to list gives a few values only. An input with no length
+    /// Visits every input of one test whose largest length is exactly `size`, each tree shape once.
+    /// Short and simple inputs come first. A range too wide to list gives a few values only. An input with no length
     /// has size 1.
     pub fn enumerate(
         &self,
@@ -66,8 +69,23 @@ impl Spec {
         let reaches =
             |id| self.is_size(id) && self.items[id].interval.greatest.max(0) >= size.into();
         let possible = size == 1 || (0..self.items.len()).any(reaches);
+        let mut visit_in_order = |found: &mut Vec<Value>| {
+            found.sort_by_cached_key(|value| self.tokens(value));
+            found.drain(..).try_for_each(|value| visit(&value))
+        };
+        let (mut found, mut spent) = (Vec::new(), 0);
+        let mut keep = |value: &Value, work| {
+            found.push(value.clone());
+            spent += work;
+            if spent < SORTED_WORK {
+                return ControlFlow::Continue(());
+            }
+            spent = 0;
+            visit_in_order(&mut found)
+        };
+        let is_complete = !possible || lister.run(&mut keep).is_ok();
         Listing {
-            finished: !possible || lister.run(&mut |value, _| visit(value)).is_ok(),
+            finished: visit_in_order(&mut found).is_continue() && is_complete,
             every_value: lister.every_value,
             has_tree: self.items.iter().any(Item::is_tree),
         }

@@ -31,6 +31,14 @@ fn counts(source: &str, sizes: u64) -> Vec<usize> {
 }
 
 #[test]
+fn of_one_size_the_inputs_with_fewer_tokens_come_first() {
+    let (inputs, _) = listed("n: 1..3; repeat n { l: 1..9, ints(l, 0..0) }", 3);
+    let tokens = |input: &String| input.split_whitespace().count();
+    assert_eq!(inputs.len(), 1 + 5 + 27);
+    assert!(inputs.iter().map(tokens).is_sorted(), "{inputs:?}");
+}
+
+#[test]
 fn each_tree_shape_comes_once() {
     let free = [
         1, 1, 1, 2, 3, 6, 11, 23, 47, 106, 235, 551, 1301, 3159, 7741,
