@@ -1,14 +1,13 @@
 //! Calling checkers and interactors, by testlib's protocol or by Kattis's.
 
 mod partial;
+mod ruling;
 
-use hackwood_checker::{
-    Deadlock, Execution, Exit, Limits, Program, Run, Verdict, Wiring, printable,
-};
+use hackwood_checker::{Deadlock, Execution, Limits, Program, Run, Verdict, Wiring};
 
-use self::partial::Partial;
-use super::trusted::{TRUSTED_LIMITS, last_line, with_stderr};
-use super::verdict::Ran;
+use self::ruling::Ruling;
+use super::trusted::TRUSTED_LIMITS;
+use super::verdict::{Assessment, Ran};
 use super::{Case, Judgement, Trusted, Worker};
 use crate::{Error, Protocol};
 
@@ -17,98 +16,8 @@ const OUTPUT: &str = "output.txt";
 const ANSWER: &str = "answer.txt";
 const FEEDBACK: &str = "feedback/";
 const MESSAGE: &str = "feedback/judgemessage.txt";
-
-/// What a checker or interactor made of a solution.
-#[derive(PartialEq)]
-enum Ruling {
-    Right,
-    Wrong(String),
-    /// testlib's FAIL: the input or the answer is not what the checker expects.
-    JuryAtFault(String),
-    Broken(String),
-}
-
-impl Ruling {
-    fn of(protocol: Protocol, execution: &Execution, limits: &Limits) -> Ruling {
-        let message = execution
-            .collected
-            .first()
-            .and_then(Option::as_deref)
-            .filter(|_| protocol == Protocol::Kattis);
-        let said = [
-            message.unwrap_or_default(),
-            &execution.stderr,
-            &execution.stdout,
-        ]
-        .into_iter()
-        .map(<[u8]>::trim_ascii)
-        .find(|text| !text.is_empty())
-        .unwrap_or_default();
-        let partial = Partial::find(&execution.stderr).or_else(|| Partial::find(said));
-        let said = partial.map_or(said, |(_, message)| message.trim_ascii());
-        let partial = partial.map(|(kind, _)| kind);
-        let line = printable(&said[..said.len().min(300)]).replace('\n', " ");
-        let wrong = || {
-            Ruling::Wrong(if line.is_empty() {
-                "rejected, with no message".into()
-            } else {
-                line.clone()
-            })
-        };
-        let code = match (execution.failure(limits), execution.exit) {
-            (None | Some((Verdict::RuntimeError, _)), Exit::Code(code)) => code,
-            (failure, _) => {
-                return Ruling::Broken(with_stderr(
-                    &failure.map(|(_, detail)| detail).unwrap_or_default(),
-                    execution,
-                ));
-            }
-        };
-        let score = || {
-            Ruling::Broken(format!(
-                "it gives a score, and scoring is not supported: {line}"
-            ))
-        };
-        match (protocol, code) {
-            (Protocol::Kattis, 42) if partial == Some(Partial::Grade) => wrong(),
-            (Protocol::Kattis, 42) => Ruling::Right,
-            (Protocol::Kattis, 43) => wrong(),
-            (Protocol::Kattis, _) => Ruling::Broken(with_stderr(
-                &format!("exit code {code}, where 42 or 43 is due"),
-                execution,
-            )),
-            // testlib exits with the score here, so the code alone could pass for any verdict.
-            (_, _) if partial == Some(Partial::Grade) => wrong(),
-            // Some versions of testlib exit with 0 after `quitp`.
-            (_, 0) if partial == Some(Partial::Points) => score(),
-            (_, 0) => Ruling::Right,
-            (_, 1) if died_of_exception(&execution.stderr) => Ruling::Broken(format!(
-                "an uncaught exception: {}; to reject an output, exit with 1",
-                last_line(&execution.stderr)
-            )),
-            (_, 1 | 2 | 4 | 8) => wrong(),
-            (_, 3) => Ruling::JuryAtFault(line),
-            (_, 7) => score(),
-            (_, 42 | 43) => Ruling::Broken(format!(
-                "exit code {code} is Kattis's; add --protocol kattis"
-            )),
-            (_, _) => Ruling::Broken(with_stderr(&format!("exit code {code}"), execution)),
-        }
-    }
-}
-
-/// Python, Java and Node exit with 1 on an uncaught exception, which is also testlib's WA.
-fn died_of_exception(stderr: &[u8]) -> bool {
-    String::from_utf8_lossy(stderr).lines().any(|line| {
-        let starts = [
-            "Traceback (most recent call last)",
-            "Exception in thread \"",
-            "Node.js v",
-            "SyntaxError: ",
-        ];
-        starts.iter().any(|start| line.starts_with(start))
-    })
-}
+const SCORE: &str = "feedback/score.txt";
+const MULTIPLIER: &str = "feedback/score_multiplier.txt";
 
 /// Why both sides wait for input, if the dialogue shows a likelier cause than a query that was not
 /// flushed. `satisfied` says that the interactor accepted once the solution was gone.
@@ -151,18 +60,20 @@ fn arguments(trusted: &Trusted, case: &Case) -> Vec<String> {
 }
 
 impl Worker<'_> {
-    /// Why a checker rejects the output, if one does.
-    pub(super) fn ask_checkers(
-        &mut self,
-        case: &Case,
-        output: &[u8],
-    ) -> Result<Option<String>, Error> {
+    /// The first rejection, or else the last score.
+    pub(super) fn ask_checkers(&mut self, case: &Case, output: &[u8]) -> Result<Assessment, Error> {
+        let rejected = |why, award| Assessment {
+            fault: Some(why),
+            award,
+            ..Assessment::default()
+        };
+        let mut accepted = Assessment::default();
         for checker in &self.judge.checkers {
             // With no answer, the output is passed as the answer too. The checker can then still
             // check that it is valid.
             match self.ask_checker(checker, case, output, case.answer.unwrap_or(output))? {
-                Ruling::Right => {}
-                Ruling::Wrong(why) => return Ok(Some(why)),
+                Ruling::Right(award) => accepted.award = award.or(accepted.award),
+                Ruling::Wrong(why, award) => return Ok(rejected(why, award)),
                 Ruling::JuryAtFault(why) => {
                     // If the message changes with an empty answer, it was about the output that was
                     // passed as the answer.
@@ -170,7 +81,7 @@ impl Worker<'_> {
                         && self.ask_checker(checker, case, output, b"")?
                             != Ruling::JuryAtFault(why.clone())
                     {
-                        return Ok(Some(why));
+                        return Ok(rejected(why, None));
                     }
                     return Err(checker.blame(
                         format!("rejects the input or the answer: {why}"),
@@ -182,7 +93,7 @@ impl Worker<'_> {
                 }
             }
         }
-        Ok(None)
+        Ok(accepted)
     }
 
     fn ask_checker(
@@ -195,7 +106,7 @@ impl Worker<'_> {
         let protocol = checker.tool.protocol;
         let (stdin, third, collect): (&[u8], _, &[&str]) = match protocol {
             Protocol::Testlib => (b"", (OUTPUT, output), &[]),
-            Protocol::Kattis => (output, (FEEDBACK, &b""[..]), &[MESSAGE]),
+            Protocol::Kattis => (output, (FEEDBACK, &b""[..]), &[MESSAGE, SCORE, MULTIPLIER]),
         };
         let files = &[(INPUT, case.input), (ANSWER, answer), third];
         let run = Run {
@@ -207,8 +118,9 @@ impl Worker<'_> {
             collect,
         };
         let rule = |execution: &Execution| Ruling::of(protocol, execution, &TRUSTED_LIMITS);
-        let failed =
-            |execution: &Execution| !matches!(rule(execution), Ruling::Right | Ruling::Wrong(_));
+        let failed = |execution: &Execution| {
+            !matches!(rule(execution), Ruling::Right(_) | Ruling::Wrong(..))
+        };
         Ok(rule(&self.run_trusted(checker, &run, failed)?))
     }
 
@@ -262,7 +174,7 @@ impl Worker<'_> {
                 (ANSWER, case.answer.unwrap_or_default()),
                 (FEEDBACK, b""),
             ],
-            collect: &[MESSAGE, OUTPUT],
+            collect: &[MESSAGE, SCORE, MULTIPLIER, OUTPUT],
             ..Run::default()
         };
         let ours = Run {
@@ -279,7 +191,9 @@ impl Worker<'_> {
         let stopped = own_failure
             .as_ref()
             .is_some_and(|(verdict, _)| *verdict != Verdict::RuntimeError);
-        let failure = match Ruling::of(protocol, &talk.interactor, &limits) {
+        let ruling = Ruling::of(protocol, &talk.interactor, &limits);
+        let award = ruling.award().filter(|_| own_failure.is_none());
+        let failure = match ruling {
             ruling
                 if talk.solution.deadlock() == Some(Deadlock::BothRead)
                     && wiring == Wiring::Direct =>
@@ -288,7 +202,8 @@ impl Worker<'_> {
                     runner.interact((program, &ours), (partner, &theirs), Wiring::Overheard)
                 });
                 let dialogue = again.ok().and_then(|again| again.dialogue);
-                let hint = dialogue.and_then(|text| silence_hint(&text, ruling == Ruling::Right));
+                let hint = dialogue
+                    .and_then(|text| silence_hint(&text, matches!(ruling, Ruling::Right(_))));
                 hint.map(|hint| (Verdict::TimeLimit, hint.into()))
                     .or(own_failure)
             }
@@ -306,12 +221,14 @@ impl Worker<'_> {
                 };
                 return Err(interactor.blame(format!("failed{when}: {why}"), Some(case.input)));
             }
-            Ruling::Wrong(why) if talk.interactor_ended_first => Some((Verdict::WrongAnswer, why)),
-            Ruling::Wrong(why) => own_failure.or(Some((
+            Ruling::Wrong(why, _) if talk.interactor_ended_first => {
+                Some((Verdict::WrongAnswer, why))
+            }
+            Ruling::Wrong(why, _) => own_failure.or(Some((
                 Verdict::WrongAnswer,
                 talk.solution.with_refusal(why),
             ))),
-            Ruling::Right => own_failure,
+            Ruling::Right(_) => own_failure,
         };
         let output = talk
             .interactor
@@ -323,6 +240,7 @@ impl Worker<'_> {
             execution: talk.solution,
             failure,
             output,
+            award,
         };
         Ok((ran, talk.dialogue))
     }

@@ -4,6 +4,7 @@ use hackwood_checker::{DiffLine, Execution, Limits, Program, Run, Runner, Start,
 
 use super::Worker;
 use super::trusted::last_line;
+use crate::problem::Award;
 use crate::{Error, TestRules};
 
 /// One input, and all that decides how a solution fares on it.
@@ -22,6 +23,18 @@ pub(super) struct Ran {
     pub(super) execution: Execution,
     pub(super) failure: Option<(Verdict, String)>,
     pub(super) output: Vec<u8>,
+    /// The interactor's score.
+    pub(super) award: Option<Award>,
+}
+
+/// What the checkers or the comparison made of an output.
+#[derive(Default)]
+pub(super) struct Assessment {
+    /// Why it is wrong, if it is.
+    pub(super) fault: Option<String>,
+    /// Given only by the built-in comparison.
+    pub(super) diff: Vec<DiffLine>,
+    pub(super) award: Option<Award>,
 }
 
 /// A verdict with its evidence.
@@ -33,6 +46,7 @@ pub(crate) struct Judgement {
     pub(crate) diff: Vec<DiffLine>,
     pub(crate) output: Vec<u8>,
     pub(crate) execution: Execution,
+    pub(crate) award: Option<Award>,
 }
 
 impl Judgement {
@@ -62,18 +76,23 @@ impl Worker<'_> {
             execution,
             failure,
             output,
+            award,
         } = if self.judge.interactor.is_some() {
             self.interact(solution, case, Wiring::Direct)?.0
         } else {
             self.run(solution, case)?
         };
-        let ((verdict, detail), diff) = match failure {
-            Some(failure) => (failure, Vec::new()),
-            None => match self.check(case, &output)? {
-                Some((why, diff)) => ((Verdict::WrongAnswer, why), diff),
-                None => ((Verdict::Accepted, String::new()), Vec::new()),
-            },
+        let assessment = match failure {
+            Some(_) => Assessment::default(),
+            None => self.assess(case, &output)?,
         };
+        let award = match assessment.fault {
+            Some(_) => assessment.award,
+            None => assessment.award.or(award),
+        };
+        let (verdict, detail) = failure
+            .or(assessment.fault.map(|why| (Verdict::WrongAnswer, why)))
+            .unwrap_or((Verdict::Accepted, String::new()));
         // A run that never got a core, even with no other beside it, says nothing of the solution.
         let starved = verdict == Verdict::TimeLimit
             && execution.cpu < case.limits.time
@@ -84,9 +103,10 @@ impl Worker<'_> {
         Ok(Judgement {
             verdict,
             detail,
-            diff,
+            diff: assessment.diff,
             output,
             execution,
+            award,
         })
     }
 
@@ -135,22 +155,30 @@ impl Worker<'_> {
         case: &Case,
         output: &[u8],
     ) -> Result<Option<(String, Vec<DiffLine>)>, Error> {
+        let Assessment { fault, diff, .. } = self.assess(case, output)?;
+        Ok(fault.map(|why| (why, diff)))
+    }
+
+    fn assess(&mut self, case: &Case, output: &[u8]) -> Result<Assessment, Error> {
         if !self.judge.checkers.is_empty() {
-            return Ok(self
-                .ask_checkers(case, output)?
-                .map(|why| (why, Vec::new())));
+            return self.ask_checkers(case, output);
         }
         let Some(answer) = case.answer.filter(|_| self.judge.interactor.is_none()) else {
-            return Ok(None);
+            return Ok(Assessment::default());
         };
         let comparison = case
             .rules
             .comparison
             .as_ref()
             .unwrap_or(&self.judge.problem.comparison);
-        Ok(comparison
+        let assessment = comparison
             .compare(answer, output)
-            .map(|mismatch| (mismatch.to_string(), mismatch.diff(answer, output))))
+            .map(|mismatch| Assessment {
+                fault: Some(mismatch.to_string()),
+                diff: mismatch.diff(answer, output),
+                award: None,
+            });
+        Ok(assessment.unwrap_or_default())
     }
 
     /// Does `work` with the run that a solution gets for this case.
@@ -188,6 +216,7 @@ impl Worker<'_> {
             execution,
             failure,
             output,
+            award: None,
         })
     }
 }

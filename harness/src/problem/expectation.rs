@@ -39,7 +39,7 @@ impl Default for Margins {
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Rule {
-    /// A pattern for the names of the tests; absent for all.
+    /// A pattern for the names of the tests or of their groups; absent for all.
     pub tests: Option<String>,
     /// Every test gets one of these; empty if any verdict will do.
     pub permitted: Vec<Verdict>,
@@ -49,6 +49,15 @@ pub struct Rule {
     pub message: Option<String>,
     /// Which end of the window these runs set.
     pub pace: Option<Pace>,
+    /// The score lies in this range. It is that of each group that `tests` names, or else the total.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub score: Option<[f64; 2]>,
+    /// The verdict of each such group, or of the whole problem, is one of these; empty for any.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub grade: Vec<Verdict>,
+    /// The submission earns some points, and not all.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub partial: bool,
 }
 
 /// How a submission's time must compare with the time limit.

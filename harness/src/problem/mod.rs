@@ -5,6 +5,7 @@ pub(crate) mod expectation;
 pub(crate) mod fingerprint;
 mod glob;
 mod package;
+mod scoring;
 mod skipped;
 mod test;
 
@@ -18,6 +19,7 @@ pub use self::expectation::{Margins, Pace, Rule};
 pub(crate) use self::glob::Glob;
 pub(crate) use self::package::SelfTest;
 pub use self::package::{Check, Package, Submission};
+pub use self::scoring::{Aggregation, Award, Group, GroupVerdict, Member, Scoring};
 pub use self::test::{Input, Test, TestRules};
 use crate::{Error, files};
 

@@ -6,7 +6,7 @@ use std::time::Duration;
 use hackwood_checker::Source;
 use serde::{Deserialize, Serialize};
 
-use super::{Margins, Problem, Reference, Rule, Test, Tool};
+use super::{Margins, Problem, Reference, Rule, Scoring, Test, Tool};
 
 /// A problem with its tests and its setters' submissions.
 #[derive(Clone, Default)]
@@ -22,6 +22,13 @@ pub struct Package {
     pub unchecked: Vec<String>,
     /// Whether `problem.limits.time` is meant. If not it is a default, and `verify` infers one.
     pub time_limit_stated: bool,
+    /// A sentence for each test or program that is needed and cannot be had. With any, the package
+    /// is not called sound.
+    pub(crate) gaps: Vec<String>,
+    /// Absent if submissions get only a verdict.
+    pub(crate) scoring: Option<Scoring>,
+    /// Grades the groups that ask for it, by Kattis's protocol.
+    pub(crate) grader: Option<Tool>,
     /// A sentence for each thing that loads, but looks like a mistake.
     pub(crate) oddities: Vec<String>,
     /// Why no verdict on a solution would be right, if that is so.

@@ -18,7 +18,9 @@ pub use self::verify::{
     Addition, Cell, Change, Finding, Level, Overtime, ProblemReport, SubmissionReport, TestFacts,
     TreeFacts, VerifyReport, Window,
 };
-pub use crate::problem::{Check, Margins, Pace, Rule};
+pub use crate::problem::{
+    Aggregation, Award, Check, Group, GroupVerdict, Margins, Member, Pace, Rule, Scoring,
+};
 pub use crate::search::SearchKind;
 pub use crate::text::{counted, grouped, seconds};
 

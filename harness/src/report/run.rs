@@ -6,6 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::draw::Picture;
 use crate::judge::Judgement;
+use crate::problem::Award;
 
 /// A run's verdict and cost.
 #[derive(Clone, Serialize, Deserialize)]
@@ -21,6 +22,9 @@ pub struct Outcome {
     pub memory_kib: u64,
     /// Why it failed, in a line; empty when accepted.
     pub detail: String,
+    /// The checker's score, if it gave one.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub award: Option<Award>,
 }
 
 impl Outcome {
@@ -32,6 +36,7 @@ impl Outcome {
             wall_ms: execution.wall.as_millis() as u64,
             memory_kib: execution.memory.0 / 1024,
             detail: judgement.detail.clone(),
+            award: judgement.award,
         }
     }
 }

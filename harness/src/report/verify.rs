@@ -17,7 +17,7 @@ pub struct VerifyReport {
     pub format: u32,
     /// Always `verify`.
     pub command: String,
-    /// Whether the run ended with no error and no fault.
+    /// Whether the run ended with no error, no fault and no incomplete problem.
     pub ok: bool,
     /// The part of the work, if it was split.
     pub shard: Option<Shard>,
@@ -38,7 +38,9 @@ impl VerifyReport {
             problems,
             interrupted,
         };
-        report.ok = !interrupted && report.count(Level::Error) + report.count(Level::Fault) == 0;
+        report.ok = !interrupted
+            && report.count(Level::Error) + report.count(Level::Fault) == 0
+            && !report.problems.iter().any(ProblemReport::is_incomplete);
         report
     }
 
@@ -105,6 +107,11 @@ impl ProblemReport {
             .iter()
             .filter(|found| found.level == level)
             .count()
+    }
+
+    /// Whether something that had to be checked was not.
+    pub fn is_incomplete(&self) -> bool {
+        self.findings.iter().any(|finding| finding.incomplete)
     }
 
     /// Every cell of the matrix that has a result.
@@ -225,12 +232,28 @@ pub struct Finding {
     pub check: Check,
     /// A sentence that names the file or test, safe to print.
     pub text: String,
+    /// Whether what is unchecked is so much that the problem cannot be called sound.
+    #[serde(default)]
+    pub incomplete: bool,
 }
 
 impl Finding {
     pub(crate) fn new(level: Level, check: Check, text: impl AsRef<str>) -> Finding {
         let text = printable(text.as_ref().as_bytes());
-        Finding { level, check, text }
+        Finding {
+            level,
+            check,
+            text,
+            incomplete: false,
+        }
+    }
+
+    /// Something that had to be checked, and was not.
+    pub(crate) fn gap(check: Check, text: impl AsRef<str>) -> Finding {
+        Finding {
+            incomplete: true,
+            ..Finding::new(Level::Unchecked, check, text)
+        }
     }
 }
 

@@ -124,9 +124,10 @@ impl Verify {
 
 /// The report before anything has run.
 fn blank_report(package: &Package) -> Result<ProblemReport, Error> {
-    let mut findings = Vec::new();
+    let gaps = package.unjudgeable.iter().chain(&package.gaps);
+    let mut findings = Vec::from_iter(gaps.map(|text| Finding::gap(Check::Package, text)));
     let mut note = |level, text: &str| findings.push(Finding::new(level, Check::Package, text));
-    for text in package.unjudgeable.iter().chain(&package.unchecked) {
+    for text in &package.unchecked {
         note(Level::Unchecked, text);
     }
     for text in &package.oddities {
