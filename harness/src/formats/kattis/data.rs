@@ -1,6 +1,6 @@
 //! A package's tests: the files in `data/`, the lines of the plan, and the settings of their groups.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::path::{Path, PathBuf};
 
 use hackwood_checker::Comparison;
@@ -8,10 +8,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::settings::{OtherKeys, Settings, Words, note_unknown, read_yaml};
-use super::{PLAN, SPEC};
 use crate::formats::folder::Folder;
-use crate::problem::{Check, Package, SelfTest};
-use crate::{Error, Input, Order, Test, TestRules, Tool};
+use crate::problem::{Package, SelfTest};
+use crate::{Error, Input, Test, TestRules, Tool};
 
 /// Keys that do not affect a verdict.
 const DESCRIPTIVE: &[&str] = &[
@@ -32,9 +31,6 @@ const DESCRIPTIVE: &[&str] = &[
     "hint",
     "description",
 ];
-
-/// Starts a line of the plan that waives some kinds of warning.
-const ALLOW: &str = "# allow:";
 
 /// The settings of a group or a test. Each that is absent comes from the group around it.
 #[derive(Clone, Default, Deserialize)]
@@ -97,7 +93,10 @@ pub(super) fn read(
             });
         }
     }
-    tests.extend(reader.planned(&tests)?);
+    for mut test in super::plan::read(folder, &tests, reader.package)? {
+        test.rules = reader.rules(&test.name)?;
+        tests.push(test);
+    }
     tests.sort_by(|a, b| Path::new(&a.name).cmp(Path::new(&b.name)));
     reader.package.tests = tests;
     let group = format!("{}/", reader.package.group_for_new_tests());
@@ -147,53 +146,6 @@ impl Reader<'_> {
                 name,
                 input: Input::File(file),
                 answer,
-                rules,
-            });
-        }
-        Ok(tests)
-    }
-
-    /// A line of the plan is a name under `secret/`, and then arguments of `gen`.
-    fn planned(&mut self, stored: &[Test]) -> Result<Vec<Test>, Error> {
-        let mut names: HashSet<String> = stored.iter().map(|test| test.name.clone()).collect();
-        let mut tests = Vec::new();
-        for (line, number) in self.folder.text(PLAN)?.unwrap_or_default().lines().zip(1..) {
-            let mistake =
-                |cause: &str| self.folder.mistake(PLAN, format!("line {number}: {cause}"));
-            if let Some(checks) = line.trim().strip_prefix(ALLOW) {
-                for word in checks.split([' ', ',']).filter(|word| !word.is_empty()) {
-                    let check = Check::deserialize(Value::from(word));
-                    self.package
-                        .allowed
-                        .push(check.map_err(|cause| mistake(&cause.to_string()))?);
-                }
-            }
-            let words =
-                shlex::split(line).ok_or_else(|| mistake("a quotation mark is not closed"))?;
-            let Some((name, arguments)) = words.split_first() else {
-                continue;
-            };
-            if !name.split('/').all(is_plain_name) {
-                return Err(mistake(
-                    "a line starts with the test's name, of letters, digits, `_`, `-` and `.`",
-                ));
-            }
-            let Some(spec) = &self.package.problem.spec else {
-                return Err(mistake(&format!("a planned test needs {SPEC}")));
-            };
-            let name = format!("secret/{name}");
-            if !names.insert(name.clone()) {
-                return Err(mistake(&format!("there is already a test named {name}")));
-            }
-            let order = Order::parse(arguments).map_err(|cause| mistake(&cause))?;
-            order
-                .check(spec)
-                .map_err(|cause| mistake(&cause.to_string()))?;
-            let rules = self.rules(&name)?;
-            tests.push(Test {
-                name,
-                input: Input::Planned(order),
-                answer: None,
                 rules,
             });
         }

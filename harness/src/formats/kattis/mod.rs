@@ -4,6 +4,7 @@
 mod constants;
 mod data;
 mod export;
+mod plan;
 mod programs;
 mod settings;
 mod starter;
