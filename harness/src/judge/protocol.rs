@@ -1,6 +1,7 @@
-//! Calling checkers and interactors, by testlib's protocol or by Kattis's.
+//! Calling checkers and interactors, by the protocol of testlib, Kattis or CMS.
 
 mod partial;
+mod points;
 mod ruling;
 
 use hackwood_checker::{Deadlock, Execution, Limits, Program, Run, Verdict, Wiring};
@@ -45,6 +46,7 @@ fn arguments(trusted: &Trusted, case: &Case) -> Vec<String> {
     match trusted.tool.protocol {
         Protocol::Testlib => [INPUT, OUTPUT, ANSWER],
         Protocol::Kattis => [INPUT, ANSWER, FEEDBACK],
+        Protocol::Cms => [INPUT, ANSWER, OUTPUT],
     }
     .map(String::from)
     .into_iter()
@@ -71,7 +73,8 @@ impl Worker<'_> {
         for checker in &self.judge.checkers {
             // With no answer, the output is passed as the answer too. The checker can then still
             // check that it is valid.
-            match self.ask_checker(checker, case, output, case.answer.unwrap_or(output))? {
+            let ruling = self.ask_checker(checker, case, output, case.answer.unwrap_or(output))?;
+            match self.compare_with_jury(ruling, checker, case, output)? {
                 Ruling::Right(award) => accepted.award = award.or(accepted.award),
                 Ruling::Wrong(why, award) => return Ok(rejected(why, award)),
                 Ruling::JuryAtFault(why) => {
@@ -105,19 +108,20 @@ impl Worker<'_> {
     ) -> Result<Ruling, Error> {
         let protocol = checker.tool.protocol;
         let (stdin, third, collect): (&[u8], _, &[&str]) = match protocol {
-            Protocol::Testlib => (b"", (OUTPUT, output), &[]),
+            Protocol::Testlib | Protocol::Cms => (b"", (OUTPUT, output), &[]),
             Protocol::Kattis => (output, (FEEDBACK, &b""[..]), &[MESSAGE, SCORE, MULTIPLIER]),
         };
         let files = &[(INPUT, case.input), (ANSWER, answer), third];
         let run = Run {
-            args: &arguments(checker, case),
+            args: &[&arguments(checker, case)[..], &case.rules.checker_only_args].concat(),
             stdin,
             limits: TRUSTED_LIMITS,
             start: case.start,
             files,
             collect,
         };
-        let rule = |execution: &Execution| Ruling::of(protocol, execution, &TRUSTED_LIMITS);
+        let scale = case.rules.point_scale;
+        let rule = |execution: &Execution| Ruling::of(protocol, execution, &TRUSTED_LIMITS, scale);
         let failed = |execution: &Execution| {
             !matches!(rule(execution), Ruling::Right(_) | Ruling::Wrong(..))
         };
@@ -191,7 +195,8 @@ impl Worker<'_> {
         let stopped = own_failure
             .as_ref()
             .is_some_and(|(verdict, _)| *verdict != Verdict::RuntimeError);
-        let ruling = Ruling::of(protocol, &talk.interactor, &limits);
+        let ruling = Ruling::of(protocol, &talk.interactor, &limits, case.rules.point_scale)
+            .of_interactor(case.rules.point_scale);
         let award = ruling.award().filter(|_| own_failure.is_none());
         let failure = match ruling {
             ruling

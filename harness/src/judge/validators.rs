@@ -19,13 +19,18 @@ impl Validators {
         rules: &TestRules,
         start: Start,
     ) -> Result<Option<String>, Error> {
-        for validator in &self.0 {
+        for validator in self.0.iter().filter(|it| rules.uses_validator(&it.tool)) {
+            let file = [(Protocol::CMS_INPUT, input)];
             let args = &rules.arguments_of_validator(&validator.tool);
             let run = Run {
                 args,
                 stdin: input,
                 limits: TRUSTED_LIMITS,
                 start,
+                files: match validator.tool.protocol {
+                    Protocol::Cms => &file,
+                    _ => &[],
+                },
                 ..Run::default()
             };
             let execution = worker.run_trusted(validator, &run, |done| crash(done).is_some())?;

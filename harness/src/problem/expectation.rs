@@ -1,5 +1,7 @@
 //! What a package expects of its submissions: their verdicts, and their distance from the time limit.
 
+use std::collections::BTreeSet;
+
 use hackwood_checker::Verdict;
 use serde::{Deserialize, Serialize};
 
@@ -58,6 +60,9 @@ pub struct Rule {
     /// The submission earns some points, and not all.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
+    /// The tests by name, where no pattern selects them. `tests` then only says what they are.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub(crate) named_tests: Option<BTreeSet<String>>,
 }
 
 /// How a submission's time must compare with the time limit.
@@ -96,6 +101,15 @@ impl Rule {
         Rule { pace: None, ..self }
     }
 
+    /// The same rule for only these tests, which reports call `label`.
+    pub(crate) fn only_for(self, label: String, tests: impl IntoIterator<Item = String>) -> Rule {
+        Rule {
+            tests: Some(label),
+            named_tests: Some(tests.into_iter().collect()),
+            ..self
+        }
+    }
+
     pub(crate) fn permits(&self, verdict: Verdict) -> bool {
         self.permitted.is_empty() || self.permitted.contains(&verdict)
     }
@@ -107,9 +121,11 @@ impl Rule {
     /// Tells by a test's name whether the rule applies to it.
     pub(crate) fn scope(&self) -> impl Fn(&str) -> bool + use<> {
         let glob = self.tests.as_deref().map(Glob::new);
-        move |name| match &glob {
-            None => true,
-            Some(glob) => glob.as_ref().is_ok_and(|glob| glob.matches(name)),
+        let named = self.named_tests.clone();
+        move |name| match (&named, &glob) {
+            (Some(named), _) => named.contains(name),
+            (None, None) => true,
+            (None, Some(glob)) => glob.as_ref().is_ok_and(|glob| glob.matches(name)),
         }
     }
 }

@@ -20,6 +20,7 @@ pub(crate) use self::glob::Glob;
 pub(crate) use self::package::SelfTest;
 pub use self::package::{Check, Package, Submission};
 pub use self::scoring::{Aggregation, Award, Group, GroupVerdict, Member, Scoring};
+pub(crate) use self::test::PointScale;
 pub use self::test::{Input, Test, TestRules};
 use crate::{Error, files};
 
@@ -102,6 +103,15 @@ pub enum Protocol {
     Testlib,
     /// Exit 42 accepts, 43 rejects; a checker gets `input answer feedback/` and reads the output
     Kattis,
+    /// A checker gets `input answer output`, and prints a score from 0 to 1. A validator reads the
+    /// file that its arguments name.
+    #[value(skip)]
+    Cms,
+}
+
+impl Protocol {
+    /// The file in which a CMS validator finds the input.
+    pub(crate) const CMS_INPUT: &str = "input.txt";
 }
 
 /// A reference that runs in this process: from an input to its answer, or to why there is none.

@@ -58,6 +58,24 @@ pub struct TestRules {
     pub solution_args: Vec<String>,
     /// Replaces the problem's comparison.
     pub comparison: Option<Comparison>,
+    /// Added to each checker's arguments, and not to the interactor's.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub(crate) checker_only_args: Vec<String>,
+    /// The path in the package of the one validator for this test. With none, all are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) sole_validator: Option<String>,
+    /// With none, testlib's points are an error.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) point_scale: Option<PointScale>,
+}
+
+/// What the points from a testlib checker or interactor mean.
+#[derive(Clone, Copy, Debug, PartialEq, serde::Serialize)]
+pub(crate) enum PointScale {
+    /// They are the score on a test that is worth this much.
+    OutOf(f64),
+    /// They are a percentage of the test's points.
+    Percent,
 }
 
 impl TestRules {
@@ -66,6 +84,13 @@ impl TestRules {
         let real = file.canonicalize().ok()?;
         let is_this = |test: &&Test| matches!(&test.input, Input::File(own) if own.file_name() == file.file_name() && own.canonicalize().is_ok_and(|own| own == real));
         tests.iter().find(is_this).map(|test| &test.rules)
+    }
+
+    pub(crate) fn uses_validator(&self, validator: &Tool) -> bool {
+        match (&self.sole_validator, &validator.source) {
+            (Some(name), Source::File(path)) => path.ends_with(name),
+            _ => true,
+        }
     }
 
     pub(crate) fn arguments_of_validator(&self, validator: &Tool) -> Vec<String> {

@@ -3,12 +3,13 @@
 use hackwood_checker::{Execution, Exit, Limits, Verdict, printable};
 
 use super::partial::Partial;
+use super::points;
 use crate::Protocol;
 use crate::judge::trusted::{last_line, with_stderr};
-use crate::problem::Award;
+use crate::problem::{Award, PointScale};
 
 /// What a checker or interactor made of a solution.
-#[derive(PartialEq)]
+#[derive(Debug, PartialEq)]
 pub(super) enum Ruling {
     Right(Option<Award>),
     /// Some protocols give points to an output that they do not accept.
@@ -27,7 +28,12 @@ impl Ruling {
     }
 
     /// The run has collected Kattis's message, score and multiplier, in that order.
-    pub(super) fn of(protocol: Protocol, execution: &Execution, limits: &Limits) -> Ruling {
+    pub(super) fn of(
+        protocol: Protocol,
+        execution: &Execution,
+        limits: &Limits,
+        scale: Option<PointScale>,
+    ) -> Ruling {
         let message = execution
             .collected
             .first()
@@ -65,12 +71,12 @@ impl Ruling {
                 ));
             }
         };
-        let score = || {
-            Ruling::Broken(format!(
-                "it gives a score, and scoring is not supported: {line}"
-            ))
-        };
+        let score = || points::of_quitp(&line, scale);
         match (protocol, code) {
+            (Protocol::Cms, 0) => points::of_cms(&execution.stdout, &execution.stderr),
+            (Protocol::Cms, _) => {
+                Ruling::Broken(with_stderr(&format!("exit code {code}"), execution))
+            }
             (Protocol::Kattis, 42) if partial == Some(Partial::Grade) => wrong(),
             (Protocol::Kattis, 42) => {
                 kattis_award(execution).map_or_else(Ruling::Broken, Ruling::Right)
@@ -81,7 +87,7 @@ impl Ruling {
                 execution,
             )),
             // testlib exits with the score here, so the code alone could pass for any verdict.
-            (_, _) if partial == Some(Partial::Grade) => wrong(),
+            (_, _) if partial == Some(Partial::Grade) => points::of_grade(&line, scale),
             // Some versions of testlib exit with 0 after `quitp`.
             (_, 0) if partial == Some(Partial::Points) => score(),
             (_, 0) => Ruling::Right(None),
