@@ -33,7 +33,7 @@ pub use judge::Judge;
 pub use plan::{Order, parse_count, parse_setting};
 pub use problem::{
     Input, Package, Problem, Protocol, Reference, Solver, Submission, Test, TestRules, Tool,
-    load_spec, parse_spec,
+    Written, load_spec, parse_spec,
 };
 pub use search::Search;
 pub use shard::Shard;

@@ -6,6 +6,7 @@ mod stored;
 mod trusted;
 mod validators;
 mod verdict;
+mod written;
 
 use std::sync::{OnceLock, PoisonError, RwLock};
 use std::thread;

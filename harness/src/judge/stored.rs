@@ -1,6 +1,7 @@
 //! Stored and planned tests: getting their bytes, and judging a solution on them.
 
 use std::fs;
+use std::path::PathBuf;
 
 use hackwood_checker::{Limits, Program, Start, tidy};
 
@@ -28,6 +29,10 @@ impl Loaded {
 }
 
 impl Judge {
+    pub(super) fn result_file(&self, key: &str) -> PathBuf {
+        self.machine.cache_dir().join("results").join(key)
+    }
+
     /// The input without spaces at the ends of its lines, if it has any. In a problem with a
     /// validator, inputs are never changed.
     pub(crate) fn tidied(&self, input: &[u8]) -> Option<Vec<u8>> {
@@ -63,6 +68,7 @@ impl Worker<'_> {
                     worker.generate(&generator, &tool.args, Start::Fresh)
                 })
             }
+            Input::Written(written) => self.written_input(written),
         }
     }
 
@@ -74,6 +80,11 @@ impl Worker<'_> {
     ) -> Result<Option<Vec<u8>>, Error> {
         if let Some(path) = &test.answer {
             return files::read_text(path).map(Some);
+        }
+        if let Input::Written(written) = &test.input
+            && let Some(answer) = self.written_answer(written)?
+        {
+            return Ok(Some(answer));
         }
         if self.judge.problem.reference.is_none() {
             return Ok(None);
@@ -198,7 +209,7 @@ impl Worker<'_> {
         key: &str,
         make: impl FnOnce(&mut Self) -> Result<Vec<u8>, Error>,
     ) -> Result<Vec<u8>, Error> {
-        let path = self.judge.machine.cache_dir().join("results").join(key);
+        let path = self.judge.result_file(key);
         if let Ok(bytes) = fs::read(&path) {
             return Ok(bytes);
         }

@@ -84,6 +84,7 @@ impl Package {
                 Input::File(path) => of_file(path)?,
                 Input::Planned(order) => of(order),
                 Input::Generated(tool) => tool.fingerprint()?,
+                Input::Written(written) => of(&(written.generator.fingerprint()?, &written.input)),
             };
             tests.push((
                 &test.name,

@@ -21,7 +21,7 @@ pub(crate) use self::package::SelfTest;
 pub use self::package::{Check, Package, Submission};
 pub use self::scoring::{Aggregation, Award, Group, GroupVerdict, Member, Scoring};
 pub(crate) use self::test::PointScale;
-pub use self::test::{Input, Test, TestRules};
+pub use self::test::{Input, Test, TestRules, Written};
 use crate::{Error, files};
 
 /// A problem. Every part is optional; a command says so when it lacks one that it needs.

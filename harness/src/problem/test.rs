@@ -1,6 +1,7 @@
 //! A stored or planned test: where its input and answer come from.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use hackwood_checker::{Comparison, Source};
 
@@ -42,6 +43,50 @@ pub enum Input {
     Planned(Order),
     /// What a program prints, given its own arguments.
     Generated(Tool),
+    /// A file that a program writes.
+    Written(Written),
+}
+
+impl Input {
+    /// The program that makes the input, if one does.
+    pub(crate) fn generator(&self) -> Option<&Tool> {
+        match self {
+            Input::Generated(generator) | Input::Written(Written { generator, .. }) => {
+                Some(generator)
+            }
+            Input::File(_) | Input::Planned(_) => None,
+        }
+    }
+}
+
+/// A generator that writes files into its working directory, and the file that is one test's input.
+#[derive(Clone)]
+pub struct Written {
+    /// With its arguments.
+    pub(crate) generator: Tool,
+    pub(crate) input: String,
+    /// Every file that is kept from the run. Tests with the same generator and files share one run.
+    pub(crate) files: Arc<[String]>,
+    /// If the generator writes this one of `files`, it is the test's answer.
+    pub(crate) answer: Option<String>,
+    /// Whether the generator may print the input instead.
+    pub(crate) may_print: bool,
+    /// The arguments for further tries, if the generator crashes.
+    pub(crate) retries: Vec<Vec<String>>,
+}
+
+impl Written {
+    /// `input` is one of `files`.
+    pub(crate) fn new(generator: Tool, input: String, files: Arc<[String]>) -> Written {
+        Written {
+            generator,
+            input,
+            files,
+            answer: None,
+            may_print: false,
+            retries: Vec::new(),
+        }
+    }
 }
 
 /// Settings that a package gives to one test or group.

@@ -1,5 +1,6 @@
 //! Tests of the package's own programs: generators, the checker, and the validators.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
@@ -24,19 +25,8 @@ pub(super) fn generators(work: &Verification, surveys: &[Survey]) -> Result<(), 
         std::thread::sleep(Duration::from_secs(1).saturating_sub(then.elapsed()));
     }
     let repeated = work.each("repeating generators", &made, |runner, (entry, survey)| {
-        let same = work
-            .cache
-            .recall(["repeat", &survey.origin, &survey.facts.input_hash], || {
-                let again = match &entry.test.input {
-                    Input::Generated(tool) => runner.worker.generate(
-                        &Trusted::new(Role::Generator, tool),
-                        &tool.args,
-                        Start::Fresh,
-                    )?,
-                    _ => runner.worker.load_input(entry.test)?,
-                };
-                Ok(files::digest(&[&again]) == survey.facts.input_hash)
-            });
+        let again = hash_again(work, runner, entry, survey);
+        let same = again.map(|hash| hash.as_ref() == Some(&survey.facts.input_hash));
         work.survive(&entry.test.name, same)
     })?;
     for ((entry, _), _) in made
@@ -51,6 +41,37 @@ pub(super) fn generators(work: &Verification, surveys: &[Survey]) -> Result<(), 
         work.note(Level::Fault, Check::Generator, text);
     }
     Ok(())
+}
+
+/// The hash of the input when it is made once more, if it is made at all.
+fn hash_again(
+    work: &Verification,
+    runner: &mut TestRunner,
+    entry: &TestEntry,
+    survey: &Survey,
+) -> Result<Option<String>, Error> {
+    let worker = &mut runner.worker;
+    if let Input::Written(written) = &entry.test.input {
+        // One run serves all the tests that it writes.
+        let key = ("repeat", work.judge.key_of_run(written)?);
+        let mut hashes: BTreeMap<_, _> = work.cache.recall(key, || {
+            let made = worker.write_files(written)?.into_iter();
+            let hashes = made.map(|(name, bytes)| (name, files::digest(&[&bytes])));
+            Ok(hashes.collect())
+        })?;
+        return Ok(hashes.remove(&written.input));
+    }
+    let key = ["repeat", &survey.origin, &survey.facts.input_hash];
+    work.cache.recall(key, || {
+        let again = match &entry.test.input {
+            Input::Generated(tool) => {
+                let generator = Trusted::new(Role::Generator, tool);
+                worker.generate(&generator, &tool.args, Start::Fresh)?
+            }
+            _ => worker.load_input(entry.test)?,
+        };
+        Ok(Some(files::digest(&[&again])))
+    })
 }
 
 /// Checks each stored answer as if it were an output. Judging the submissions does not test that.

@@ -72,6 +72,10 @@ fn origin(work: &Verification, entry: &TestEntry) -> Result<String, Error> {
         Input::Generated(tool) => {
             fingerprints(work.machine, [&Trusted::new(Role::Generator, tool)])
         }
+        Input::Written(written) => Ok(fingerprint::of(&(
+            work.judge.key_of_run(written)?,
+            &written.input,
+        ))),
     }
 }
 
@@ -83,7 +87,7 @@ fn look<'a>(
 ) -> Result<Survey, Error> {
     let test = entry.test;
     let input = runner.worker.load_input(test)?;
-    if matches!(test.input, Input::Generated(_)) {
+    if test.input.generator().is_some() {
         *locked(&work.generated_at) = Some(Instant::now());
     }
     let mut survey = Survey::default();

@@ -24,7 +24,7 @@ pub(super) fn make<'a>(context: &Context<'a>) -> Made<'a> {
     let is_worth_trying = |&place: &usize| match &search.tests[place].input {
         _ if !search.takes_any_input() || !search.part().owns(place as u64) => false,
         Input::File(path) => is_hack || path.metadata().is_ok_and(|file| file.len() <= SMALL_FILE),
-        Input::Generated(_) => context.sampled_spec().is_none(),
+        Input::Generated(_) | Input::Written(_) => context.sampled_spec().is_none(),
         // The search draws from the same spec, and in a better order.
         Input::Planned(_) => false,
     };
