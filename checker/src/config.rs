@@ -6,6 +6,7 @@ use std::{fs, io};
 
 use serde::{Deserialize, Deserializer, de::Error as _};
 
+use crate::toolchain::file_name;
 use crate::{ByteSize, SetupError, decode};
 
 /// What hackwood knows about a language beyond its commands: how its files name each other, what
@@ -53,6 +54,28 @@ impl Language {
     pub(crate) fn owns(&self, path: &Path) -> bool {
         path.extension()
             .is_some_and(|found| self.extensions.iter().any(|own| found == own.as_str()))
+    }
+
+    /// What problem packages call it.
+    pub(crate) fn code(&self) -> &str {
+        let tool = file_name(&self.run[0]);
+        match self.family {
+            Family::C => "c",
+            Family::Cpp => "cpp",
+            Family::Rust => "rust",
+            Family::Python if tool.starts_with("python2") || tool.starts_with("pypy2") => "python2",
+            Family::Python => "python3",
+            Family::Java => "java",
+            Family::Kotlin => "kotlin",
+            Family::Go => "go",
+            Family::Javascript => "javascript",
+            Family::Other => &self.name,
+        }
+    }
+
+    /// Whether a source of one can be a part of a program in the other.
+    pub(crate) fn is_like(&self, other: &Language) -> bool {
+        self.family == other.family && (self.family != Family::Other || self.name == other.name)
     }
 
     /// The programs that its commands start.
@@ -230,7 +253,12 @@ impl Config {
     /// By its name, a name that problem packages use for it, or one of its extensions.
     pub(crate) fn language_named(&self, name: &str) -> Option<&Language> {
         let lower = name.to_lowercase();
-        let usual = if lower == "python3" { "python" } else { &lower };
+        let usual = match lower.as_str() {
+            "python3" | "python3numpy" | "cpython3" => "python",
+            "cpython2" => "python2",
+            "c#" => "csharp",
+            other => other,
+        };
         let named = |wanted: &str| {
             self.languages
                 .iter()

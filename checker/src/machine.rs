@@ -13,8 +13,8 @@ use crate::config::{Config, Language};
 use crate::sys::{backend, os};
 use crate::toolchain::{self, Toolchains};
 use crate::{
-    BuildError, BuildOptions, ByteSize, CacheUsage, Program, Protection, RunError, Runner,
-    SetupError, Source,
+    BuildError, BuildOptions, ByteSize, CacheUsage, JudgeRules, Program, Protection, RunError,
+    Runner, SetupError, Source,
 };
 
 /// Builds programs and creates runners. Clones are cheap, and share everything.
@@ -82,7 +82,22 @@ impl Machine {
 
     /// Builds the source, or finds it in the cache. Many threads and processes may do so at once.
     pub fn build(&self, source: &Source, options: &BuildOptions) -> Result<Program, BuildError> {
-        build::build(&self.0, source, options).map(Program::new)
+        self.build_for(source, options, &JudgeRules::default())
+    }
+
+    /// [`Machine::build`] for a judge with rules of its own.
+    pub fn build_for(
+        &self,
+        source: &Source,
+        options: &BuildOptions,
+        rules: &JudgeRules,
+    ) -> Result<Program, BuildError> {
+        let request = build::Request {
+            context: &self.0,
+            options,
+            rules,
+        };
+        build::build(&request, source).map(Program::new)
     }
 
     /// Whether the file's extension is that of a language in the table.

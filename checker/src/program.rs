@@ -1,6 +1,6 @@
 //! A program that is ready to run, and how to start it under given limits.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
 
@@ -8,6 +8,9 @@ use crate::cache::Lease;
 use crate::limits::Allowance;
 use crate::sys::{Access, Fork, Setup, backend, os};
 use crate::{ByteSize, Limits};
+
+/// Files for the working directory: each one's name there, and where it is kept.
+pub(crate) type OwnFiles = Arc<[(PathBuf, PathBuf)]>;
 
 /// How to start a built program.
 #[derive(Clone, Debug)]
@@ -20,6 +23,9 @@ pub(crate) struct Invocation {
     pub(crate) access: Access,
     pub(crate) fork: Fork,
     pub(crate) allowance: Allowance,
+    pub(crate) own_files: OwnFiles,
+    pub(crate) counts_all_output: bool,
+    pub(crate) caveat: Option<String>,
     pub(crate) _lease: Option<Arc<Lease>>,
 }
 
@@ -66,6 +72,12 @@ impl Program {
         self.0.invocation.language.as_deref()
     }
 
+    /// How it differs from what its [`JudgeRules`](crate::JudgeRules) ask for, if it does. The words
+    /// follow the program's name.
+    pub fn caveat(&self) -> Option<&str> {
+        self.0.invocation.caveat.as_deref()
+    }
+
     /// From now on [`Start::Forked`](crate::Start::Forked) starts it fresh, for every clone.
     pub fn distrust_forks(&self) {
         self.0.starts_fresh.store(true, Ordering::Relaxed);
@@ -86,6 +98,14 @@ impl Program {
 
     pub(crate) fn allowance(&self) -> Allowance {
         self.0.invocation.allowance
+    }
+
+    pub(crate) fn own_files(&self) -> OwnFiles {
+        Arc::clone(&self.0.invocation.own_files)
+    }
+
+    pub(crate) fn counts_all_output(&self) -> bool {
+        self.0.invocation.counts_all_output
     }
 
     pub(crate) fn static_size(&self) -> ByteSize {

@@ -54,6 +54,26 @@ impl Scratch {
         fs::write(self.path.join(name), bytes)
     }
 
+    /// Copies a file here with its mode, and returns its size.
+    pub(crate) fn copy(&self, name: &Path, original: &Path) -> io::Result<u64> {
+        let copy = self.path.join(name);
+        fs::create_dir_all(copy.parent().unwrap_or(&self.path))?;
+        fs::copy(original, copy)
+    }
+
+    /// The length of all files together.
+    pub(crate) fn bytes(&mut self) -> u64 {
+        if self.listing.is_empty() {
+            return 0;
+        }
+        let entries = WalkDir::new(&self.path).into_iter().flatten();
+        let files = entries.filter(|entry| entry.file_type().is_file());
+        files
+            .filter_map(|file| file.metadata().ok())
+            .map(|data| data.len())
+            .sum()
+    }
+
     /// Up to `most` bytes of a regular file. A link out of the folder counts as no file.
     pub(crate) fn read(&self, name: &str, most: u64) -> Option<Vec<u8>> {
         let path = self.path.join(name).canonicalize().ok()?;

@@ -112,8 +112,9 @@ fn resolve(name: &str) -> Result<Tool, String> {
     let (mut module_folders, mut python_path) = (Vec::new(), Vec::new());
     let path = match plain_name(name) {
         "python" | "pypy" => {
-            let script =
-                "import sys; print(sys.executable, sys.base_prefix, *sys.path[1:], sep='\\n')";
+            // Python 2 runs this too.
+            let script = "import sys; base = getattr(sys, 'base_prefix', sys.prefix); \
+                 print('\\n'.join([sys.executable, base] + sys.path[1:]))";
             let answer = ask(&found, &["-c", script])?;
             let mut lines = answer.lines();
             let path = lines.next().map_or(found, PathBuf::from);

@@ -15,6 +15,7 @@ mod generating;
 mod groups;
 mod hacking;
 mod interacting;
+mod judge_rules;
 mod languages;
 mod layers;
 mod listening;

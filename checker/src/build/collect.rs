@@ -10,7 +10,7 @@ use crate::config::Family;
 use crate::{BuildError, decode};
 
 pub(super) const MOST_FILES: usize = 10_000;
-const MOST_BYTES: u64 = 256 << 20;
+pub(super) const MOST_BYTES: u64 = 256 << 20;
 /// An installed Python package with more files than this is not read. Its files' times stand for it.
 const LARGE_PACKAGE: usize = 100;
 

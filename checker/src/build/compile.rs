@@ -7,14 +7,14 @@ use std::sync::Arc;
 use super::environment::Environment;
 use super::header::Header;
 use super::sources::{HEADER_VARIABLES, Sources, fixed_header_folders};
-use super::{Context, command, step, text};
+use super::{Context, Request, command, flags, step, text};
 use crate::cache::{self, Key, Lease};
 use crate::config::{Family, Language};
 use crate::limits::Allowance;
 use crate::program::Invocation;
 use crate::sys::{Fork, backend, os};
 use crate::toolchain::search_path;
-use crate::{BuildError, BuildOptions, ByteSize, printable};
+use crate::{BuildError, ByteSize, Limits, printable};
 
 /// Where the shim is written: outside the build folder, so that the cache does not keep it.
 const SHIM: &str = "../shim.o";
@@ -44,6 +44,7 @@ struct Job<'a> {
     template: Vec<String>,
     environment: Environment,
     sanitize: bool,
+    limits: Limits,
 }
 
 /// The compile command and what it needs, whatever the sources.
@@ -82,12 +83,16 @@ pub(super) fn compiler(
 }
 
 pub(super) fn build(
-    context: &Context,
+    request: &Request,
     language: &Language,
     sources: &Sources,
-    options: &BuildOptions,
 ) -> Result<Invocation, BuildError> {
-    let language = &super::adapt(context, language)?;
+    let Request {
+        context,
+        options,
+        rules,
+    } = request;
+    let language = &super::adapt(context, &flags::with_rules(language, rules))?;
     let sanitize = options.sanitize && !language.sanitize.is_empty();
     let (template, environment) = compiler(context, language, sanitize)?;
     let mut key = Key::default();
@@ -106,6 +111,7 @@ pub(super) fn build(
         template,
         environment,
         sanitize,
+        limits: step::limits(rules),
     };
     let (entry, lease) = context.cache.build(&key, |entry| job.compile(entry))?;
     if matches!(language.family, Family::Java | Family::Kotlin) && sources.entry.is_empty() {
@@ -120,6 +126,7 @@ pub(super) fn build(
     if !language.run[0].contains('{') {
         command[0] = environment.add_tool(context, &language.run[0])?;
     }
+    let own_files = sources.own_files(language, &entry);
     environment.access.read.push(entry);
     if !language.family.is_c() {
         environment.add_originals(context, &sources.originals)?;
@@ -145,7 +152,11 @@ pub(super) fn build(
         allowance = SANITIZED;
     }
     let fork = match language.family {
-        Family::Python if language.run.get(1).is_some_and(|word| word == "{main}") => Fork::Python,
+        _ if language.code() == "python3"
+            && language.run.get(1).is_some_and(|word| word == "{main}") =>
+        {
+            Fork::Python
+        }
         family if job.takes_shim() => Fork::Shim {
             explains_crashes: family.is_c(),
         },
@@ -155,6 +166,7 @@ pub(super) fn build(
         language: Some(language.name.clone()),
         fork,
         allowance,
+        own_files,
         _lease: Some(Arc::new(lease)),
         ..environment.invocation(command, &key)
     })
@@ -322,6 +334,7 @@ impl Job<'_> {
         command.splice(place..place, flags);
         step::run(
             &step::setup(self.context, command, &environment, &work_folder),
+            self.limits,
             work_folder,
             keep,
         )

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::collect::{Collector, Originals, Place};
 use super::{Context, text};
@@ -137,6 +138,9 @@ impl Environment {
             access: self.access,
             fork: Fork::Never,
             allowance: Allowance::NONE,
+            own_files: Arc::default(),
+            counts_all_output: false,
+            caveat: None,
             _lease: None,
         }
     }

@@ -5,10 +5,10 @@
 use std::fs;
 
 use super::Context;
-use crate::BuildError;
 use crate::cache::{Key, PROBES};
 use crate::config::{Family, Language};
 use crate::toolchain::{Tool, ask, plain_name};
+use crate::{BuildError, JudgeRules};
 
 /// A flag of the language table that an old tool may lack.
 struct Fallback {
@@ -19,7 +19,31 @@ struct Fallback {
     probe: &'static [&'static str],
 }
 
-const FALLBACKS: [Fallback; 5] = [
+const CPP_PROBE: &[&str] = &["-fsyntax-only", "-x", "c++", "-"];
+
+const FALLBACKS: &[Fallback] = &[
+    Fallback {
+        flag: "-std=gnu++23",
+        older: &[
+            "-std=gnu++2b",
+            "-std=gnu++20",
+            "-std=gnu++2a",
+            "-std=gnu++17",
+            "-std=gnu++14",
+            "-std=gnu++11",
+        ],
+        probe: CPP_PROBE,
+    },
+    Fallback {
+        flag: "-std=c++23",
+        older: &["-std=c++2b", "-std=c++20", "-std=c++2a", "-std=c++17"],
+        probe: CPP_PROBE,
+    },
+    Fallback {
+        flag: "-std=c++20",
+        older: &["-std=c++2a", "-std=c++17"],
+        probe: CPP_PROBE,
+    },
     Fallback {
         flag: "-std=gnu++20",
         older: &[
@@ -28,7 +52,7 @@ const FALLBACKS: [Fallback; 5] = [
             "-std=gnu++14",
             "-std=gnu++11",
         ],
-        probe: &["-fsyntax-only", "-x", "c++", "-"],
+        probe: CPP_PROBE,
     },
     Fallback {
         flag: "-std=gnu17",
@@ -52,11 +76,30 @@ const FALLBACKS: [Fallback; 5] = [
     },
 ];
 
+/// The language with the judge's standard and macros.
+pub(super) fn with_rules(language: &Language, rules: &JudgeRules) -> Language {
+    let mut language = language.clone();
+    if !language.family.is_c() || language.compile.is_empty() {
+        return language;
+    }
+    let command = &mut language.compile;
+    let fits = |standard: &&String| standard.contains("++") == (language.family == Family::Cpp);
+    if let Some(standard) = rules.standard.as_ref().filter(fits) {
+        let flag = format!("-std={standard}");
+        match command.iter_mut().rfind(|word| word.starts_with("-std=")) {
+            Some(own) => *own = flag,
+            None => command.push(flag),
+        }
+    }
+    command.extend(rules.defines.iter().map(|name| format!("-D{name}")));
+    language
+}
+
 /// The language with flags that its tools take. Its `notes` have a sentence for each change.
 pub(crate) fn adapt(context: &Context, language: &Language) -> Result<Language, BuildError> {
     let mut language = language.clone();
     for command in [&mut language.compile, &mut language.run] {
-        for fallback in &FALLBACKS {
+        for fallback in FALLBACKS {
             let position = command.iter().position(|word| word == fallback.flag);
             let Some(index) = position.filter(|_| !command[0].contains('{')) else {
                 continue;

@@ -6,28 +6,28 @@ use std::sync::Arc;
 
 use walkdir::WalkDir;
 
+use super::additions::{Additions, called};
 use super::collect::{MOST_FILES, too_large};
 use super::environment::Environment;
-use super::sources::Sources;
-use super::{Context, choose_language, command, compile, step, text, unknown_language};
+use super::sources::{Layout, Sources};
+use super::{Request, choose_language, command, pypy, step, text, unknown_language};
 use crate::cache::Key;
 use crate::config::Language;
-use crate::program::Invocation;
+use crate::program::{Invocation, OwnFiles};
 use crate::sys::{backend, os};
 use crate::{BuildError, BuildOptions};
 
-pub(super) fn build(
-    context: &Context,
-    path: &Path,
-    options: &BuildOptions,
-) -> Result<Invocation, BuildError> {
+pub(super) fn build(request: &Request, path: &Path) -> Result<Invocation, BuildError> {
+    let Request {
+        context, options, ..
+    } = request;
     let folder = path.canonicalize().map_err(BuildError::at(path))?;
     let files = files_in(&folder)?;
     if ["build", "run"]
         .iter()
         .any(|script| files.contains(&folder.join(script)))
     {
-        return build_scripted(context, &Sources::of_scripted_folder(&folder, &files)?);
+        return build_scripted(request, &Sources::of_scripted_folder(&folder, &files)?);
     }
     // The language of the entry point, or else that of the most files.
     let count = |file: &&PathBuf| {
@@ -47,8 +47,8 @@ pub(super) fn build(
         .iter()
         .max_by_key(count)
         .ok_or_else(|| unknown_language(context, path))?;
-    let language = choose_language(context, typical, options)?
-        .ok_or_else(|| unknown_language(context, path))?;
+    let language =
+        choose_language(request, typical)?.ok_or_else(|| unknown_language(context, path))?;
     // A language that was asked for by name need not own the extension, as with PyPy and `.py`.
     let kind = context
         .config
@@ -56,13 +56,25 @@ pub(super) fn build(
         .filter(|_| !files.iter().any(|file| language.owns(file)));
     let owner = kind.unwrap_or(language);
     let units = Vec::from_iter(files.iter().filter(|file| owner.owns(file)).cloned());
-    let main = main_file(&folder, &units, owner, options)?;
-    let sources = Sources::of_folder(context, &units, &files, main, owner, options)?;
-    compile::build(context, language, &sources, options)
+    pypy::build_preferred(request, language, |language| {
+        let added = Additions::read(request, language)?;
+        let main = match units.first().filter(|_| added.driver.is_some()) {
+            Some(any) => any,
+            None => main_file(&folder, &units, owner, options)?,
+        };
+        let layout = Layout {
+            root: &folder,
+            units: &units,
+            data: &files,
+            main,
+        };
+        Sources::of_folder(request, &layout, language, added)
+    })
 }
 
 /// A Kattis program whose `build` script, if it has one, leaves a `run` to execute.
-fn build_scripted(context: &Context, sources: &Sources) -> Result<Invocation, BuildError> {
+fn build_scripted(request: &Request, sources: &Sources) -> Result<Invocation, BuildError> {
+    let context = request.context;
     let mut environment = Environment::new(context);
     for script in ["build", "run"] {
         environment.add_tools_in(context, &sources.text(Path::new(script)));
@@ -99,6 +111,7 @@ fn build_scripted(context: &Context, sources: &Sources) -> Result<Invocation, Bu
         let command = script_command(&script)?;
         step::run(
             &step::setup(context, command, &environment, &work_folder),
+            step::limits(request.rules),
             work_folder,
             keep,
         )
@@ -107,11 +120,28 @@ fn build_scripted(context: &Context, sources: &Sources) -> Result<Invocation, Bu
     if let Ok(script) = fs::read_to_string(&run) {
         environment.add_tools_in(context, &script);
     }
+    let own_files = products(&entry);
     environment.access.read.push(entry);
     Ok(Invocation {
+        own_files,
         _lease: Some(Arc::new(lease)),
         ..environment.invocation(script_command(&run)?, &key)
     })
+}
+
+/// The files that a `build` script left. It may have made a link to any file of the user's, so a link
+/// counts only if it stays in the folder.
+fn products(entry: &Path) -> OwnFiles {
+    let real = entry.canonicalize().unwrap_or_else(|_| entry.to_owned());
+    let found = WalkDir::new(&real)
+        .into_iter()
+        .flatten()
+        .filter_map(|found| {
+            let name = found.path().strip_prefix(&real).ok()?.to_owned();
+            let file = found.path().canonicalize().ok()?;
+            (file.starts_with(&real) && file.is_file()).then_some((name, file))
+        });
+    found.take(MOST_FILES).collect()
 }
 
 /// A script with no first line to name its interpreter is for the shell.
@@ -148,16 +178,7 @@ fn main_file<'a>(
     language: &Language,
     options: &BuildOptions,
 ) -> Result<&'a PathBuf, BuildError> {
-    let called = |name: &str| {
-        let stem_is = |unit: &&PathBuf| {
-            unit.file_stem()
-                .is_some_and(|stem| stem.eq_ignore_ascii_case(name))
-        };
-        let matching = units
-            .iter()
-            .filter(|unit| unit.ends_with(name) || stem_is(unit));
-        matching.min_by_key(|unit| unit.components().count())
-    };
+    let called = |name| called(units, name);
     let needs_one = language
         .compile
         .iter()

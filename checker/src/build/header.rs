@@ -139,7 +139,7 @@ pub(crate) fn precompile(context: &Context) -> Result<(), BuildError> {
         return Ok(());
     }
     let (setup, work_folder) = header.prepare()?;
-    step::run(&setup, work_folder, |built| {
+    step::run(&setup, step::LIMITS, work_folder, |built| {
         step::publish(built, &header.entry)
     })
 }

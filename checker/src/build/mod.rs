@@ -4,6 +4,7 @@
 //! into a folder of their own, and exactly those bytes make the cache key. So a submission cannot
 //! include the answers beside it, and an edit during the build cannot leave a stale entry.
 
+mod additions;
 mod collect;
 mod command;
 mod compile;
@@ -13,11 +14,13 @@ mod folder;
 mod header;
 mod imports;
 mod jvm;
+mod pypy;
 mod python;
 mod sources;
 mod step;
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 pub(crate) use flags::adapt;
 pub(crate) use header::precompile as precompile_header;
@@ -28,7 +31,7 @@ use crate::config::{Config, Language};
 use crate::program::Invocation;
 use crate::sys::backend;
 use crate::toolchain::{self, Toolchains};
-use crate::{BuildError, BuildOptions, Source};
+use crate::{BuildError, BuildOptions, JudgeRules, Source};
 use sources::Sources;
 
 /// The settings, the cache and the tools that all builds share.
@@ -40,19 +43,49 @@ pub(crate) struct Context {
     pub(crate) sandbox: bool,
 }
 
-pub(crate) fn build(
-    context: &Context,
-    source: &Source,
-    options: &BuildOptions,
-) -> Result<Invocation, BuildError> {
+/// How one program is to be built.
+pub(crate) struct Request<'a> {
+    pub(crate) context: &'a Context,
+    pub(crate) options: &'a BuildOptions,
+    pub(crate) rules: &'a JudgeRules,
+}
+
+pub(crate) fn build(request: &Request, source: &Source) -> Result<Invocation, BuildError> {
+    let JudgeRules {
+        read_only,
+        counts_all_output,
+        ..
+    } = *request.rules;
+    let mut invocation = build_source(request, source)?;
+    invocation.access.read_only = read_only;
+    invocation.counts_all_output = counts_all_output;
+    if !request.rules.sees_own_files {
+        invocation.own_files = Arc::default();
+    }
+    let has_files = !invocation.own_files.is_empty();
+    if read_only || counts_all_output || has_files {
+        invocation.fingerprint = Key::default()
+            .add((
+                &invocation.fingerprint,
+                read_only,
+                counts_all_output,
+                has_files,
+            ))
+            .finish();
+    }
+    Ok(invocation)
+}
+
+fn build_source(request: &Request, source: &Source) -> Result<Invocation, BuildError> {
+    let context = request.context;
     match source {
-        Source::File(path) => build_file(context, path, options),
-        Source::Folder(path) => folder::build(context, path, options),
+        Source::File(path) => build_file(request, path),
+        Source::Folder(path) => folder::build(request, path),
         Source::Command(words) => match words.split_first() {
             None => Err(BuildError::Invalid("the command is empty".into())),
             // Such as `gen.cpp 5`.
             Some((first, rest)) if context.config.language_of(first.as_ref()).is_some() => {
-                let mut invocation = build_file(context, first.as_ref(), options)?;
+                let mut invocation = build_file(request, first.as_ref())?;
                 invocation.fingerprint = Key::default()
                     .add(&invocation.fingerprint)
                     .add(rest)
@@ -65,11 +98,7 @@ pub(crate) fn build(
     }
 }
 
-fn build_file(
-    context: &Context,
-    path: &Path,
-    options: &BuildOptions,
-) -> Result<Invocation, BuildError> {
+fn build_file(request: &Request, path: &Path) -> Result<Invocation, BuildError> {
     let path = &std::path::absolute(path).map_err(BuildError::at(path))?;
     if !path.metadata().map_err(BuildError::at(path))?.is_file() {
         return Err(BuildError::Invalid(format!(
@@ -77,30 +106,28 @@ fn build_file(
             path.display()
         )));
     }
-    let language = choose_language(context, path, options)?.filter(|_| !backend().is_binary(path));
+    let language = choose_language(request, path)?.filter(|_| !backend().is_binary(path));
     match language {
-        Some(language) => {
-            let sources = Sources::of_file(context, path, language, options)?;
-            compile::build(context, language, &sources, options)
-        }
+        Some(language) => pypy::build_preferred(request, language, |language| {
+            Sources::of_file(request, path, language)
+        }),
         None if backend().is_binary(path) || command::shebang(path).is_some() => {
-            command::prepare(context, &[text(path)?])
+            command::prepare(request.context, &[text(path)?])
         }
-        None => Err(unknown_language(context, path)),
+        None => Err(unknown_language(request.context, path)),
     }
 }
 
 fn choose_language<'a>(
-    context: &'a Context,
+    request: &Request<'a>,
     path: &Path,
-    options: &BuildOptions,
 ) -> Result<Option<&'a Language>, BuildError> {
-    let config = &context.config;
-    if let Some(name) = &options.language {
+    let config = &request.context.config;
+    if let Some(name) = &request.options.language {
         let unknown = || {
             BuildError::Unsupported(format!(
                 "no language is called {name:?}; {}",
-                how_to_add(context)
+                how_to_add(request.context)
             ))
         };
         return config.language_named(name).map(Some).ok_or_else(unknown);
@@ -109,10 +136,15 @@ fn choose_language<'a>(
     let interpreter = command::shebang(path).and_then(|words| words.into_iter().next());
     match (language, interpreter) {
         (Some(language), Some(interpreter)) if language.name == "python" => {
-            if toolchain::file_name(&interpreter).starts_with("python2") {
-                // Its own first line says how to run it.
-                Ok(None)
-            } else if toolchain::plain_name(&interpreter) == "pypy" {
+            let name = toolchain::file_name(&interpreter);
+            if name.starts_with("python2") {
+                // Where no judge decides, its own first line says how to run it.
+                Ok(config
+                    .language_named("python2")
+                    .filter(|_| request.rules.prefers_pypy))
+            } else if name.starts_with("pypy2") {
+                Ok(config.language_named("pypy2"))
+            } else if toolchain::plain_name(name) == "pypy" {
                 Ok(config.language_named("pypy"))
             } else {
                 Ok(Some(language))

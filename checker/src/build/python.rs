@@ -44,6 +44,20 @@ pub(super) fn modules(text: &str) -> Vec<String> {
     modules
 }
 
+/// The top-level modules that the text imports outside any block, and so cannot do without.
+pub(super) fn certain_imports(text: &str) -> Vec<String> {
+    let statements = text.lines().filter_map(|line| {
+        let line = line.split(['#', ';']).next()?;
+        let from = || Some(line.strip_prefix("from ")?.split_once(" import")?.0);
+        line.strip_prefix("import ").or_else(from)
+    });
+    let names = statements.flat_map(|names| names.split(','));
+    let tops = names.filter_map(|name| name.trim().split(['.', ' ']).next());
+    tops.filter(|top| !top.is_empty())
+        .map(str::to_owned)
+        .collect()
+}
+
 /// The folders that a source may add to `sys.path`. They are guessed from its strings. A wrong guess
 /// does no harm, because the program looks only in the folders that it really adds.
 #[derive(Default)]
@@ -117,6 +131,13 @@ fn possible_paths(text: &str) -> BTreeSet<String> {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn an_import_in_a_block_or_a_comment_is_not_certain() {
+        let text = "import a.x as y, b # c, d\nfrom e.f import g\nfrom . import h\n\
+                    try:\n    import i\n# import j\nfrom the left\n";
+        assert_eq!(super::certain_imports(text), ["a", "b", "e"]);
+    }
+
     #[test]
     fn only_the_first_part_of_each_imported_name_counts() {
         for (text, modules) in [

@@ -4,14 +4,17 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Component, Path, PathBuf};
 use std::{env, fs, io};
 
+use super::additions::Additions;
 use super::collect::{Collector, Originals, Place};
-use super::{Context, command, jvm, step};
+use super::imports::is_code;
+use super::{Context, Request, command, jvm, step};
 use crate::cache::Key;
 use crate::config::{Family, Language};
+use crate::program::OwnFiles;
 use crate::scratch::Scratch;
 use crate::sys::{backend, os};
 use crate::toolchain::{contains_user_files, search_path};
-use crate::{BuildError, BuildOptions, decode};
+use crate::{BuildError, decode};
 
 /// All paths are relative to the build folder, except those of the originals and the class path.
 #[derive(Default)]
@@ -27,6 +30,10 @@ pub(super) struct Sources {
     /// The files to compile, and the one to start.
     pub(super) units: Vec<PathBuf>,
     pub(super) main: PathBuf,
+    /// The program's own folder. Files that it names may lie outside.
+    root: PathBuf,
+    /// Whether it is more than one file and the code that this names.
+    is_folder: bool,
     /// The main class.
     pub(super) entry: String,
     /// Where the compiler looks for headers, or for the sources of Java classes.
@@ -35,49 +42,133 @@ pub(super) struct Sources {
     pub(super) class_path: Vec<PathBuf>,
 }
 
+/// Where the files of a program are. All paths are absolute.
+pub(super) struct Layout<'a> {
+    /// The program's folder, or the one that holds its only file.
+    pub(super) root: &'a Path,
+    /// The files to compile.
+    pub(super) units: &'a [PathBuf],
+    /// The files that it gets even if no source names them.
+    pub(super) data: &'a [PathBuf],
+    pub(super) main: &'a Path,
+}
+
 impl Sources {
     pub(super) fn of_file(
-        context: &Context,
+        request: &Request,
         path: &Path,
         language: &Language,
-        options: &BuildOptions,
     ) -> Result<Sources, BuildError> {
         let folder = path.parent().unwrap_or(path);
         let folder = folder.canonicalize().map_err(BuildError::at(path))?;
         let units = [folder.join(path.file_name().unwrap_or_default())];
-        let mut sources = Sources::collect(context, &units, &[], &units[0], language, options)?;
+        let layout = Layout {
+            root: &folder,
+            units: &units,
+            data: &[],
+            main: &units[0],
+        };
+        let added = Additions::read(request, language)?;
+        let mut sources = Sources::collect(request, &layout, language, &added)?;
         let main = sources.main.clone();
         let has_public_class = || {
             jvm::Outline::of(&sources.text(&main))
                 .public_class
                 .is_some()
         };
-        let name = match (language.family, language.extensions.first()) {
+        let is_alone = added.units.is_empty();
+        let mut name = match (language.family, language.extensions.first()) {
             // Go reads meaning into names such as `a_test.go`, and Kotlin makes a class of one.
-            (Family::Go, _) => main.with_file_name("main.go"),
-            (Family::Kotlin, _) => main.with_file_name("main.kt"),
-            (Family::Java, _) if !has_public_class() => main.with_file_name("Main.java"),
+            (Family::Go, _) if is_alone => main.with_file_name("main.go"),
+            (Family::Kotlin, _) if is_alone => main.with_file_name("main.kt"),
+            (Family::Java, _) if is_alone && !has_public_class() => {
+                main.with_file_name("Main.java")
+            }
             (Family::Python | Family::Java, _) => main.clone(),
             (_, Some(usual)) if !language.owns(path) => main.with_extension(usual),
             _ => main.clone(),
         };
+        if let Some(stem) = &added.program_name {
+            let own = name.extension().unwrap_or_default().to_string_lossy();
+            let extension = if language.family == Family::Python {
+                "py"
+            } else {
+                &own
+            };
+            name = name.with_file_name(format!("{stem}.{extension}"));
+        }
         sources.rename(&main, name);
-        sources.outline_classes(language.family, &main, options);
+        sources.finish(request, language, &main, added);
         Ok(sources)
     }
 
-    /// The `units` of a folder, with all of its `files`.
     pub(super) fn of_folder(
-        context: &Context,
-        units: &[PathBuf],
-        files: &[PathBuf],
-        main: &Path,
+        request: &Request,
+        layout: &Layout,
         language: &Language,
-        options: &BuildOptions,
+        added: Additions,
     ) -> Result<Sources, BuildError> {
-        let mut sources = Sources::collect(context, units, files, main, language, options)?;
-        sources.outline_classes(language.family, main, options);
+        let mut sources = Sources::collect(request, layout, language, &added)?;
+        sources.is_folder = true;
+        sources.finish(request, language, layout.main, added);
         Ok(sources)
+    }
+
+    /// Puts the judge's files in, and finds where the program starts. `original` is the name that
+    /// its own main file had.
+    fn finish(
+        &mut self,
+        request: &Request,
+        language: &Language,
+        original: &Path,
+        added: Additions,
+    ) {
+        let driver = added.driver.map(|name| self.root.join(name));
+        if !added.files.is_empty() {
+            self.is_folder = true;
+            self.units
+                .extend(added.units.iter().map(|name| self.root.join(name)));
+            self.units.sort();
+            self.units.dedup();
+        }
+        for (name, bytes) in added.files {
+            let name = self.root.join(name);
+            self.links.retain(|link, _| !name.starts_with(link));
+            self.files.insert(name, bytes);
+        }
+        if let Some(driver) = &driver {
+            self.main.clone_from(driver);
+        }
+        let entrypoint = request.options.entrypoint.as_deref();
+        let is_named = driver.is_some() || entrypoint.is_some();
+        self.outline_classes(
+            language.family,
+            driver.as_deref().unwrap_or(original),
+            is_named,
+        );
+        let is_class = |entry: &&str| !entry.ends_with(".java") && !entry.ends_with(".kt");
+        if let (Family::Java | Family::Kotlin, Some(class)) =
+            (language.family, entrypoint.filter(is_class))
+        {
+            self.entry = class.to_owned();
+        }
+    }
+
+    /// What the program may find in its working directory, once it is built in `entry`. A copy takes
+    /// time in each run, so the code of a native program is left out.
+    pub(super) fn own_files(&self, language: &Language, entry: &Path) -> OwnFiles {
+        let names = self
+            .files
+            .keys()
+            .chain(self.links.keys())
+            .filter(|_| self.is_folder);
+        let own = names.filter_map(|name| {
+            let path = entry.join(name);
+            let is_built_in = language.run[0] == "{binary}" && is_code(language.family, &path);
+            let name = name.strip_prefix(&self.root).ok()?.to_owned();
+            (!is_built_in && path.is_file()).then_some((name, path))
+        });
+        own.collect()
     }
 
     /// All of a folder that has a `build` or a `run` script.
@@ -95,18 +186,28 @@ impl Sources {
                 *bytes = decode(std::mem::take(bytes));
             }
         }
-        Ok(Sources::arrange(collector, &[], &folder.join("run"), &[]))
+        let layout = Layout {
+            root: folder,
+            units: &[],
+            data: files,
+            main: &folder.join("run"),
+        };
+        Ok(Sources::arrange(collector, &layout, &[]))
     }
 
-    /// The `units`, all that they name, and the `data`.
+    /// The files of the layout, and all that they and the additions name.
     fn collect(
-        context: &Context,
-        units: &[PathBuf],
-        data: &[PathBuf],
-        main: &Path,
+        request: &Request,
+        layout: &Layout,
         language: &Language,
-        options: &BuildOptions,
+        added: &Additions,
     ) -> Result<Sources, BuildError> {
+        let Request {
+            context, options, ..
+        } = request;
+        let Layout {
+            units, data, main, ..
+        } = *layout;
         let mut collector = Collector::new(language.family);
         let (mut include, mut class_path) = (Vec::new(), Vec::new());
         match language.family {
@@ -143,6 +244,9 @@ impl Sources {
         for unit in units {
             collector.add_start(unit, Place::Copy);
         }
+        for name in &added.units {
+            collector.add_text(&String::from_utf8_lossy(&added.files[name]));
+        }
         collector.follow()?;
         for file in data {
             collector.add_data(file, Place::Copy)?;
@@ -155,20 +259,25 @@ impl Sources {
         include.retain(|folder| collector.is_useful(folder) || Some(folder) == root.as_ref());
         Ok(Sources {
             class_path,
-            ..Sources::arrange(collector, units, main, &include)
+            ..Sources::arrange(collector, layout, &include)
         })
     }
 
     /// Names the files from the deepest folder that holds them all. So `../` still works, and the
     /// key does not depend on where the program is.
-    fn arrange(found: Collector, units: &[PathBuf], main: &Path, include: &[PathBuf]) -> Sources {
+    fn arrange(found: Collector, layout: &Layout, include: &[PathBuf]) -> Sources {
+        let Layout {
+            root, units, main, ..
+        } = *layout;
         let main = found.name_of(main);
         let paths = || {
             let links = found.links.iter().flat_map(|(link, target)| [link, target]);
             let folders = found.passed.iter().chain(include);
             found.copies.keys().chain(links).chain(folders)
         };
-        let holds_all = |folder: &&Path| paths().all(|path| path.starts_with(folder));
+        let holds_all = |folder: &&Path| {
+            root.starts_with(folder) && paths().all(|path| path.starts_with(folder))
+        };
         let base = main.ancestors().skip(1).find(holds_all);
         // With no common folder, a name must still lead into the build folder.
         let relative = |path: &PathBuf| {
@@ -184,6 +293,7 @@ impl Sources {
         Sources {
             units: Vec::from_iter(units.iter().map(|unit| relative(&found.name_of(unit)))),
             main: relative(&main),
+            root: relative(&root.to_owned()),
             include: Vec::from_iter(include.iter().map(|it| Path::new(".").join(relative(it)))),
             folders: found.passed.iter().map(relative).collect(),
             links: (links.map(|(link, target)| (relative(link), relative(target)))).collect(),
@@ -219,8 +329,8 @@ impl Sources {
     }
 
     /// Names each Java file after its public class, and finds the main class. `original` is the
-    /// name that the main file had.
-    fn outline_classes(&mut self, family: Family, original: &Path, options: &BuildOptions) {
+    /// name that the main file had, and `is_named` says that the program is known to start in that file.
+    fn outline_classes(&mut self, family: Family, original: &Path, is_named: bool) {
         if !matches!(family, Family::Java | Family::Kotlin) {
             return;
         }
@@ -239,10 +349,9 @@ impl Sources {
             };
             let own_name = stem(if unit == self.main { original } else { &unit });
             if let Some((rank, class)) = outline.entry(&file_class, &own_name) {
-                let is_named = unit == self.main && options.entrypoint.is_some();
                 // Each file of a folder may have a public class, so there the name says more.
                 let order = (
-                    !is_named,
+                    !(is_named && unit == self.main),
                     rank.signature,
                     rank.name,
                     unit != self.main,
@@ -251,18 +360,20 @@ impl Sources {
                 entries.push((order, class));
             }
             if let (Family::Java, Some(class)) = (family, outline.public_class) {
-                self.rename(&unit, unit.with_file_name(format!("{class}.java")));
+                // If two sources claim one name, the compiler should see both and say so.
+                let name = unit.with_file_name(format!("{class}.java"));
+                if !self.units.contains(&name) {
+                    self.rename(&unit, name);
+                }
             }
         }
-        let is_class = |entry: &String| !entry.ends_with(".java") && !entry.ends_with(".kt");
-        let named = options.entrypoint.clone().filter(is_class);
         let best = entries.into_iter().min().map(|entry| entry.1);
-        self.entry = named.or(best).unwrap_or_default();
+        self.entry = best.unwrap_or_default();
     }
 
     pub(super) fn add_to(&self, key: &mut Key) {
         key.add((&self.units, &self.main, &self.entry, &self.include));
-        key.add((&self.links, &self.folders, &self.class_path));
+        key.add((&self.links, &self.folders, &self.class_path, &self.root));
         for (name, bytes) in &self.files {
             key.add(name).bytes(bytes);
         }

@@ -10,9 +10,9 @@ use crate::program::base_environment;
 use crate::run::Supervisor;
 use crate::scratch::{self, Scratch};
 use crate::sys::{Access, Fork, Setup};
-use crate::{BuildError, ByteSize, Exit, Limits, Run, RunError, Verdict, printable};
+use crate::{BuildError, ByteSize, Exit, JudgeRules, Limits, Run, RunError, Verdict, printable};
 
-const LIMITS: Limits = Limits {
+pub(super) const LIMITS: Limits = Limits {
     time: Duration::from_secs(60),
     memory: ByteSize::mib(4096),
     output: ByteSize::mib(1024),
@@ -44,6 +44,15 @@ const UNKNOWN_FLAG: [&str; 5] = [
     "invalid flag",
     "unrecognized option",
 ];
+
+/// The usual limits, or the judge's where those are higher.
+pub(super) fn limits(rules: &JudgeRules) -> Limits {
+    Limits {
+        time: LIMITS.time.max(rules.compile_time),
+        memory: LIMITS.memory.max(rules.compile_memory),
+        ..LIMITS
+    }
+}
 
 /// The folder in which a build runs. It becomes the cache entry, so temporary files go beside it.
 pub(super) fn build_folder(work_folder: &Scratch) -> PathBuf {
@@ -89,15 +98,16 @@ pub(super) fn setup(
 /// Runs the command, and if it succeeds, hands its folder to `keep` before that is removed.
 pub(super) fn run(
     setup: &Setup,
+    limits: Limits,
     work_folder: Scratch,
     keep: impl FnOnce(&Path) -> Result<(), BuildError>,
 ) -> Result<(), BuildError> {
     let mut supervisor = Supervisor::open(setup, work_folder)?;
     let execution = supervisor.run(&Run {
-        limits: LIMITS,
+        limits,
         ..Run::default()
     })?;
-    let Some((verdict, detail)) = execution.failure(&LIMITS) else {
+    let Some((verdict, detail)) = execution.failure(&limits) else {
         if !setup.directory.is_dir() {
             return Err(BuildError::Compile {
                 log: "the build left a process running".into(),
@@ -118,7 +128,7 @@ pub(super) fn run(
             && (refuses_flag || MACHINE_FAULTS.iter().any(|fault| line.contains(fault)))
     };
     let fault = log.lines().find(is_fault).map(str::to_owned);
-    if let Some(fault) = fault.or(execution.borderline(&LIMITS).then(|| detail.clone())) {
+    if let Some(fault) = fault.or(execution.borderline(&limits).then(|| detail.clone())) {
         return Err(RunError::during("compile")(io::Error::other(fault)).into());
     }
     if log.contains("relocation truncated to fit") || log.contains("out of range: ") {

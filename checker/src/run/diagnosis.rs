@@ -6,7 +6,7 @@ use crate::sys::{Refusal, os};
 use crate::{Execution, Limits, Verdict, printable};
 
 /// What runtimes say when an allocation fails.
-const OUT_OF_MEMORY: [&str; 9] = [
+const OUT_OF_MEMORY: [&str; 11] = [
     FAILED_ALLOCATION,
     "instance of 'std::bad_alloc'",
     "exception of type std::bad_alloc",
@@ -15,13 +15,16 @@ const OUT_OF_MEMORY: [&str; 9] = [
     "JavaScript heap out of memory",
     "Array buffer allocation failed",
     "runtime: out of memory",
+    "System.OutOfMemoryException",
+    ": Heap exhausted;",
     "AddressSanitizer: requested allocation size",
 ];
 
-const OUT_OF_STACK: [&str; 6] = [
+const OUT_OF_STACK: [&str; 7] = [
     STACK_OVERFLOW,
     "has overflowed its stack",
     "StackOverflowError",
+    "StackOverflowException",
     "Maximum call stack size exceeded",
     "goroutine stack exceeds",
     "AddressSanitizer: stack-overflow",

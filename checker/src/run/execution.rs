@@ -25,6 +25,8 @@ pub(crate) enum Stop {
     Starved,
     Memory,
     Output,
+    /// All that it wrote, for a judge that adds that up.
+    AllOutput,
     Stderr,
     Files,
     Processes,
@@ -161,6 +163,13 @@ impl Execution {
             Stop::Output => (
                 OutputLimit,
                 format!("wrote more than the limit of {}", limits.output),
+            ),
+            Stop::AllOutput => (
+                OutputLimit,
+                format!(
+                    "wrote more than the limit of {}; on this judge, standard error and files count too",
+                    limits.output
+                ),
             ),
             Stop::Stderr => (
                 OutputLimit,

@@ -228,6 +228,8 @@ impl Runner {
         supervisor.deadline = self.deadline;
         supervisor.allowance = program.allowance();
         supervisor.static_size = program.static_size();
+        supervisor.own_files = program.own_files();
+        supervisor.counts_all_output = program.counts_all_output();
         Ok((key, supervisor))
     }
 

@@ -2,12 +2,14 @@
 //! as an [`Execution`].
 
 use std::io;
+use std::path::Path;
 use std::time::{Duration, Instant};
 
 use super::execution::{SandboxEffect, Stop};
 use super::hard_limits;
 use super::monitor::{Monitor, TICK};
 use crate::limits::Allowance;
+use crate::program::OwnFiles;
 use crate::scratch::Scratch;
 use crate::sys::crash_notes::UNRELATED_FAULT;
 use crate::sys::{Finished, Pipes, Refusals, Server, Setup, backend, os};
@@ -41,6 +43,8 @@ pub(crate) struct Supervisor {
     pub(super) deadline: Option<Instant>,
     pub(super) allowance: Allowance,
     pub(super) static_size: ByteSize,
+    pub(super) own_files: OwnFiles,
+    pub(super) counts_all_output: bool,
 }
 
 /// How the wait for a run ended.
@@ -64,6 +68,8 @@ impl Supervisor {
             deadline: None,
             allowance: Allowance::NONE,
             static_size: ByteSize(0),
+            own_files: OwnFiles::default(),
+            counts_all_output: false,
         };
         if supervisor.wait(&mut Monitor::start(START_UP))?.is_some() {
             return Err(supervisor.fault(io::Error::other("its server did not get ready")));
@@ -93,14 +99,21 @@ impl Supervisor {
 
     pub(super) fn begin(&mut self, run: &Run, pipes: Option<Pipes>) -> Result<Monitor, RunError> {
         self.given = 0;
+        let failed = |name: &Path, cause| {
+            let path = self.scratch.path().join(name);
+            RunError::during::<io::Error>(&format!("write {}", path.display()))(cause)
+        };
+        for (name, original) in self.own_files.iter() {
+            self.given += self
+                .scratch
+                .copy(name, original)
+                .map_err(|cause| failed(name, cause))?;
+        }
         for (name, bytes) in run.files {
             self.given += bytes.len() as u64;
-            self.scratch.put(name, bytes).map_err(|cause| {
-                RunError::during(&format!(
-                    "write {}",
-                    self.scratch.path().join(name).display()
-                ))(cause)
-            })?;
+            self.scratch
+                .put(name, bytes)
+                .map_err(|cause| failed(name.as_ref(), cause))?;
         }
         self.server
             .set_input(run.stdin)
@@ -204,6 +217,12 @@ impl Supervisor {
             .flatten()
             .map(|file| file.len() as u64)
             .max();
+        if self.counts_all_output {
+            let files = self.scratch.bytes().saturating_sub(self.given);
+            if stdout.size + stderr.size + files > most {
+                stop = Some(Stop::AllOutput);
+            }
+        }
         stop = overflow(stdout.size.max(longest.unwrap_or(0)), stderr.size, &limits).or(stop);
         if exit == os::FILE_TOO_LARGE {
             stop = stop.or(Some(Stop::Files));

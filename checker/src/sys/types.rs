@@ -51,6 +51,8 @@ pub(crate) struct Access {
     /// Whether it may change the modes and times of files, as linkers do. That cannot be confined
     /// to one folder.
     pub(crate) builds: bool,
+    /// Whether it may only read its scratch folder.
+    pub(crate) read_only: bool,
 }
 
 /// One thing that the sandbox sets out to prevent.

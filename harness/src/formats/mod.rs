@@ -55,6 +55,9 @@ impl Package {
             None => plain::read(&folder)?,
         };
         package.problem.name = name.unwrap_or_default().to_string_lossy().into_owned();
+        for submission in &mut package.submissions {
+            submission.tool = package.problem.solution(&submission.tool);
+        }
         package.root = folder.path().to_owned();
         Ok(package)
     }

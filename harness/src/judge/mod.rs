@@ -53,7 +53,9 @@ impl Judge {
                 .as_ref()
                 .map(|tool| Trusted::new(Role::Generator, tool)),
             reference: match &problem.reference {
-                Some(Reference::Program(tool)) => Some(Trusted::new(Role::Reference, tool)),
+                Some(Reference::Program(tool)) => {
+                    Some(Trusted::new(Role::Reference, &problem.solution(tool)))
+                }
                 _ => None,
             },
             validators: Validators(all(Role::Validator, &problem.validators)),
@@ -111,7 +113,7 @@ impl Judge {
                 cores,
                 solutions,
                 || Ok(()),
-                |(), tool| match build(&self.machine, tool) {
+                |(), tool| match build(&self.machine, &self.problem.solution(tool)) {
                     Ok(program) => Ok(Ok(program)),
                     Err(BuildError::Compile { log }) => Ok(Err(log)),
                     Err(BuildError::Interrupted) => Err(Error::Interrupted),
@@ -136,7 +138,7 @@ impl Judge {
 /// Builds a program, but never while another runs alone.
 pub(crate) fn build(machine: &Machine, tool: &Tool) -> Result<Program, BuildError> {
     let _shared = MACHINE.read().unwrap_or_else(PoisonError::into_inner);
-    machine.build(&tool.source, &tool.options)
+    machine.build_for(&tool.source, &tool.options, &tool.rules)
 }
 
 /// A program that verdicts depend on, so that its failure is an error and never a verdict.

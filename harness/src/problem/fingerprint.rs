@@ -3,7 +3,7 @@
 
 use std::path::Path;
 
-use hackwood_checker::Source;
+use hackwood_checker::{JudgeRules, Source};
 use serde::Serialize;
 
 use super::{Input, Package, Problem, Reference, Tool};
@@ -16,6 +16,30 @@ pub(crate) fn of(data: &impl Serialize) -> String {
 
 pub(crate) fn of_file(path: &Path) -> Result<String, Error> {
     Ok(files::digest(&[&files::read_bytes(path)?]))
+}
+
+fn of_rules(rules: &JudgeRules) -> Result<String, Error> {
+    let mut additions = Vec::new();
+    for addition in &rules.additions {
+        let files = addition
+            .files
+            .iter()
+            .map(|(name, path)| Ok((name.to_string_lossy(), of_file(path)?)));
+        let files: Vec<_> = files.collect::<Result<_, Error>>()?;
+        additions.push((
+            &addition.language,
+            &addition.drivers,
+            &addition.program_name,
+            files,
+        ));
+    }
+    let switches = [
+        rules.prefers_pypy,
+        rules.sees_own_files,
+        rules.read_only,
+        rules.counts_all_output,
+    ];
+    Ok(of(&(&rules.standard, &rules.defines, additions, switches)))
 }
 
 impl Tool {
@@ -32,6 +56,7 @@ impl Tool {
             &self.args,
             self.protocol,
             &self.options.language,
+            of_rules(&self.rules)?,
         )))
     }
 }
@@ -57,7 +82,8 @@ impl Problem {
             .chain(programs);
         let tools: Vec<_> = tools.map(Tool::fingerprint).collect::<Result<_, _>>()?;
         let spec = self.spec.as_ref().map(|spec| spec.source());
-        let mut hash = of(&(spec, &self.comparison, self.limits, &self.rules, tools));
+        let rules = (&self.rules, of_rules(&self.solution_rules)?);
+        let mut hash = of(&(spec, &self.comparison, self.limits, rules, tools));
         if self.skips_answers() {
             hash = of(&(hash, &self.skipped_answers));
         }

@@ -12,7 +12,7 @@ mod test;
 use std::path::Path;
 use std::sync::Arc;
 
-use hackwood_checker::{BuildOptions, Comparison, Limits, Source};
+use hackwood_checker::{BuildOptions, Comparison, JudgeRules, Limits, Source};
 use hackwood_generator::Spec;
 
 pub use self::expectation::{Margins, Pace, Rule};
@@ -54,9 +54,22 @@ pub struct Problem {
     pub input_file: Option<String>,
     /// The file that solutions write in place of standard output.
     pub output_file: Option<String>,
+    /// How the judge builds and runs every solution, the reference too.
+    pub(crate) solution_rules: JudgeRules,
 }
 
 impl Problem {
+    /// The program as a solution of this problem. A standard of its own comes before the problem's.
+    pub(crate) fn solution(&self, tool: &Tool) -> Tool {
+        let mut solution = tool.clone();
+        *solution.rules = self.solution_rules.clone();
+        if tool.rules.standard.is_some() {
+            solution.rules.standard.clone_from(&tool.rules.standard);
+        }
+        solution.rules.read_only &= self.output_file.is_none();
+        solution
+    }
+
     /// The group of the spec that every input is in, if there is one.
     pub(crate) fn group(&self) -> Option<&str> {
         self.spec.as_ref()?.group()
@@ -76,6 +89,8 @@ pub struct Tool {
     pub source: Source,
     /// How to build it.
     pub options: BuildOptions,
+    /// How its judge builds and runs it.
+    pub(crate) rules: Box<JudgeRules>,
     /// Matters to validators, checkers and interactors.
     pub protocol: Protocol,
     /// Follow the arguments that the protocol prescribes.
@@ -88,6 +103,7 @@ impl Tool {
         Tool {
             source,
             options: BuildOptions::default(),
+            rules: Box::default(),
             protocol: Protocol::Testlib,
             args: Vec::new(),
         }

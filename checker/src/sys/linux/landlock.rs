@@ -74,6 +74,7 @@ pub(super) fn restrict(access: &Access, scratch: &Path) -> io::Result<()> {
     let abi = ABI::V6;
     let (read, all) = (AccessFs::from_read(abi), AccessFs::from_all(abi));
     let own = all & !(AccessFs::MakeBlock | AccessFs::MakeChar);
+    let in_scratch = if access.read_only { read } else { own };
     let folders = access.list.iter().filter(|path| path.is_dir());
     let apply = || -> Result<_, RulesetError> {
         Ruleset::default()
@@ -85,7 +86,7 @@ pub(super) fn restrict(access: &Access, scratch: &Path) -> io::Result<()> {
             .add_rules(path_beneath_rules(folders, AccessFs::ReadDir))?
             .add_rules(path_beneath_rules(DEVICES, own))?
             .add_rules(path_beneath_rules(&access.write, own))?
-            .add_rules(path_beneath_rules([scratch], own))?
+            .add_rules(path_beneath_rules([scratch], in_scratch))?
             .restrict_self()
     };
     apply().map(drop).map_err(io::Error::other)
