@@ -40,7 +40,9 @@ pub use program::Program;
 pub use rules::{Addition, JudgeRules};
 pub use run::{Deadlock, Execution, HardLimit, Interaction, Run, Runner, Start, Wiring};
 pub use source::{BuildOptions, Source};
-pub use sys::os::{OUTPUT_PATHS, STDIN_PATH, catch_interrupts, create_new_file, print_command};
+pub use sys::os::{
+    OUTPUT_PATHS, STDIN_PATH, catch_interrupts, create_new_file, print_command, symlink,
+};
 pub use sys::{Exit, HugePages, Protection, abandon_work, interrupted, serve_if_launcher};
 pub use text::{decode, printable, tidy};
 pub use verdict::Verdict;

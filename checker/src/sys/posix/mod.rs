@@ -8,11 +8,11 @@ use std::io::{self, PipeReader};
 use std::os::fd::{AsFd, BorrowedFd};
 use std::time::Duration;
 
-pub use files::create_new_file;
 pub(crate) use files::{
     OpenFolder, check_disk_space, create_private_folder, disk_usage, file_id, is_executable,
-    make_executable, make_private, symlink,
+    make_executable, make_private,
 };
+pub use files::{create_new_file, symlink};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 pub use signals::catch_interrupts;
 pub(crate) use signals::{ABORTED, BAD_ACCESS, FILE_TOO_LARGE, KILLED, describe_exit};
