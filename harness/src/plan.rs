@@ -6,6 +6,7 @@ use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use hackwood_generator::{Recipe, Size, Spec, Value};
 
 use crate::Error;
+use crate::problem::groups::narrowed;
 
 /// An order for an input.
 #[derive(Args, Clone, Debug, Default, PartialEq, serde::Serialize)]
@@ -32,6 +33,10 @@ pub struct Order {
     pub all: bool,
     #[command(flatten)]
     choices: Choices,
+    /// The group of the spec within which a planned test is made.
+    #[arg(skip)]
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) group: Option<String>,
 }
 
 impl Order {
@@ -106,6 +111,7 @@ impl Order {
     pub(crate) fn to_test(&self, spec: &Spec) -> Result<Vec<u8>, Error> {
         /// More than any count of tests in a statement.
         const MOST_PACKED: usize = 1_000_000;
+        let spec = &*narrowed(spec, self.group.as_deref())?;
         if !self.all {
             let value = spec.sample(&self.to_recipe(0)?)?;
             return Ok(spec.to_bytes(&value));

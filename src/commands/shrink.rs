@@ -11,7 +11,7 @@ use hackwood_harness::{Judge, Search};
 use super::{file_or_stdin, present_search};
 use crate::Status;
 use crate::context::Context;
-use crate::options::{ExportArgs, GroupArgs, JudgingArgs, parse_duration, place_of};
+use crate::options::{ExportArgs, JudgingArgs, parse_duration, place_of};
 use crate::terminal::Progress;
 
 /// Make a failing input minimal
@@ -39,8 +39,6 @@ pub(crate) struct Shrink {
     #[command(flatten)]
     judging: JudgingArgs,
     #[command(flatten)]
-    group: GroupArgs,
-    #[command(flatten)]
     export: ExportArgs,
 }
 
@@ -48,8 +46,7 @@ impl Shrink {
     pub(crate) fn run(self, context: &Context) -> Result<Status> {
         self.export.begin()?;
         let solution = self.judging.solution(&self.solution)?;
-        let (mut problem, tests) = self.judging.load(context, &[place_of(&self.solution)])?;
-        self.group.apply(&mut problem)?;
+        let (problem, tests) = self.judging.load(context, &[place_of(&self.solution)])?;
         let judge = Judge::new(context.machine()?, problem);
         let mut search = Search::new(SearchKind::Shrink, self.seed);
         (search.budget, search.out, search.tests) = (Some(self.budget), self.out, tests);

@@ -7,11 +7,11 @@ use clap::Args;
 use hackwood_checker::tidy;
 use hackwood_generator::{Spec, Strictness};
 use hackwood_harness::report::FORMAT;
-use hackwood_harness::{Input, Judge, files, find_tests};
+use hackwood_harness::{Input, Judge, Package, Test, TestRules, files, find_tests};
 use serde::Serialize;
 use serde_json::json;
 
-use super::{file_or_stdin, rules_for};
+use super::file_or_stdin;
 use crate::Status;
 use crate::context::Context;
 use crate::options::{FormatArgs, GroupArgs, ValidatorArgs};
@@ -49,37 +49,54 @@ impl Validate {
     pub(crate) fn run(self, context: &Context) -> Result<Status> {
         let is_spec_enough = self.validation.validator.is_none()
             && (self.format.game().is_some() || self.format.problem.is_none());
-        let mut tests = Vec::new();
-        let (spec, judge) = if is_spec_enough {
-            let spec = self.format.require_spec(context)?;
-            (Some(self.group.narrow(spec)?), None)
+        let mut package = Package::default();
+        if is_spec_enough {
+            package.problem.spec = Some(self.format.require_spec(context)?);
         } else {
-            let package = self.format.load(context)?;
-            let mut problem = package.problem;
-            tests = package.tests;
-            self.validation.apply(&mut problem)?;
-            self.group.apply(&mut problem)?;
-            if problem.spec.is_none() && problem.validators.is_empty() {
-                bail!(
-                    "{} has no spec and no validator that hackwood can run: give --spec or --validator",
-                    problem.name
-                );
+            package = self.format.load(context)?;
+        }
+        self.validation.apply(&mut package.problem)?;
+        self.group.apply(&mut package)?;
+        let (problem, tests) = (&package.problem, &package.tests);
+        if problem.spec.is_none() && problem.validators.is_empty() {
+            bail!(
+                "{} has no spec and no validator that hackwood can run: give --spec or --validator",
+                problem.name
+            );
+        }
+        let mut judge = None;
+        if !is_spec_enough {
+            let mut programs = problem.clone();
+            programs.spec = None;
+            judge = Some(Judge::new(context.machine()?, programs));
+        }
+        let fault_as = |name: &str, rules: &TestRules, input: &[u8]| -> Result<Option<String>> {
+            if let Some(spec) = problem.spec_of(name)?
+                && let Err(error) = spec.read(input, Strictness::Strict)
+            {
+                return Ok(Some(error.to_string()));
             }
-            (
-                problem.spec.take(),
-                Some(Judge::new(context.machine()?, problem)),
-            )
+            let by_programs = judge
+                .as_ref()
+                .map(|judge| judge.validate_with(input, rules));
+            Ok(by_programs.transpose()?.flatten())
         };
-        let fault = |path: &Path, input: &[u8]| match (
-            spec.as_ref()
-                .map(|spec| spec.read(input, Strictness::Strict)),
-            &judge,
-        ) {
-            (Some(Err(error)), _) => Ok(Some(error.to_string())),
-            (_, Some(judge)) => {
-                judge.validate_with(input, rules_for(path, judge.problem(), &tests))
+        // A test of the package must be legal in each group that it is in.
+        let fault = |path: &Path, input: &[u8]| {
+            let own = Test::stored_in(path, tests);
+            for (place, test) in own.iter().enumerate() {
+                match fault_as(&test.name, &test.rules, input)? {
+                    Some(fault) if place > 0 => {
+                        return Ok(Some(format!("as {}: {fault}", test.name)));
+                    }
+                    Some(fault) => return Ok(Some(fault)),
+                    None => {}
+                }
             }
-            (_, None) => Ok(None),
+            match own.is_empty() {
+                true => fault_as("", &problem.rules, input),
+                false => Ok(None),
+            }
         };
         let mut results = Vec::new();
         for path in self.inputs()? {
@@ -94,7 +111,7 @@ impl Validate {
                 if path == Path::new("-") {
                     bail!("--fix rewrites files, so it cannot take standard input");
                 }
-                let mended = mend(spec.as_ref(), input);
+                let mended = mend(problem.spec.as_ref(), input);
                 match fault(&path, &mended)? {
                     None => {
                         files::write_whole(&path, &mended)?;

@@ -1,16 +1,16 @@
 //! The flag that keeps a command within one subtask.
 
-use anyhow::{Result, anyhow, bail};
+use anyhow::{Result, anyhow};
 use clap::Args;
 use hackwood_generator::Spec;
-use hackwood_harness::Problem;
+use hackwood_harness::Package;
 
 #[derive(Args)]
 #[command(next_help_heading = "Problem")]
 pub(crate) struct GroupArgs {
-    /// Keep to this subtask, which is a `group` of the spec
+    /// Keep to this subtask: a `group` of the spec or of the package
     #[arg(long, value_name = "NAME")]
-    group: Option<String>,
+    pub(crate) group: Option<String>,
 }
 
 impl GroupArgs {
@@ -23,15 +23,10 @@ impl GroupArgs {
             .map_err(|error| anyhow!("--group {name}: {error}"))
     }
 
-    pub(crate) fn apply(&self, problem: &mut Problem) -> Result<()> {
-        if let (Some(name), None) = (&self.group, &problem.spec) {
-            bail!("--group {name} names a group of the spec, and there is no spec: give --spec");
+    pub(crate) fn apply(&self, package: &mut Package) -> Result<()> {
+        if let Some(name) = &self.group {
+            package.keep_to_group(name)?;
         }
-        problem.spec = problem
-            .spec
-            .take()
-            .map(|spec| self.narrow(spec))
-            .transpose()?;
         Ok(())
     }
 }

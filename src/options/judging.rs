@@ -8,7 +8,7 @@ use clap::{Args, ValueEnum};
 use hackwood_checker::{ByteSize, Source};
 use hackwood_harness::{Problem, Protocol, Reference, Test, Tool};
 
-use super::{ComparisonArgs, FormatArgs, parse_duration};
+use super::{ComparisonArgs, FormatArgs, GroupArgs, parse_duration};
 use crate::context::Context;
 use crate::settings::Settings;
 use crate::terminal;
@@ -50,6 +50,8 @@ impl ValidatorArgs {
 pub(crate) struct JudgingArgs {
     #[command(flatten)]
     pub(crate) format: FormatArgs,
+    #[command(flatten)]
+    group: GroupArgs,
     /// The trusted solution, however slow
     #[arg(long = "ref", value_name = "PROGRAM")]
     pub(crate) reference: Option<String>,
@@ -90,7 +92,8 @@ impl JudgingArgs {
     /// The problem with every flag applied, and its own tests. Without `-p`, it starts from the
     /// settings beside the first of these tests or solutions that has some.
     pub(crate) fn load(&self, context: &Context, near: &[&Path]) -> Result<(Problem, Vec<Test>)> {
-        let package = self.format.load(context)?;
+        let mut package = self.format.load(context)?;
+        self.group.apply(&mut package)?;
         let (mut problem, mut tests) = (package.problem, package.tests);
         if self.format.problem.is_some() && !package.time_limit_stated && self.time_limit.is_none()
         {
@@ -134,7 +137,9 @@ impl JudgingArgs {
         }
         let own_comparisons = tests
             .iter_mut()
-            .filter_map(|test| test.rules.comparison.as_mut());
+            .map(|test| &mut test.rules)
+            .chain([&mut problem.rules])
+            .filter_map(|rules| rules.comparison.as_mut());
         for comparison in own_comparisons.chain([&mut problem.comparison]) {
             self.comparison.apply(comparison);
         }
@@ -193,6 +198,8 @@ impl JudgingArgs {
             .validation
             .protocol
             .and_then(|protocol| protocol.to_possible_value());
+        // A group has its own arguments only in a package.
+        let is_the_packages = self.format.problem.is_some() && self.format.spec.is_none();
         let flags = [
             (
                 "-p",
@@ -200,6 +207,10 @@ impl JudgingArgs {
                     .problem
                     .as_ref()
                     .map(|path| path.display().to_string()),
+            ),
+            (
+                "--group",
+                self.group.group.clone().filter(|_| is_the_packages),
             ),
             ("--ref", self.reference.clone()),
             ("--checker", self.checker.clone()),

@@ -9,7 +9,7 @@ use hackwood_checker::Source;
 use hackwood_harness::report::SearchKind;
 use hackwood_harness::{Judge, Search, Shard, Tool, parse_count, parse_setting};
 
-use super::{ExportArgs, GroupArgs, Jobs, JudgingArgs, parse_duration, place_of};
+use super::{ExportArgs, Jobs, JudgingArgs, parse_duration, place_of};
 use crate::context::Context;
 use crate::watch::Watched;
 
@@ -17,8 +17,6 @@ use crate::watch::Watched;
 pub(crate) struct SearchArgs {
     #[command(flatten)]
     pub(crate) judging: JudgingArgs,
-    #[command(flatten)]
-    group: GroupArgs,
     /// Your own generator; it gets a seed as its first argument
     #[arg(long = "gen", value_name = "PROGRAM", help_heading = "Problem")]
     pub(crate) generator: Option<String>,
@@ -90,7 +88,6 @@ impl SearchArgs {
         solution: &str,
     ) -> Result<(Judge, Search)> {
         let (mut problem, tests) = self.judging.load(context, &[place_of(solution)])?;
-        self.group.apply(&mut problem)?;
         if let Some(program) = &self.generator {
             problem.generator = Some(Tool::new(Source::parse(program)?));
         }

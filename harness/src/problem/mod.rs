@@ -4,6 +4,7 @@
 pub(crate) mod expectation;
 pub(crate) mod fingerprint;
 mod glob;
+pub(crate) mod groups;
 mod package;
 mod scoring;
 mod skipped;
@@ -56,6 +57,8 @@ pub struct Problem {
     pub output_file: Option<String>,
     /// How the judge builds and runs every solution, the reference too.
     pub(crate) solution_rules: JudgeRules,
+    /// The package's group that every input is in, whether or not the spec knows it.
+    pub(crate) subtask: Option<String>,
 }
 
 impl Problem {
@@ -70,9 +73,11 @@ impl Problem {
         solution
     }
 
-    /// The group of the spec that every input is in, if there is one.
+    /// The group that every input is in, if there is one.
     pub(crate) fn group(&self) -> Option<&str> {
-        self.spec.as_ref()?.group()
+        self.subtask
+            .as_deref()
+            .or_else(|| self.spec.as_ref()?.group())
     }
 
     /// Whether a checker or an interactor judges outputs, in place of the built-in comparison.

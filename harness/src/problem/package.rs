@@ -1,12 +1,13 @@
 //! A problem with its tests and submissions: the one model that every format is read into.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
 use hackwood_checker::Source;
 use serde::{Deserialize, Serialize};
 
-use super::{Margins, Problem, Reference, Rule, Scoring, Test, Tool};
+use super::{Margins, Problem, Reference, Rule, Scoring, Test, TestRules, Tool};
 
 /// A problem with its tests and its setters' submissions.
 #[derive(Clone, Default)]
@@ -44,6 +45,8 @@ pub struct Package {
     /// The warnings that the setter has waived.
     pub(crate) allowed: Vec<Check>,
     pub(crate) self_tests: Vec<SelfTest>,
+    /// The rules that a new test would have in each of the [`Package::secret_folders`].
+    pub(crate) folder_rules: BTreeMap<String, TestRules>,
     /// Whether the package has a validator that is not in `problem.validators`.
     pub(crate) lacks_a_validator: bool,
 }
@@ -101,24 +104,6 @@ pub enum Check {
 }
 
 impl Package {
-    /// The group whose rules hold for an input that is not one of the tests.
-    ///
-    /// `secret` holds either groups or tests. With groups it is the last one,
-    /// which is commonly the one with no further bounds.
-    pub(crate) fn group_for_new_tests(&self) -> &str {
-        let secret = self
-            .tests
-            .iter()
-            .filter(|test| test.name.starts_with("secret/"));
-        let mut groups = secret.filter_map(|test| Some(test.name.rsplit_once('/')?.0));
-        let last = groups.next_back().unwrap_or("secret");
-        if groups.any(|group| group == "secret") {
-            "secret"
-        } else {
-            last
-        }
-    }
-
     pub(crate) fn is_reference(&self, submission: &Submission) -> bool {
         matches!(&self.problem.reference, Some(Reference::Program(own)) if own.source == submission.tool.source)
     }

@@ -19,9 +19,27 @@ pub struct Test {
     pub answer: Option<PathBuf>,
     /// What this test does differently from the rest of its problem.
     pub rules: TestRules,
+    /// If the plan includes another test here: the name of that test.
+    pub(crate) original: Option<String>,
 }
 
 impl Test {
+    /// Those of the tests whose input is this file. The test that owns the file comes first, and
+    /// then its copies in other groups.
+    pub fn stored_in<'a>(file: &Path, tests: &'a [Test]) -> Vec<&'a Test> {
+        let real = |path: &Path| path.canonicalize().ok();
+        let folder = |path: &Path| real(std::path::absolute(path).ok()?.parent()?);
+        let (target, home) = (real(file), folder(file));
+        let mut found = Vec::from_iter(tests.iter().filter_map(|test| match &test.input {
+            Input::File(own) if own.file_name() == file.file_name() => {
+                (target.is_some() && real(own) == target).then_some((own, test))
+            }
+            _ => None,
+        }));
+        found.sort_by_cached_key(|(own, test)| (folder(own) != home, test.original.is_some()));
+        found.into_iter().map(|(_, test)| test).collect()
+    }
+
     /// A test with no stored answer and no rules of its own.
     pub fn new(name: String, input: Input) -> Test {
         Test {
@@ -29,6 +47,7 @@ impl Test {
             input,
             answer: None,
             rules: TestRules::default(),
+            original: None,
         }
     }
 }
@@ -126,9 +145,7 @@ pub(crate) enum PointScale {
 impl TestRules {
     /// The rules of the test that is stored in this file, if it is one of these.
     pub fn of_file<'a>(file: &Path, tests: &'a [Test]) -> Option<&'a TestRules> {
-        let real = file.canonicalize().ok()?;
-        let is_this = |test: &&Test| matches!(&test.input, Input::File(own) if own.file_name() == file.file_name() && own.canonicalize().is_ok_and(|own| own == real));
-        tests.iter().find(is_this).map(|test| &test.rules)
+        Some(&Test::stored_in(file, tests).first()?.rules)
     }
 
     pub(crate) fn uses_validator(&self, validator: &Tool) -> bool {

@@ -53,10 +53,11 @@ struct Reader<'a> {
 }
 
 pub(super) fn read(
-    folder: &Folder,
+    programs: &super::Programs,
     settings: &Settings,
     package: &mut Package,
 ) -> Result<(), Error> {
+    let folder = programs.folder;
     let mut reader = Reader {
         folder,
         settings,
@@ -93,14 +94,18 @@ pub(super) fn read(
             });
         }
     }
-    for mut test in super::plan::read(folder, &tests, reader.package)? {
-        test.rules = reader.rules(&test.name)?;
+    for mut test in super::plan::read(programs, &tests, reader.package)? {
+        test.rules = reader.rules_as(&test.name, test.original.as_ref().unwrap_or(&test.name))?;
         tests.push(test);
     }
     tests.sort_by(|a, b| Path::new(&a.name).cmp(Path::new(&b.name)));
     reader.package.tests = tests;
-    let group = format!("{}/", reader.package.group_for_new_tests());
-    package.problem.rules = reader.rules(&group)?;
+    for group in reader.package.secret_folders() {
+        let rules = reader.rules(&format!("{group}/"))?;
+        reader.package.folder_rules.insert(group, rules);
+    }
+    package.problem.rules = package.folder_rules[package.group_for_new_tests()].clone();
+    package.oddities.extend(package.unmatched_groups());
     share_common_rules(package);
     Ok(())
 }
@@ -143,10 +148,9 @@ impl Reader<'_> {
             }
             let rules = self.rules(&name)?;
             tests.push(Test {
-                name,
-                input: Input::File(file),
                 answer,
                 rules,
+                ..Test::new(name, Input::File(file))
             });
         }
         Ok(tests)
@@ -154,6 +158,11 @@ impl Reader<'_> {
 
     /// The rules of the test with this name, or of the group if the name ends in `/`.
     fn rules(&mut self, name: &str) -> Result<TestRules, Error> {
+        self.rules_as(name, name)
+    }
+
+    /// An included test has the settings of its new group, and the `.yaml` file of its `original`.
+    fn rules_as(&mut self, name: &str, original: &str) -> Result<TestRules, Error> {
         let stem = format!("data/{name}");
         let folders = stem
             .match_indices('/')
@@ -162,7 +171,7 @@ impl Reader<'_> {
             .flat_map(|group| [group.join("testdata.yaml"), group.join("test_group.yaml")])
             .collect();
         if !name.ends_with('/') {
-            files.push(format!("{stem}.yaml").into());
+            files.push(format!("data/{original}.yaml").into());
         }
         let mut rules = TestRules::default();
         let (mut flags, mut flags_file) = (Vec::new(), PathBuf::from(super::settings::FILE));
@@ -255,6 +264,7 @@ fn share_common_rules(package: &mut Package) {
         .chain(package.self_tests.iter_mut().map(|case| &mut case.test));
     let mut all: Vec<_> = tests
         .map(|test| &mut test.rules)
+        .chain(package.folder_rules.values_mut())
         .chain([&mut problem.rules])
         .collect();
     for rules in &mut all {

@@ -117,7 +117,7 @@ pub(super) fn read(machine: &Machine, folder: &Folder) -> Result<Package, Error>
         package.problem.interactor = checkers.pop();
     }
     package.problem.checkers = checkers;
-    data::read(folder, &settings, &mut package)?;
+    data::read(&programs, &settings, &mut package)?;
     submissions::read(&programs, settings.is_legacy(), &mut package)?;
     Ok(package)
 }
