@@ -151,6 +151,8 @@ pub enum Role {
     Checker,
     /// Talks to the solution.
     Interactor,
+    /// Gives a group of tests its score.
+    Grader,
 }
 
 impl fmt::Display for Role {
@@ -161,6 +163,7 @@ impl fmt::Display for Role {
             Role::Reference => "reference",
             Role::Checker => "checker",
             Role::Interactor => "interactor",
+            Role::Grader => "grader",
         })
     }
 }

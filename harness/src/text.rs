@@ -37,3 +37,9 @@ pub(crate) fn lines(text: &[u8]) -> impl Iterator<Item = &[u8]> {
     text.split(|&byte| byte == b'\n')
         .filter(|line| !line.trim_ascii().is_empty())
 }
+
+/// A score with up to four decimals, such as `100` or `33.3333`.
+pub fn points(score: f64) -> String {
+    let text = format!("{:.4}", score + 0.0);
+    text.trim_end_matches('0').trim_end_matches('.').to_owned()
+}

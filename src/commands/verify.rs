@@ -44,6 +44,9 @@ pub(crate) struct Verify {
     /// Peak memory, in place of the package's
     #[arg(long, value_name = "SIZE")]
     memory_limit: Option<ByteSize>,
+    /// Run every submission on every test, even once its result is decided (--json, --html, --junit and --shard do too)
+    #[arg(long)]
+    all: bool,
     /// Run everything again, even where nothing changed
     #[arg(long)]
     fresh: bool,
@@ -85,6 +88,7 @@ impl Verify {
         let mut verify = hackwood_harness::Verify::default();
         (verify.jobs, verify.fresh) = (self.jobs.count(), self.fresh);
         verify.evidence = self.presentation.export.paths().next().is_some();
+        verify.stops_early = !(self.all || verify.evidence || context.json || self.shard.is_some());
         verify.shard = self.shard.unwrap_or(Shard::WHOLE);
         verify.strengthen = self.strengthen.then_some((self.seed, self.budget));
 
@@ -95,6 +99,10 @@ impl Verify {
                 Ok(verify.run(machine, &package, position, &|event| progress.show(event))?)
             });
             match report {
+                Ok(report) if interrupted() => {
+                    problems.push(report);
+                    break;
+                }
                 Ok(report) => problems.push(report),
                 Err(_) if interrupted() => break,
                 Err(error) => problems.push(ProblemReport::failed(name, &format!("{error:#}"))),

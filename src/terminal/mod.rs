@@ -5,6 +5,7 @@
 mod evidence;
 mod progress;
 mod search;
+mod subtasks;
 mod tests;
 mod verify;
 

@@ -2,14 +2,16 @@
 
 use hackwood_checker::{ByteSize, Verdict};
 use hackwood_harness::report::{
-    Cell, Level, ProblemReport, SubmissionReport, VerifyReport, counted, seconds,
+    Cell, Level, ProblemReport, SubmissionReport, VerifyReport, counted, points, seconds,
 };
 
-use super::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, paint, plain, verdict};
+use super::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, paint, plain, subtasks, verdict};
 
 /// Submissions side by side; more go into a further block.
 const COLUMNS: usize = 10;
 const CELL_WIDTH: usize = 8;
+/// With more tests, a problem with points is shown by subtask only.
+const MOST_TESTS_BESIDE_SUBTASKS: usize = 60;
 const MOST_CHANGES: usize = 20;
 
 pub(crate) fn verify_report(report: &VerifyReport) -> String {
@@ -63,9 +65,11 @@ fn describe(problem: &ProblemReport) -> String {
         .filter(|row| row.verdict.is_some())
         .zip(1..)
         .collect();
-    for block in judged.chunks(COLUMNS) {
-        text += &matrix(problem, block);
+    let is_whole = judged.iter().all(|(row, _)| !row.stopped_early);
+    if problem.scoring.is_none() || is_whole && problem.tests.len() <= MOST_TESTS_BESIDE_SUBTASKS {
+        text.extend(judged.chunks(COLUMNS).map(|block| matrix(problem, block)));
     }
+    text += &subtasks::table(problem, &judged);
     for (row, number) in &judged {
         let mark = match row.as_expected {
             Some(true) => paint(GOOD, "ok "),
@@ -77,8 +81,11 @@ fn describe(problem: &ProblemReport) -> String {
         } else {
             String::new()
         };
+        let score = row
+            .score
+            .map_or(String::new(), |score| format!(", {} points", points(score)));
         text += &format!(
-            "  {:>3} {mark} {} {}{role}\n",
+            "  {:>3} {mark} {} {}{role}{score}\n",
             format!("#{number}"),
             row.verdict.map(verdict).unwrap_or_default(),
             plain(&row.name)
@@ -119,6 +126,7 @@ fn describe(problem: &ProblemReport) -> String {
     }
     for finding in &problem.findings {
         let label = match finding.level {
+            _ if finding.incomplete => paint(BAD, "unchecked:"),
             Level::Error => paint(BAD, "error:"),
             Level::Fault => paint(BAD, "fault:"),
             Level::Warning => paint(DOUBTFUL, "warning:"),
@@ -200,6 +208,7 @@ fn summary(problem: &ProblemReport) -> String {
         count(Level::Error) + count(Level::Fault),
         problem.cells().next(),
     ) {
+        (0, _) if problem.is_incomplete() => paint(BAD, "incomplete"),
         (0, Some(_)) if problem.tests.len() < problem.test_count => {
             paint(GOOD, "sound in this part")
         }
@@ -223,8 +232,17 @@ fn summary(problem: &ProblemReport) -> String {
         (count(Level::Unchecked) > 0).then(|| format!("{} unchecked", count(Level::Unchecked))),
     );
     let cached = problem.cells().filter(|cell| cell.cached).count();
+    let stopped = problem.submissions.iter().filter(|row| row.stopped_early);
+    let rest = match stopped
+        .flat_map(|row| &row.results)
+        .filter(|cell| cell.is_none())
+        .count()
+    {
+        0 => String::new(),
+        left => format!("; --all makes {left} more"),
+    };
     format!(
-        "{} ({}, {cached} of them cached)",
+        "{} ({}, {cached} of them cached{rest})",
         parts.join(", "),
         counted(problem.cells().count() as u64, "run")
     )

@@ -29,6 +29,7 @@ mod reporting;
 mod running;
 mod sandbox;
 mod saved_files;
+mod scoring;
 mod shrinking;
 mod skipped_answers;
 mod stressing;

@@ -263,9 +263,8 @@ fn what_is_not_supported_is_named_and_counted() {
     desk.write("p/submissions/accepted/a.out", b"\x7fELF")
         .write("p/generators/input.spec", "n: 1..10");
     let ran = desk.run("verify p");
-    ran.exits(0).says("5 unchecked");
+    ran.exits(0).says("4 unchecked");
     for part in [
-        "scoring is not",
         "format.ctd",
         "b.cob is not run",
         "a.out is a compiled file",
@@ -276,7 +275,7 @@ fn what_is_not_supported_is_named_and_counted() {
     desk.run("verify p --strict").exits(1);
     desk.run("test p/submissions/accepted/a.c -p p")
         .exits(0)
-        .says("unchecked: scoring");
+        .says("unchecked: problem.yaml");
 }
 
 #[test]
@@ -286,8 +285,8 @@ fn a_multi_pass_problem_gives_no_verdict() {
         .exits(2)
         .says("multi-pass problems are not supported");
     desk.run("verify p")
-        .exits(0)
-        .says("not judged")
+        .exits(1)
+        .says("incomplete")
         .says("unchecked: multi-pass");
 }
 

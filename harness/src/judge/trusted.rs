@@ -115,6 +115,29 @@ impl Worker<'_> {
         }
     }
 
+    /// What a program prints for these arguments and this input.
+    pub(crate) fn filter(
+        &mut self,
+        program: &Trusted,
+        args: &[String],
+        stdin: &[u8],
+    ) -> Result<Vec<u8>, Error> {
+        let run = Run {
+            args,
+            stdin,
+            limits: TRUSTED_LIMITS,
+            ..Run::default()
+        };
+        let execution = self.run_trusted(program, &run, |_| false)?;
+        match execution.failure(&run.limits) {
+            None => Ok(execution.stdout),
+            Some((_, detail)) => Err(program.blame(
+                format!("failed: {}", with_stderr(&detail, &execution)),
+                None,
+            )),
+        }
+    }
+
     /// The reference's answer, if it comes within `time` (by default, a trusted program's limit).
     pub(crate) fn answer(
         &mut self,

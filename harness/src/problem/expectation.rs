@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use hackwood_checker::Verdict;
 use serde::{Deserialize, Serialize};
 
+use super::Scoring;
 use super::glob::Glob;
 
 pub(crate) const AC: &[Verdict] = &[Verdict::Accepted];
@@ -118,6 +119,16 @@ impl Rule {
         self.tests.is_none() && self.permitted == AC
     }
 
+    /// Whether it says anything about the verdicts on single tests.
+    pub(crate) fn concerns_tests(&self) -> bool {
+        !self.permitted.is_empty() || !self.required.is_empty() || self.message.is_some()
+    }
+
+    /// Whether it says anything about the result of a group or of the whole problem.
+    pub(crate) fn concerns_groups(&self) -> bool {
+        self.score.is_some() || !self.grade.is_empty() || self.partial
+    }
+
     /// Tells by a test's name whether the rule applies to it.
     pub(crate) fn scope(&self) -> impl Fn(&str) -> bool + use<> {
         let glob = self.tests.as_deref().map(Glob::new);
@@ -127,5 +138,19 @@ impl Rule {
             (None, None) => true,
             (None, Some(glob)) => glob.as_ref().is_ok_and(|glob| glob.matches(name)),
         }
+    }
+
+    /// The places of the groups whose results it is about.
+    pub(crate) fn groups(&self, scoring: &Scoring) -> Vec<usize> {
+        let places = 0..scoring.groups.len();
+        let Some(pattern) = &self.tests else {
+            return Vec::from_iter(places.last());
+        };
+        let glob = Glob::new(pattern).ok();
+        let is_named = |&place: &usize| {
+            let name = &scoring.groups[place].name;
+            !name.is_empty() && glob.as_ref().is_some_and(|glob| glob.names(name))
+        };
+        places.filter(is_named).collect()
     }
 }

@@ -31,6 +31,11 @@ impl Glob {
             .map_err(|error| format!("the pattern `{pattern}` is malformed: {}", error.kind()))
     }
 
+    /// Whether it matches this very path.
+    pub(crate) fn names(&self, path: &str) -> bool {
+        self.0.is_match(path)
+    }
+
     pub(crate) fn matches(&self, path: &str) -> bool {
         let mut folders = path.match_indices('/').map(|(end, _)| &path[..end]);
         self.0.is_match(path) || folders.any(|folder| self.0.is_match(folder))

@@ -4,6 +4,7 @@
 pub(crate) mod expectation;
 pub(crate) mod fingerprint;
 mod glob;
+pub(crate) mod grading;
 pub(crate) mod groups;
 mod package;
 mod scoring;

@@ -101,6 +101,8 @@ pub enum Check {
     Answers,
     /// More than one test stops each wrong submission.
     LoneTest,
+    /// Scores keep to their ranges, and accepted submissions earn them all.
+    Scores,
 }
 
 impl Package {

@@ -33,6 +33,8 @@ pub struct Group {
     pub stops_at_failure: bool,
     /// The group scores 0 unless these groups are accepted. Each is a place in [`Scoring::groups`].
     pub requires: Vec<usize>,
+    /// Whether the checker must give a score to each test that it accepts.
+    pub scored_by_checker: bool,
     /// No submission may score less.
     pub least_score: Option<f64>,
     /// No submission may score more.

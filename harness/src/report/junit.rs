@@ -104,7 +104,9 @@ fn verified(problem: &ProblemReport) -> Suite {
     };
     let mut suite = Suite::new(&problem.name);
     let errors = findings(Level::Error, false);
-    let grave = [errors.clone(), findings(Level::Fault, false)].concat();
+    let gaps = problem.findings.iter().filter(|found| found.incomplete);
+    let gaps = gaps.map(|found| found.text.as_str()).collect();
+    let grave = [errors.clone(), findings(Level::Fault, false), gaps].concat();
     let mut status = match grave.first() {
         Some(first) => failure("package", first, grave.join("\n")),
         None => TestCaseStatus::success(),

@@ -15,14 +15,14 @@ pub use self::search::{
 };
 pub use self::tests::{TestReport, TestResult};
 pub use self::verify::{
-    Addition, Cell, Change, Finding, Level, Overtime, ProblemReport, SubmissionReport, TestFacts,
-    TreeFacts, VerifyReport, Window,
+    Addition, Cell, Change, Finding, GroupResult, Level, Overtime, ProblemReport, SubmissionReport,
+    TestFacts, TreeFacts, VerifyReport, Window,
 };
 pub use crate::problem::{
     Aggregation, Award, Check, Group, GroupVerdict, Margins, Member, Pace, Rule, Scoring,
 };
 pub use crate::search::SearchKind;
-pub use crate::text::{counted, grouped, seconds};
+pub use crate::text::{counted, grouped, points, seconds};
 
 /// The version of every JSON object.
 pub const FORMAT: u32 = 1;

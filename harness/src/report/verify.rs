@@ -6,8 +6,9 @@ use std::path::Path;
 use hackwood_checker::{Verdict, printable};
 use serde::{Deserialize, Serialize};
 
-use super::{Check, Margins, Outcome, Rule, TestResult};
+use super::{Check, Margins, Outcome, Rule, Scoring, TestResult};
 use crate::Shard;
+use crate::problem::grading::Grade;
 
 /// A set of problems, verified.
 #[derive(Clone, Serialize, Deserialize)]
@@ -73,6 +74,12 @@ pub struct ProblemReport {
     pub window: Option<Window>,
     /// The tests of the package; a part lists fewer.
     pub test_count: usize,
+    /// How the problem gives points; absent if it does not.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub scoring: Option<Scoring>,
+    /// The best total score, if there is a known one.
+    #[serde(default)]
+    pub full_score: Option<f64>,
     /// The columns of the matrix.
     pub tests: Vec<TestFacts>,
     /// The rows of the matrix.
@@ -189,6 +196,18 @@ pub struct SubmissionReport {
     pub verdict: Option<Verdict>,
     /// Whether it keeps its rules; absent if that is not known.
     pub as_expected: Option<bool>,
+    /// Its total, if the problem gives points and the total is known.
+    #[serde(default)]
+    pub score: Option<f64>,
+    /// Its result in each subtask.
+    #[serde(default)]
+    pub groups: Vec<GroupResult>,
+    /// Whether tests were left out because its result was decided.
+    #[serde(default)]
+    pub stopped_early: bool,
+    /// Its grade in each group of the problem's `scoring`, where that is known.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(crate) grades: Vec<Option<Grade>>,
     /// The compiler's message, for CE.
     pub compile_log: Option<String>,
     /// One for each of the problem's `tests`; absent where it did not run.
@@ -196,6 +215,22 @@ pub struct SubmissionReport {
     /// If evidence was asked for: its smallest failed test that its rules do not permit.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub surprise: Option<TestResult>,
+}
+
+/// One submission in one subtask.
+#[derive(Clone, Serialize, Deserialize)]
+#[non_exhaustive]
+pub struct GroupResult {
+    /// The group's name.
+    pub name: String,
+    /// Absent if its tests did not run.
+    pub verdict: Option<Verdict>,
+    /// Absent too if the problem gives no points.
+    pub score: Option<f64>,
+    /// The greatest score that the package allows here.
+    pub most_score: Option<f64>,
+    /// The CPU time of the slowest run.
+    pub cpu_ms: Option<u64>,
 }
 
 /// One submission on one test.

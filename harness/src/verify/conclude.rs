@@ -5,8 +5,8 @@ use std::collections::HashSet;
 
 use hackwood_checker::Verdict;
 
-use super::weakness;
 use super::window::{window, window_warnings};
+use super::{scores, weakness};
 use crate::report::{
     Cell, Check, Finding, Level, ProblemReport, Rule, SubmissionReport, TestFacts, counted,
 };
@@ -20,6 +20,7 @@ const CONCLUDED: &[Check] = &[
     Check::Duplicates,
     Check::Answers,
     Check::LoneTest,
+    Check::Scores,
 ];
 
 /// Works out the report's conclusions again. If the report holds only some of the tests, it gives
@@ -31,15 +32,22 @@ pub(crate) fn conclude(report: &mut ProblemReport) {
     let whole = report.tests.len() == report.test_count;
     for row in &mut report.submissions {
         row.results.resize(report.tests.len(), None);
-        report
-            .findings
-            .extend(hold_to_rules(row, &report.tests, whole));
     }
+    scores::tabulate(report);
+    for place in 0..report.submissions.len() {
+        let (verdict, as_expected, findings) =
+            hold_to_rules(&report.submissions[place], report, whole);
+        let row = &mut report.submissions[place];
+        (row.verdict, row.as_expected) = (verdict, as_expected);
+        report.findings.extend(findings);
+    }
+    report.findings.extend(scores::findings(report));
     report.findings.extend(doubtful_answers(report));
     report.window = if whole { window(report) } else { None };
     report.findings.extend(window_warnings(report));
     if whole {
         report.findings.extend(weakness::warnings(report));
+        report.findings.extend(lack_of_evidence(report));
         if report.cells().next().is_some() && report.tests.iter().all(|test| test.blank_answer) {
             let text = "nothing was compared: every answer is empty, so a submission that prints nothing passes; fill in the answers, or add a checker";
             report
@@ -50,27 +58,46 @@ pub(crate) fn conclude(report: &mut ProblemReport) {
     report.findings.retain(|finding| {
         finding.level != Level::Warning || !report.allowed.contains(&finding.check)
     });
-    report.findings.sort_by_key(|finding| finding.level);
+    report
+        .findings
+        .sort_by_key(|finding| (finding.level, !finding.incomplete));
     let mut seen = HashSet::new();
     report
         .findings
         .retain(|finding| seen.insert(finding.text.clone()));
 }
 
+/// Without an accepted submission that ran on every test, nothing shows that the problem can be solved.
+fn lack_of_evidence(report: &ProblemReport) -> Option<Finding> {
+    let is_judged = |row: &SubmissionReport| {
+        row.rules.iter().any(Rule::is_all_accepted) && row.as_expected.is_some()
+    };
+    let is_explained =
+        report.is_incomplete() || report.count(Level::Error) + report.count(Level::Fault) > 0;
+    (!is_explained && !report.submissions.iter().any(is_judged)).then(|| {
+        Finding::gap(
+            Check::Verdicts,
+            "no accepted submission was judged on every test",
+        )
+    })
+}
+
 /// Tests on which every accepted submission is wrong.
 fn doubtful_answers(report: &ProblemReport) -> Vec<Finding> {
-    let is_right = |row: &&SubmissionReport| row.rules.iter().any(Rule::is_all_accepted);
+    let is_right = |row: &&SubmissionReport| {
+        row.rules.iter().any(Rule::is_all_accepted) && row.results.iter().any(Option::is_some)
+    };
     let right: Vec<_> = report.submissions.iter().filter(is_right).collect();
     let doubt = |(column, test): (usize, &TestFacts)| {
-        let mut cells = right
-            .iter()
-            .filter_map(|row| row.results[column].as_ref())
-            .peekable();
+        let is_wrong = |row: &&SubmissionReport| {
+            let cell = row.results[column].as_ref();
+            cell.is_some_and(|cell| cell.outcome.verdict == Verdict::WrongAnswer)
+        };
         let text = format!(
             "every accepted submission gets WA on {}, so its answer may be what is wrong",
             test.name
         );
-        (cells.peek().is_some() && cells.all(|cell| cell.outcome.verdict == Verdict::WrongAnswer))
+        (!right.is_empty() && right.iter().all(is_wrong))
             .then(|| Finding::new(Level::Warning, Check::Verdicts, text))
     };
     report
@@ -86,14 +113,14 @@ fn doubtful_answers(report: &ProblemReport) -> Vec<Finding> {
 pub(super) fn in_scope<'a>(
     rule: &Rule,
     row: &'a SubmissionReport,
-    tests: &'a [TestFacts],
+    report: &'a ProblemReport,
 ) -> Vec<(&'a str, Option<&'a Cell>)> {
     let applies = rule.scope();
-    let cells = tests
-        .iter()
-        .zip(&row.results)
-        .map(|(test, cell)| (test.name.as_str(), cell.as_ref()));
-    cells.filter(|(name, _)| applies(name)).collect()
+    let cells = report.tests.iter().zip(&row.results);
+    cells
+        .filter(|(test, _)| applies(&test.name))
+        .map(|(test, cell)| (test.name.as_str(), cell.as_ref()))
+        .collect()
 }
 
 /// `WA`, `AC or WA`, `WA, TLE or RE`.
@@ -107,8 +134,13 @@ pub(super) fn either(verdicts: &[Verdict]) -> String {
     }
 }
 
-fn hold_to_rules(row: &mut SubmissionReport, tests: &[TestFacts], whole: bool) -> Vec<Finding> {
-    let name = row.name.clone();
+/// The row's verdict, whether it keeps its rules if that is known, and the findings about it.
+fn hold_to_rules(
+    row: &SubmissionReport,
+    report: &ProblemReport,
+    whole: bool,
+) -> (Option<Verdict>, Option<bool>, Vec<Finding>) {
+    let name = &row.name;
     let finding = |(level, text): (Level, String)| {
         Finding::new(level, Check::Verdicts, format!("{name} {text}"))
     };
@@ -118,10 +150,9 @@ fn hold_to_rules(row: &mut SubmissionReport, tests: &[TestFacts], whole: bool) -
             .flatten()
             .map(|cell| cell.outcome.verdict)
     };
-    row.verdict = verdicts()
+    let verdict = verdicts()
         .find(|&verdict| verdict != Verdict::Accepted)
         .or(verdicts().next());
-    row.as_expected = None;
 
     if let Some(log) = &row.compile_log {
         let mut named = row
@@ -129,38 +160,53 @@ fn hold_to_rules(row: &mut SubmissionReport, tests: &[TestFacts], whole: bool) -
             .iter()
             .flat_map(|rule| rule.permitted.iter().chain(&rule.required));
         let expected = named.any(|&verdict| verdict == Verdict::CompileError);
-        (row.verdict, row.as_expected) = (Some(Verdict::CompileError), Some(expected));
         let cause = log
             .lines()
             .find(|line| line.contains("rror"))
             .or(log.lines().next())
             .unwrap_or_default();
-        return Vec::from_iter(
-            (!expected)
-                .then(|| finding((Level::Fault, format!("does not compile: {}", cause.trim())))),
+        let fault = (!expected)
+            .then(|| finding((Level::Fault, format!("does not compile: {}", cause.trim()))));
+        return (
+            Some(Verdict::CompileError),
+            Some(expected),
+            Vec::from_iter(fault),
         );
     }
-    if row.verdict.is_none() {
-        return Vec::new();
+    // In a problem with points, the score is worth showing by itself.
+    if verdict.is_none() || row.rules.is_empty() && report.scoring.is_some() {
+        return (verdict, None, Vec::new());
     }
     if row.rules.is_empty() {
-        return vec![finding((
-            Level::Unchecked,
-            "has no expected verdict that is supported".into(),
-        ))];
+        let text = "has no expected verdict that is supported";
+        return (
+            verdict,
+            None,
+            vec![finding((Level::Unchecked, text.into()))],
+        );
     }
-    let findings: Vec<_> = row
-        .rules
-        .iter()
-        .filter_map(|rule| breach(rule, &in_scope(rule, row, tests), whole))
-        .map(finding)
-        .collect();
-    if findings.iter().any(|finding| finding.level == Level::Fault) {
-        row.as_expected = Some(false);
-    } else if findings.is_empty() && whole && row.results.iter().all(Option::is_some) {
-        row.as_expected = Some(true);
+    let mut is_known = whole && (row.stopped_early || row.results.iter().all(Option::is_some));
+    let mut breaches = Vec::new();
+    for rule in &row.rules {
+        if rule.concerns_tests() {
+            breaches.extend(breach(rule, &in_scope(rule, row, report), whole));
+        }
+        if rule.concerns_groups() {
+            let found = scores::breaches(rule, row, report);
+            is_known &= found.is_some();
+            breaches.extend(found.into_iter().flatten());
+        }
     }
-    findings
+    let has = |level| breaches.iter().any(|(own, _)| *own == level);
+    let as_expected = match has(Level::Fault) {
+        true => Some(false),
+        false => (is_known && !has(Level::Unchecked)).then_some(true),
+    };
+    (
+        verdict,
+        as_expected,
+        breaches.into_iter().map(finding).collect(),
+    )
 }
 
 /// How the cells depart from the rule, as the rest of a sentence about the submission.

@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::fs;
-use std::path::Path;
+use std::path::PathBuf;
 
 use hackwood_checker::Verdict;
 use serde::{Deserialize, Serialize};
@@ -11,51 +11,67 @@ use serde::{Deserialize, Serialize};
 use crate::report::{Change, ProblemReport};
 use crate::{Error, files};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Row {
     overall: Option<Verdict>,
     tests: BTreeMap<String, Verdict>,
 }
 
-/// Records the report's verdicts, and returns those that differ from the recorded ones.
-pub(super) fn update(path: &Path, report: &ProblemReport) -> Result<Vec<Change>, Error> {
-    let recorded = fs::read(path)
-        .ok()
-        .and_then(|bytes| serde_json::from_slice(&bytes).ok());
-    let mut rows: BTreeMap<String, Row> = recorded.unwrap_or_default();
-    let mut changes = Vec::new();
-    for row in report
-        .submissions
-        .iter()
-        .filter(|row| row.verdict.is_some())
-    {
-        let cells = report.tests.iter().zip(&row.results);
-        let verdicts: Vec<_> = cells
-            .filter_map(|(test, cell)| Some((test.name.clone(), cell.as_ref()?.outcome.verdict)))
-            .collect();
-        let now = Row {
-            overall: row.verdict,
-            tests: verdicts.iter().cloned().collect(),
-        };
-        let Some(then) = rows.insert(row.name.clone(), now) else {
-            continue;
-        };
-        let each = verdicts
-            .into_iter()
-            .map(|(test, after)| (then.tests.get(&test).copied(), Some(after), Some(test)));
-        for (before, after, test) in [(then.overall, row.verdict, None)].into_iter().chain(each) {
-            if let Some((before, after)) =
-                before.zip(after).filter(|(before, after)| before != after)
-            {
-                changes.push(Change {
-                    submission: row.name.clone(),
-                    test,
-                    before,
-                    after,
-                });
+pub(super) struct History {
+    path: PathBuf,
+    rows: BTreeMap<String, Row>,
+}
+
+impl History {
+    pub(super) fn open(path: PathBuf) -> History {
+        let bytes = fs::read(&path).unwrap_or_default();
+        let rows = serde_json::from_slice(&bytes).unwrap_or_default();
+        History { path, rows }
+    }
+
+    pub(super) fn failed(&self, submission: &str, test: &str) -> bool {
+        let verdict = self
+            .rows
+            .get(submission)
+            .and_then(|row| row.tests.get(test));
+        verdict.is_some_and(|&verdict| verdict != Verdict::Accepted)
+    }
+
+    /// Records the report's verdicts, and returns those that differ from the recorded ones. A test
+    /// that did not run keeps its verdict.
+    pub(super) fn update(mut self, report: &ProblemReport) -> Result<Vec<Change>, Error> {
+        let mut changes = Vec::new();
+        for row in &report.submissions {
+            let known = self.rows.entry(row.name.clone()).or_default();
+            let mut note = |test: Option<&String>, before: Option<Verdict>, after| {
+                changes.extend(
+                    before
+                        .filter(|&before| before != after)
+                        .map(|before| Change {
+                            submission: row.name.clone(),
+                            test: test.cloned(),
+                            before,
+                            after,
+                        }),
+                );
+            };
+            if let Some(after) = row.verdict {
+                note(None, known.overall.replace(after), after);
+            }
+            for (test, cell) in report.tests.iter().zip(&row.results) {
+                if let Some(after) = cell.as_ref().map(|cell| cell.outcome.verdict) {
+                    note(
+                        Some(&test.name),
+                        known.tests.insert(test.name.clone(), after),
+                        after,
+                    );
+                }
             }
         }
+        files::write_whole(
+            &self.path,
+            &serde_json::to_vec(&self.rows).unwrap_or_default(),
+        )?;
+        Ok(changes)
     }
-    files::write_whole(path, &serde_json::to_vec(&rows).unwrap_or_default())?;
-    Ok(changes)
 }

@@ -6,9 +6,11 @@
 
 mod cache;
 mod conclude;
+mod grader;
 mod history;
 mod matrix;
 mod programs;
+mod scores;
 mod survey;
 mod verification;
 mod weakness;
@@ -16,10 +18,11 @@ mod window;
 
 use std::time::Duration;
 
-use hackwood_checker::Machine;
+use hackwood_checker::{Machine, interrupted};
 
 use self::cache::ResultCache;
 pub(crate) use self::conclude::conclude;
+use self::history::History;
 use self::verification::Verification;
 use crate::report::{Check, Finding, Level, ProblemReport, SubmissionReport};
 use crate::strength::strengthen;
@@ -40,6 +43,9 @@ pub struct Verify {
     pub strengthen: Option<(u64, Duration)>,
     /// Show the input and outputs of a submission that breaks its rules, at the cost of one more run.
     pub evidence: bool,
+    /// Leave out a submission's other tests once its result is decided. A part of a split run never
+    /// does.
+    pub stops_early: bool,
 }
 
 impl Default for Verify {
@@ -50,6 +56,7 @@ impl Default for Verify {
             fresh: false,
             strengthen: None,
             evidence: false,
+            stops_early: false,
         }
     }
 }
@@ -57,8 +64,8 @@ impl Default for Verify {
 impl Verify {
     /// Verifies a package. `position` is its place among the problems of a split run.
     ///
-    /// What is wrong with the package is in the report. An `Err` is Ctrl-C, or a fault that leaves
-    /// nothing to report; the results up to then are kept for the next run.
+    /// What is wrong with the package is in the report. After Ctrl-C that is incomplete, and holds
+    /// what is known. An `Err` leaves nothing to report. The results are always kept for the next run.
     pub fn run(
         &self,
         machine: &Machine,
@@ -73,15 +80,19 @@ impl Verify {
         ]);
         let store = machine.cache_dir().join("results");
         let cache = ResultCache::open(store.join(format!("verify-{key}")), self.fresh);
-        let once = |package: &Package| self.once(machine, package, position, &cache, listener);
+        let history = History::open(store.join(format!("verdicts-{key}")));
+        let once =
+            |package: &Package| self.once(machine, package, position, (&cache, &history), listener);
 
         let report = once(package).and_then(|report| match self.strengthen {
-            Some(search) => strengthen(machine, package, report, search, self.jobs, listener, once),
-            None => Ok(report),
+            Some(search) if !interrupted() => {
+                strengthen(machine, package, report, search, self.jobs, listener, once)
+            }
+            _ => Ok(report),
         });
-        cache.save(report.is_ok())?;
+        cache.save(report.is_ok() && !interrupted())?;
         let mut report = report?;
-        report.changes = history::update(&store.join(format!("verdicts-{key}")), &report)?;
+        report.changes = history.update(&report)?;
         Ok(report)
     }
 
@@ -90,35 +101,52 @@ impl Verify {
         machine: &Machine,
         package: &Package,
         position: usize,
-        cache: &ResultCache,
+        (cache, history): (&ResultCache, &History),
         listener: Listener,
     ) -> Result<ProblemReport, Error> {
         let mut report = blank_report(package)?;
-        // An inferred limit depends on every test, so such a problem goes whole to one part.
+        // An inferred limit and a grader need every test, so such a problem goes whole to one part.
+        let splits = package.time_limit_stated && package.grader.is_none();
         let owns = |index: usize| {
             self.shard
-                .owns((position + if package.time_limit_stated { index } else { 0 }) as u64)
+                .owns((position + if splits { index } else { 0 }) as u64)
         };
         let owned: Vec<usize> = (0..package.tests.len())
             .filter(|&index| owns(index))
             .collect();
         if !owned.is_empty() {
             let work = Verification::new(machine, package, &owned, cache, self.jobs, listener)?;
-            let surveys = survey::run(&work)?;
-            if work.can_judge()? {
-                matrix::run(&work, &surveys, self.evidence, &mut report)?;
-                programs::answers(&work, &surveys)?;
-                programs::checker(&work, &surveys)?;
+            match self.stages(&work, owns(0), history, &mut report) {
+                Err(Error::Interrupted) => {
+                    work.add([Finding::gap(Check::Package, "Ctrl-C ended the run")])
+                }
+                other => other?,
             }
-            if owns(0) {
-                programs::self_tests(&work)?;
-            }
-            programs::generators(&work, &surveys)?;
-            report.tests = surveys.into_iter().map(|survey| survey.facts).collect();
             report.findings.extend(work.into_findings());
         }
         conclude(&mut report);
         Ok(report)
+    }
+
+    fn stages(
+        &self,
+        work: &Verification,
+        is_first_part: bool,
+        history: &History,
+        report: &mut ProblemReport,
+    ) -> Result<(), Error> {
+        let surveys = survey::run(work)?;
+        report.tests = surveys.iter().map(|survey| survey.facts.clone()).collect();
+        if work.can_judge()? {
+            matrix::run(work, &surveys, self, history, report)?;
+            grader::run(work, report)?;
+            programs::answers(work, &surveys)?;
+            programs::checker(work, &surveys)?;
+        }
+        if is_first_part {
+            programs::self_tests(work)?;
+        }
+        programs::generators(work, &surveys)
     }
 }
 
@@ -126,6 +154,10 @@ impl Verify {
 fn blank_report(package: &Package) -> Result<ProblemReport, Error> {
     let gaps = package.unjudgeable.iter().chain(&package.gaps);
     let mut findings = Vec::from_iter(gaps.map(|text| Finding::gap(Check::Package, text)));
+    if !package.holds_submissions {
+        let text = "a plain folder of tests has no submissions to run";
+        findings.push(Finding::gap(Check::Package, text));
+    }
     let mut note = |level, text: &str| findings.push(Finding::new(level, Check::Package, text));
     for text in &package.unchecked {
         note(Level::Unchecked, text);
@@ -136,16 +168,7 @@ fn blank_report(package: &Package) -> Result<ProblemReport, Error> {
     if package.tests.is_empty() {
         note(Level::Fault, "the package has no tests");
     }
-    if !package.holds_submissions {
-        note(
-            Level::Unchecked,
-            "a plain folder of tests has no submissions to run",
-        );
-    } else if !package
-        .submissions
-        .iter()
-        .any(|submission| submission.must_pass())
-    {
+    if package.holds_submissions && !package.submissions.iter().any(|one| one.must_pass()) {
         note(Level::Fault, "the package has no accepted submission");
     }
     if package.problem.spec.is_none() {
@@ -176,6 +199,7 @@ fn blank_report(package: &Package) -> Result<ProblemReport, Error> {
         margins: package.margins,
         allowed: package.allowed.clone(),
         test_count: package.tests.len(),
+        scoring: package.scoring.clone(),
         submissions: rows.collect(),
         findings,
         ..ProblemReport::default()

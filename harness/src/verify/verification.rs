@@ -190,6 +190,13 @@ impl<'a> Verification<'a> {
             && self.validators.0.len() == self.package.problem.validators.len()
     }
 
+    pub(super) fn runner(&self) -> Result<TestRunner<'_>, Error> {
+        Ok(TestRunner {
+            worker: self.judge.worker()?,
+            held: None,
+        })
+    }
+
     /// Does `work` on each item, `jobs` at a time, as a stage with this name.
     pub(super) fn each<'b, T: Sync, R: Send>(
         &'b self,
@@ -199,23 +206,22 @@ impl<'a> Verification<'a> {
     ) -> Result<Vec<R>, Error> {
         (self.listener)(Event::Stage(stage));
         let (done, total) = (AtomicU64::new(0), items.len() as u64);
-        let start = || {
-            Ok(TestRunner {
-                worker: self.judge.worker()?,
-                held: None,
-            })
-        };
-        pool::map(self.jobs, items, start, |runner, item| {
-            if hackwood_checker::interrupted() {
-                return Err(Error::Interrupted);
-            }
-            let result = work(runner, item);
-            (self.listener)(Event::Steps {
-                done: done.fetch_add(1, Ordering::Relaxed) + 1,
-                total,
-            });
-            result
-        })
+        pool::map(
+            self.jobs,
+            items,
+            || self.runner(),
+            |runner, item| {
+                if hackwood_checker::interrupted() {
+                    return Err(Error::Interrupted);
+                }
+                let result = work(runner, item);
+                (self.listener)(Event::Steps {
+                    done: done.fetch_add(1, Ordering::Relaxed) + 1,
+                    total,
+                });
+                result
+            },
+        )
     }
 }
 

@@ -109,10 +109,9 @@ fn answers(report: &ProblemReport) -> Vec<String> {
 }
 
 fn lone_tests(report: &ProblemReport) -> Vec<String> {
-    let wrong = report
-        .submissions
-        .iter()
-        .filter(|row| row.as_expected == Some(true) && report.tests.len() > 1);
+    let wrong = report.submissions.iter().filter(|row| {
+        row.as_expected == Some(true) && report.tests.len() > 1 && !row.stopped_early
+    });
     wrong
         .filter_map(|row| {
             let cells = report.tests.iter().zip(row.results.iter().flatten());

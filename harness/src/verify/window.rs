@@ -10,7 +10,7 @@ use crate::report::{
 /// Whether the submission gets TLE while it sleeps or is blocked. Its CPU time then says nothing
 /// about the limit.
 pub(super) fn waits(rule: &Rule, row: &SubmissionReport, report: &ProblemReport) -> bool {
-    in_scope(rule, row, &report.tests)
+    in_scope(rule, row, report)
         .into_iter()
         .filter_map(|(_, cell)| cell)
         .any(|Cell { outcome, .. }| {
@@ -43,7 +43,7 @@ fn paces(report: &ProblemReport, pace: Pace) -> impl Iterator<Item = (u64, bool,
                 .filter(move |rule| rule.pace == Some(pace))
                 .filter(move |rule| pace == Pace::Fast || !waits(rule, row, report))
                 .filter_map(move |rule| {
-                    let times = in_scope(rule, row, &report.tests)
+                    let times = in_scope(rule, row, report)
                         .into_iter()
                         .filter_map(|(_, cell)| cell.map(time));
                     let (longest, cut) = times.reduce(|a, b| (a.0.max(b.0), a.1 || b.1))?;

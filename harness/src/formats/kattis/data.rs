@@ -7,6 +7,7 @@ use hackwood_checker::Comparison;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::scoring::{self, Level};
 use super::settings::{OtherKeys, Settings, Words, note_unknown, read_yaml};
 use crate::formats::folder::Folder;
 use crate::problem::{Package, SelfTest};
@@ -14,15 +15,6 @@ use crate::{Error, Input, Test, TestRules, Tool};
 
 /// Keys that do not affect a verdict.
 const DESCRIPTIVE: &[&str] = &[
-    "on_reject",
-    "grading",
-    "grader_flags",
-    "accept_score",
-    "reject_score",
-    "range",
-    "max_score",
-    "score_aggregation",
-    "require_pass",
     "static_validation_score",
     "static_validator_args",
     "input_visualizer_args",
@@ -42,6 +34,8 @@ struct Group {
     output_validator_args: Option<Words>,
     args: Option<Words>,
     #[serde(flatten)]
+    points: scoring::Keys,
+    #[serde(flatten)]
     other: OtherKeys,
 }
 
@@ -52,11 +46,12 @@ struct Reader<'a> {
     groups: HashMap<PathBuf, Group>,
 }
 
+/// Returns the folders of the tests, with the settings that bear on their scores.
 pub(super) fn read(
     programs: &super::Programs,
     settings: &Settings,
     package: &mut Package,
-) -> Result<(), Error> {
+) -> Result<Vec<Level>, Error> {
     let folder = programs.folder;
     let mut reader = Reader {
         folder,
@@ -100,6 +95,10 @@ pub(super) fn read(
     }
     tests.sort_by(|a, b| Path::new(&a.name).cmp(Path::new(&b.name)));
     reader.package.tests = tests;
+    let folders = scoring::folders(&reader.package.tests).into_iter();
+    let levels = folders
+        .map(|name| reader.level(name))
+        .collect::<Result<_, _>>()?;
     for group in reader.package.secret_folders() {
         let rules = reader.rules(&format!("{group}/"))?;
         reader.package.folder_rules.insert(group, rules);
@@ -107,7 +106,7 @@ pub(super) fn read(
     package.problem.rules = package.folder_rules[package.group_for_new_tests()].clone();
     package.oddities.extend(package.unmatched_groups());
     share_common_rules(package);
-    Ok(())
+    Ok(levels)
 }
 
 impl Reader<'_> {
@@ -206,6 +205,17 @@ impl Reader<'_> {
             rules.checker_args = flags;
         }
         Ok(rules)
+    }
+
+    fn level(&mut self, name: String) -> Result<Level, Error> {
+        let files = ["test_group.yaml", "testdata.yaml"]
+            .map(|file| Path::new("data").join(&name).join(file));
+        let mut keys = self.group(&files[0])?.points;
+        keys.inherit(&self.group(&files[1])?.points);
+        let file = files
+            .into_iter()
+            .find(|file| self.groups.contains_key(file));
+        Ok(Level { name, file, keys })
     }
 
     fn group(&mut self, file: &Path) -> Result<Group, Error> {

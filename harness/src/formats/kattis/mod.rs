@@ -1,11 +1,13 @@
 //! Kattis/ICPC packages, legacy and 2025-09, with this tool's `generators/input.spec` and
 //! `generators/plan.txt`. This is the native format.
 
+mod comments;
 mod constants;
 mod data;
 mod export;
 mod plan;
 mod programs;
+mod scoring;
 mod settings;
 mod starter;
 mod submissions;
@@ -33,7 +35,6 @@ const UNSUPPORTED: &[(&str, &str)] = &[
     ),
     ("answer_validators", "is not run"),
     ("static_validator", "is not run"),
-    ("graders", "is not run: only verdicts are checked"),
 ];
 
 /// The optional parts. A spelling mistake in such a name would not be noticed otherwise.
@@ -117,7 +118,18 @@ pub(super) fn read(machine: &Machine, folder: &Folder) -> Result<Package, Error>
         package.problem.interactor = checkers.pop();
     }
     package.problem.checkers = checkers;
-    data::read(&programs, &settings, &mut package)?;
-    submissions::read(&programs, settings.is_legacy(), &mut package)?;
+    let levels = data::read(&programs, &settings, &mut package)?;
+    let mut dialect = None;
+    if settings.is("scoring") {
+        let is_domjudge = comments::state_a_score(folder)?;
+        let own = *dialect.insert(scoring::Dialect::of(
+            settings.is_legacy(),
+            is_domjudge,
+            &levels,
+        ));
+        scoring::read(&programs, &settings, own, levels, &mut package)?;
+    }
+    let dialect = dialect.filter(|_| package.scoring.is_some());
+    submissions::read(&programs, settings.is_legacy(), dialect, &mut package)?;
     Ok(package)
 }

@@ -31,8 +31,6 @@ const DESCRIPTIVE: &[&str] = &[
     "keywords",
     "languages",
     "allow_file_writing",
-    "grading",
-    "scoring",
     "code",
     "compilation_time",
     "compilation_memory",
@@ -54,6 +52,8 @@ pub(super) struct Settings {
     validation: Option<Words>,
     pub(super) validator_flags: Option<Words>,
     limits: Option<Limits>,
+    grading: serde_json::Value,
+    scoring: serde_json::Value,
     pub(super) constants: Constants,
     #[serde(flatten)]
     other: OtherKeys,
@@ -164,6 +164,13 @@ impl Settings {
         self.words().any(|own| own == word)
     }
 
+    /// Whether a lower score is the better one.
+    pub(super) fn minimizes(&self) -> bool {
+        [&self.grading, &self.scoring]
+            .iter()
+            .any(|map| map["objective"] == "min")
+    }
+
     fn words(&self) -> impl Iterator<Item = &str> {
         self.kind
             .iter()
@@ -195,11 +202,6 @@ impl Settings {
                     ));
                 }
             }
-        }
-        if self.is("scoring") || self.is("score") {
-            package
-                .unchecked
-                .push("scoring is not supported: only verdicts are checked".into());
         }
         note_unknown(FILE, &self.other, DESCRIPTIVE, &mut package.unchecked);
         self.limits

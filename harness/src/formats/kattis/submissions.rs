@@ -9,11 +9,13 @@ use serde::Deserialize;
 use serde::de::IgnoredAny;
 use serde_json::Value;
 
+use super::comments::Comments;
 use super::programs::Programs;
+use super::scoring::Dialect;
 use super::settings::read_yaml;
+use crate::Error;
 use crate::problem::expectation::{AC, RTE, TLE, WA};
 use crate::problem::{Glob, Pace, Package, Rule, Submission};
-use crate::{Error, files};
 
 const FILE: &str = "submissions/submissions.yaml";
 
@@ -28,7 +30,7 @@ struct Entry {
     model_solution: bool,
     permitted: Option<Vec<Class>>,
     required: Option<Vec<Class>>,
-    score: Option<IgnoredAny>,
+    score: Option<Value>,
     message: Option<String>,
     use_for_time_limit: Option<Value>,
     #[serde(flatten)]
@@ -47,22 +49,18 @@ enum Class {
 pub(super) fn read(
     programs: &Programs,
     is_legacy: bool,
+    dialect: Option<Dialect>,
     package: &mut Package,
 ) -> Result<(), Error> {
     let folder = programs.folder;
     let entries: BTreeMap<String, Entry> = read_yaml(folder, Path::new(FILE), &Default::default())?;
+    let folder_rule =
+        |name: &str| scored_folder_rule(dialect, name).or(folder_rule(is_legacy, name));
     let mut patterns = Vec::new();
     for (pattern, entry) in &entries {
         let mistake = |cause| folder.mistake(FILE, format!("`{pattern}`: {cause}"));
-        let rules = entry
-            .rules(folder_rule(is_legacy, pattern))
-            .map_err(mistake)?;
+        let rules = entry.rules(folder_rule(pattern)).map_err(mistake)?;
         patterns.push((Glob::new(pattern).map_err(mistake)?, entry, rules));
-        if entry.score.is_some() {
-            package
-                .unchecked
-                .push(format!("{FILE}: the score of `{pattern}` is not checked"));
-        }
     }
 
     let mut models = Vec::new();
@@ -90,13 +88,26 @@ pub(super) fn read(
             };
             // An entry with the folder's very name takes the place of the folder's rule.
             let by_folder =
-                folder_rule(is_legacy, &group_name).filter(|_| !entries.contains_key(&*group_name));
-            let mut rules = Vec::from_iter(comment_rule(is_legacy, &path)?.or(by_folder));
+                folder_rule(&group_name).filter(|_| !entries.contains_key(&*group_name));
+            let comments = Comments::read(folder, &path)?;
+            let mut rules = Vec::from_iter(comments.results().filter(|_| is_legacy).or(by_folder));
+            match comments.points(package.scoring.as_ref()) {
+                Ok(more) => rules.extend(more),
+                Err(cause) => package
+                    .oddities
+                    .push(format!("submissions/{name}: {cause}")),
+            }
             for (_, entry, own) in patterns.iter().filter(|(glob, ..)| glob.matches(&name)) {
                 rules.extend(own.iter().cloned());
                 tool.options.language = entry.language.clone().or(tool.options.language);
                 tool.options.entrypoint = entry.entrypoint.clone().or(tool.options.entrypoint);
                 models.extend(entry.model_solution.then(|| name.clone()));
+            }
+            if rules.is_empty() && dialect.is_some() {
+                let why = "its folder is not a known one, and it states no score";
+                package
+                    .unchecked
+                    .push(format!("nothing is expected of {name}: {why}"));
             }
             package.submissions.push(Submission { name, tool, rules });
         }
@@ -112,14 +123,17 @@ pub(super) fn read(
                 .push(format!("{FILE}: `{pattern}` matches no submission"));
         }
     }
-    package.choose_reference(|submission| models.contains(&submission.name));
+    package.choose_reference(|submission| match models.is_empty() {
+        true => submission.name.starts_with("accepted/"),
+        false => models.contains(&submission.name),
+    });
     Ok(())
 }
 
 fn folder_rule(is_legacy: bool, name: &str) -> Option<Rule> {
     Some(match (is_legacy, name) {
         (_, "accepted") => Rule::new(&[AC], &[]),
-        (_, "rejected") => Rule::new(&[], &[WA, TLE, RTE]),
+        (_, "rejected" | "partially_accepted") => Rule::new(&[], &[WA, TLE, RTE]),
         (_, "brute_force") => Rule::new(&[AC, TLE, RTE], &[TLE, RTE]),
         (true, "wrong_answer") => Rule::new(&[AC, WA], &[WA]).untimed(),
         (true, "time_limit_exceeded") => Rule::new(&[AC, WA, TLE], &[TLE]),
@@ -131,31 +145,25 @@ fn folder_rule(is_legacy: bool, name: &str) -> Option<Rule> {
     })
 }
 
-/// DOMjudge's `@EXPECTED_RESULTS@: A, B` in a source of a legacy package: the verdict is one of these.
-fn comment_rule(is_legacy: bool, path: &Path) -> Result<Option<Rule>, Error> {
-    if !is_legacy || !path.is_file() {
-        return Ok(None);
-    }
-    let source = files::read_text(path)?;
-    let source = String::from_utf8_lossy(&source);
-    let Some((_, rest)) = source.split_once("@EXPECTED_RESULTS@:") else {
-        return Ok(None);
+/// What a folder means in a problem with points. Under the legacy graders it names the verdict of
+/// the whole problem, and the subtasks may each fail in their own way.
+fn scored_folder_rule(dialect: Option<Dialect>, name: &str) -> Option<Rule> {
+    let graded = |verdicts: &[Verdict]| Rule {
+        grade: verdicts.to_vec(),
+        ..Rule::default()
     };
-    let words = rest.lines().next().unwrap_or_default().split([',', ' ']);
-    let verdicts = words.flat_map(|word| match word {
-        "CORRECT" | "ACCEPTED" => AC,
-        "WRONG-ANSWER" | "WRONG_ANSWER" | "NO-OUTPUT" => WA,
-        "TIMELIMIT" | "TIME_LIMIT_EXCEEDED" => TLE,
-        "RUN-ERROR" | "RUN_TIME_ERROR" => RTE,
-        "OUTPUT-LIMIT" => &[Verdict::OutputLimit],
-        "COMPILER-ERROR" => &[Verdict::CompileError],
-        _ => &[],
-    });
-    let verdicts: Vec<_> = verdicts.copied().collect();
-    Ok(match verdicts.as_slice() {
-        [] => None,
-        some if some.contains(&Verdict::Accepted) => Some(Rule::new(&[some], &[])),
-        some => Some(Rule::new(&[], &[some])),
+    Some(match (dialect?, name) {
+        (_, "partially_accepted") => Rule {
+            partial: true,
+            ..Rule::default()
+        },
+        (Dialect::Legacy, "wrong_answer") => graded(WA),
+        (Dialect::Legacy, "run_time_error") => graded(RTE),
+        (Dialect::Legacy, "time_limit_exceeded") => Rule {
+            grade: TLE.to_vec(),
+            ..Rule::new(&[], &[TLE])
+        },
+        _ => return None,
     })
 }
 
@@ -199,6 +207,15 @@ impl Entry {
                     *verdicts = classes.iter().flat_map(Class::verdicts).copied().collect()
                 }
             }
+        }
+        if let Some(score) = &self.score {
+            let number = |value| super::settings::scalar(value)?.parse::<f64>().ok();
+            let ends = match score.as_array().map(Vec::as_slice) {
+                Some([least, most]) => number(least).zip(number(most)),
+                _ => number(score).map(|score| (score, score)),
+            };
+            let (least, most) = ends.ok_or("score must be a number, or a list of two")?;
+            rule.score = Some([least, most]);
         }
         rule.message = self.message.clone().filter(|message| !message.is_empty());
         let choice = self

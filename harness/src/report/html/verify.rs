@@ -8,7 +8,8 @@ use super::{
     plain,
 };
 use crate::report::{
-    Cell, Level, ProblemReport, SubmissionReport, TestFacts, VerifyReport, Window, counted, grouped,
+    Cell, Level, ProblemReport, SubmissionReport, TestFacts, VerifyReport, Window, counted,
+    grouped, points,
 };
 
 pub(in crate::report) fn page(report: &VerifyReport) -> String {
@@ -27,8 +28,8 @@ pub(in crate::report) fn page(report: &VerifyReport) -> String {
         }
         @for (index, one) in report.problems.iter().enumerate() { (problem(index, one)) }
     };
-    let (tone, result) = match tally(|level| report.count(level)) {
-        (Tone::Good | Tone::Doubtful, _) if report.interrupted => {
+    let (tone, result) = match tally(&report.problems) {
+        _ if report.interrupted && report.count(Level::Error) + report.count(Level::Fault) == 0 => {
             (Tone::Doubtful, "Interrupted".to_owned())
         }
         tallied => tallied,
@@ -55,7 +56,8 @@ fn level(level: Level) -> (Tone, &'static str) {
 }
 
 /// The findings by level in words, and the tone of the gravest.
-fn tally(count: impl Fn(Level) -> usize) -> (Tone, String) {
+fn tally(problems: &[ProblemReport]) -> (Tone, String) {
+    let count = |level| problems.iter().map(|one| one.count(level)).sum::<usize>();
     let found: Vec<_> = [Level::Error, Level::Fault, Level::Warning, Level::Unchecked]
         .into_iter()
         .filter(|&one| count(one) > 0)
@@ -65,12 +67,15 @@ fn tally(count: impl Fn(Level) -> usize) -> (Tone, String) {
     match found.first() {
         None => (Tone::Good, "As expected".to_owned()),
         Some((Tone::Bad, _)) => (Tone::Bad, words.join(", ")),
+        Some(_) if problems.iter().any(ProblemReport::is_incomplete) => {
+            (Tone::Bad, format!("Incomplete, with {}", words.join(", ")))
+        }
         Some((tone, _)) => (*tone, format!("As expected, with {}", words.join(", "))),
     }
 }
 
 fn standing(problem: &ProblemReport) -> Markup {
-    let (tone, words) = tally(|level| problem.count(level));
+    let (tone, words) = tally(std::slice::from_ref(problem));
     html! { span.badge.(tone.class()) { (words) } }
 }
 
@@ -101,6 +106,7 @@ fn problem(index: usize, problem: &ProblemReport) -> Markup {
                 @let (tone, name) = level(finding.level);
                 p.note.(tone.class()) { b { (name) ": " } (plain(&finding.text)) }
             }
+            (subtasks(problem))
             @if !problem.submissions.is_empty() { (matrix(problem)) }
             (history(problem))
             @for submission in &problem.submissions { (surprise(submission)) }
@@ -146,6 +152,41 @@ fn matrix(problem: &ProblemReport) -> Markup {
             }
         } }
         p.detail { small { "A number is an accepted run's CPU time in milliseconds; a cell's bar is full at the limit. Point at a cell for more." } }
+    }
+}
+
+fn subtasks(problem: &ProblemReport) -> Markup {
+    let Some(first) = problem
+        .submissions
+        .first()
+        .filter(|row| !row.groups.is_empty())
+    else {
+        return html! {};
+    };
+    let out_of =
+        |most: Option<f64>| html! { @if let Some(most) = most { " (" (points(most)) ")" } };
+    html! {
+        div.scroll { table.matrix.subtasks {
+            thead { tr {
+                th.name { "Submission" }
+                @if problem.scoring.is_some() { th { "Score" (out_of(problem.full_score)) } }
+                @for group in &first.groups { th { (plain(&group.name)) (out_of(group.most_score)) } }
+            } }
+            @for submission in &problem.submissions {
+                tr {
+                    th.name { (plain(&submission.name)) }
+                    @if problem.scoring.is_some() { td { b { (submission.score.map_or("·".into(), points)) } } }
+                    @for group in &submission.groups {
+                        @match group.verdict {
+                            None => td title="not run" { "·" },
+                            Some(verdict) => td.run.(verdict) style="--used:0%" title=[group.cpu_ms.map(millis)] {
+                                b { (verdict) } @if let Some(score) = group.score { " " (points(score)) }
+                            },
+                        }
+                    }
+                }
+            }
+        } }
     }
 }
 

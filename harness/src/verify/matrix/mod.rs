@@ -1,13 +1,16 @@
-//! Every submission on every test.
+//! The submissions' results on the tests.
 
+mod agenda;
+mod dispatch;
 mod timing;
 
-use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
 use hackwood_checker::{BuildError, Limits, Program, Verdict, printable};
 use serde::{Deserialize, Serialize};
 
+use super::Verify;
+use super::history::History;
 use super::survey::Survey;
 use super::verification::{TestRunner, Verification};
 use crate::judge::build;
@@ -20,6 +23,8 @@ struct Matrix<'a> {
     surveys: &'a [Survey],
     /// For each submission, unless it did not build.
     programs: Vec<Option<Program>>,
+    /// For each submission its rules, each with the columns that it applies to.
+    rules: Vec<Vec<(&'a Rule, Vec<bool>)>>,
     judging: String,
 }
 
@@ -37,15 +42,10 @@ struct Measured {
 }
 
 impl Measured {
-    /// Whether a run under this other limit would end the same way.
+    /// Whether a run that did not time out would end the same way under this other limit.
     fn stands_under(&self, limit: Duration) -> bool {
-        match self.outcome.verdict {
-            Verdict::TimeLimit => limit == self.limit,
-            _ => {
-                limit >= self.limit
-                    || Duration::from_millis(self.outcome.cpu_ms.max(self.outcome.wall_ms)) < limit
-            }
-        }
+        let longest = Duration::from_millis(self.outcome.cpu_ms.max(self.outcome.wall_ms));
+        limit >= self.limit || longest < limit
     }
 }
 
@@ -53,13 +53,23 @@ impl Measured {
 pub(super) fn run<'a>(
     work: &'a Verification<'a>,
     surveys: &'a [Survey],
-    evidence: bool,
+    options: &Verify,
+    history: &History,
     report: &mut ProblemReport,
 ) -> Result<(), Error> {
+    let with_scope = |rule: &'a Rule| {
+        let applies = rule.scope();
+        let tests = work.tests.iter();
+        (rule, tests.map(|entry| applies(&entry.test.name)).collect())
+    };
+    let submissions = work.package.submissions.iter();
     let matrix = Matrix {
         work,
         surveys,
         programs: build_all(work, report)?,
+        rules: submissions
+            .map(|one| one.rules.iter().map(with_scope).collect())
+            .collect(),
         judging: work.judging_key()?,
     };
     let mut limit = work.package.problem.limits.time;
@@ -70,32 +80,13 @@ pub(super) fn run<'a>(
         (report.time_limit_ms, report.time_limit_inferred) = (limit.as_millis() as u64, true);
     }
 
-    // After a submission has made the checker fail once, its other tests are skipped.
-    let given_up: Vec<_> = matrix
-        .programs
-        .iter()
-        .map(|_| AtomicBool::new(false))
-        .collect();
-    let places = matrix.places();
-    let cells = work.each("running submissions", &places, |runner, &place| {
-        if given_up[place.row].load(Ordering::Relaxed) {
-            return Ok(None);
-        }
-        let cell = work.survive(
-            &matrix.describe(place),
-            matrix.cell(runner, place, limit, "cell"),
-        )?;
-        given_up[place.row].fetch_or(cell.is_none(), Ordering::Relaxed);
-        Ok(cell)
-    })?;
-    for row in &mut report.submissions {
-        row.results = vec![None; surveys.len()];
-    }
-    for (place, cell) in places.into_iter().zip(cells) {
-        report.submissions[place.row].results[place.column] = cell;
-    }
-    if evidence {
+    let stops_early = options.stops_early && work.tests.len() == work.package.tests.len();
+    matrix.fill(limit, stops_early, history, report)?;
+    if options.evidence {
         matrix.show_surprises(limit, report)?;
+    }
+    if stops_early {
+        return Ok(());
     }
     matrix.time_the_slow(limit, report)
 }
@@ -159,63 +150,55 @@ impl<'a> Matrix<'a> {
     }
 
     fn rules(&self, place: Place) -> impl Iterator<Item = &Rule> {
-        let name = &self.work.tests[place.column].test.name;
-        self.work.package.submissions[place.row]
-            .rules
-            .iter()
-            .filter(move |rule| rule.scope()(name))
+        let rules = self.rules[place.row].iter();
+        rules
+            .filter(move |(_, scope)| scope[place.column])
+            .map(|(rule, _)| *rule)
     }
 
-    /// The result under this limit. Results are kept apart by `purpose`.
-    fn cell(
-        &self,
-        runner: &mut TestRunner,
-        place: Place,
-        limit: Duration,
-        purpose: &str,
-    ) -> Result<Cell, Error> {
+    /// The result under this limit.
+    fn cell(&self, runner: &mut TestRunner, place: Place, limit: Duration) -> Result<Cell, Error> {
         let (Some(program), Some(content)) = (
             &self.programs[place.row],
             &self.surveys[place.column].content,
         ) else {
             return Err(Error::Setup("there is nothing to run".into()));
         };
-        let key = fingerprint::of(&[purpose, &self.judging, program.fingerprint(), content]);
-        if let Some((known, cached)) = self.work.cache.get::<Measured>(&key) {
-            // An unexpected TLE is run again, since a busy machine may have caused it.
-            let doubted = known.outcome.verdict == Verdict::TimeLimit
-                && self
-                    .rules(place)
-                    .any(|rule| !rule.permits(Verdict::TimeLimit));
-            if known.stands_under(limit) && !doubted {
-                return Ok(Cell {
-                    outcome: known.outcome,
-                    cached,
-                    overtime: None,
-                });
-            }
-        }
-        let entry = &self.work.tests[place.column];
-        let loaded = runner.load(entry)?;
-        let limits = Limits {
-            time: limit,
-            ..self.work.package.problem.limits
+        // A TLE holds for its own limit only. Any other result may hold for many.
+        let key = |late: bool| {
+            let limit = late.then_some(limit);
+            fingerprint::of(&(limit, &self.judging, program.fingerprint(), content))
         };
-        let outcome = Outcome::of(
-            &runner
-                .worker
-                .judge_test(program, entry.test, &loaded, limits)?,
-        );
-        self.work.cache.put(
-            &key,
-            &Measured {
-                limit,
-                outcome: outcome.clone(),
-            },
-        );
+        let recall = |late| self.work.cache.get::<Measured>(&key(late));
+        // An unexpected TLE is run again, since a busy machine may have caused it.
+        let may_be_late = self
+            .rules(place)
+            .all(|rule| rule.permits(Verdict::TimeLimit));
+        let known = (recall(true).filter(|_| may_be_late))
+            .or_else(|| recall(false).filter(|(known, _)| known.stands_under(limit)));
+        let (outcome, cached) = match known {
+            Some((known, cached)) => (known.outcome, cached),
+            None => {
+                let entry = &self.work.tests[place.column];
+                let loaded = runner.load(entry)?;
+                let limits = Limits {
+                    time: limit,
+                    ..self.work.package.problem.limits
+                };
+                let judgement = runner
+                    .worker
+                    .judge_test(program, entry.test, &loaded, limits)?;
+                let outcome = Outcome::of(&judgement);
+                let measured = Measured { limit, outcome };
+                self.work
+                    .cache
+                    .put(&key(judgement.verdict == Verdict::TimeLimit), &measured);
+                (measured.outcome, false)
+            }
+        };
         Ok(Cell {
             outcome,
-            cached: false,
+            cached,
             overtime: None,
         })
     }
