@@ -26,9 +26,7 @@ pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
             file.take(LARGEST_FILE.0 + 1).read_to_end(&mut bytes)?;
         }
         if size.max(bytes.len() as u64) > LARGEST_FILE.0 {
-            return Err(io::Error::other(format!(
-                "larger than the limit of {LARGEST_FILE}"
-            )));
+            return Err(too_large());
         }
         Ok(bytes)
     };
@@ -99,4 +97,25 @@ pub(crate) fn digest(parts: &[&[u8]]) -> String {
             .update(part);
     }
     hasher.finalize().to_hex()[..32].to_owned()
+}
+
+/// The [`digest`] of the file's bytes, which are never all in memory.
+pub(crate) fn digest_file(path: &Path) -> Result<String, Error> {
+    let hash = || {
+        let file = File::open(path)?;
+        let size = file.metadata()?.len();
+        if size > LARGEST_FILE.0 {
+            return Err(too_large());
+        }
+        let mut hasher = blake3::Hasher::new();
+        hasher
+            .update(&size.to_le_bytes())
+            .update_reader(file.take(size))?;
+        Ok(hasher.finalize().to_hex()[..32].to_owned())
+    };
+    hash().map_err(Error::file(path))
+}
+
+fn too_large() -> io::Error {
+    io::Error::other(format!("larger than the limit of {LARGEST_FILE}"))
 }

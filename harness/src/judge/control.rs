@@ -213,7 +213,7 @@ fn respond(
     let mut wrong = vec![spoiled(output), other];
     wrong.retain(|text| !tokens(text).eq(tokens(output)));
     for text in &wrong {
-        if worker.check(case, text)?.is_some() {
+        if worker.earns_nothing(case, text)? {
             return Ok(Response::Rejects);
         }
     }
@@ -229,11 +229,13 @@ fn respond(
             return Ok(Response::NeedsAnswer);
         }
     }
-    Ok(match (worker.check(case, garbage)?, wrong.is_empty()) {
-        (None, _) => Response::AcceptsAll,
-        (Some(_), true) => Response::Rejects,
-        (Some(_), false) => Response::ChecksOnlyTheForm,
-    })
+    Ok(
+        match (worker.earns_nothing(case, garbage)?, wrong.is_empty()) {
+            (false, _) => Response::AcceptsAll,
+            (true, true) => Response::Rejects,
+            (true, false) => Response::ChecksOnlyTheForm,
+        },
+    )
 }
 
 impl Worker<'_> {
@@ -259,12 +261,12 @@ impl Worker<'_> {
         }
     }
 
-    /// Whether a program that only prints this text fails against the interactor.
+    /// Whether a program that only prints this text earns nothing from the interactor.
     pub(crate) fn interactor_rejects(&mut self, case: &Case, said: &str) -> Result<bool, Error> {
         let command = Source::Command(hackwood_checker::print_command(said));
         let speaker = build(&self.judge.machine, &Tool::new(command));
         let speaker = speaker.map_err(|error| Error::Machine(error.to_string()))?;
-        Ok(self.judge(&speaker, case)?.failed())
+        Ok(self.judge(&speaker, case)?.earned_nothing())
     }
 }
 

@@ -70,7 +70,8 @@ impl Worker<'_> {
             ..Assessment::default()
         };
         let mut accepted = Assessment::default();
-        for checker in &self.judge.checkers {
+        let checkers = self.judge.checkers.iter();
+        for checker in checkers.filter(|checker| case.rules.uses_checker(&checker.tool)) {
             // With no answer, the output is passed as the answer too. The checker can then still
             // check that it is valid.
             let ruling = self.ask_checker(checker, case, output, case.answer.unwrap_or(output))?;

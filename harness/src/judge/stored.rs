@@ -86,22 +86,30 @@ impl Worker<'_> {
         {
             return Ok(Some(answer));
         }
-        if self.judge.problem.reference.is_none() {
+        let judge = self.judge;
+        let problem = &judge.problem;
+        let own = test.solution.as_ref();
+        let own = own.map(|tool| Trusted::new(Role::Reference, &problem.solution(tool)));
+        if own.is_none() && problem.reference.is_none() {
             return Ok(None);
         }
-        let ask = |worker: &mut Self| match worker.answer(input, &test.rules, None, Start::Fresh)? {
-            Answer::Given(answer, _) => Ok(answer),
-            Answer::Outgrown(error) => Err(error),
-            Answer::Unknown => Ok(Vec::new()),
+        let ask = |worker: &mut Self| {
+            let answer = match &own {
+                Some(own) => worker.answer_by(own, input, &test.rules, None, Start::Fresh)?,
+                None => worker.answer(input, &test.rules, None, Start::Fresh)?,
+            };
+            match answer {
+                Answer::Given(answer, _) => Ok(answer),
+                Answer::Outgrown(error) => Err(error),
+                Answer::Unknown => Ok(Vec::new()),
+            }
         };
-        if self.judge.reference.is_none() {
+        let Some(reference) = own.as_ref().or(judge.reference.as_ref()) else {
             return ask(self).map(Some);
-        }
-        let problem = &self.judge.problem;
-        let programs = self.judge.trusted(&[Role::Reference, Role::Interactor]);
-        let programs = fingerprints(&self.judge.machine, programs)?;
+        };
+        let programs = fingerprints(&judge.machine, judge.interactor.iter().chain([reference]))?;
         let setting = fingerprint::of(&(
-            &test.rules,
+            test.rules.for_runs(),
             &problem.input_file,
             &problem.output_file,
             programs,

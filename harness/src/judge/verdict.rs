@@ -49,9 +49,18 @@ pub(crate) struct Judgement {
     pub(crate) award: Option<Award>,
 }
 
+fn is_zero(award: Option<Award>) -> bool {
+    matches!(award, Some(Award::Points(0.0) | Award::Fraction(0.0)))
+}
+
 impl Judgement {
     pub(crate) fn failed(&self) -> bool {
         self.verdict != Verdict::Accepted
+    }
+
+    /// Whether it failed, or was accepted with no points.
+    pub(crate) fn earned_nothing(&self) -> bool {
+        self.failed() || is_zero(self.award)
     }
 
     /// What a sanitizer said, in a program that was built to go on after undefined behaviour.
@@ -157,6 +166,12 @@ impl Worker<'_> {
     ) -> Result<Option<(String, Vec<DiffLine>)>, Error> {
         let Assessment { fault, diff, .. } = self.assess(case, output)?;
         Ok(fault.map(|why| (why, diff)))
+    }
+
+    /// Whether the output is rejected, or accepted with no points.
+    pub(crate) fn earns_nothing(&mut self, case: &Case, output: &[u8]) -> Result<bool, Error> {
+        let Assessment { fault, award, .. } = self.assess(case, output)?;
+        Ok(fault.is_some() || is_zero(award))
     }
 
     fn assess(&mut self, case: &Case, output: &[u8]) -> Result<Assessment, Error> {

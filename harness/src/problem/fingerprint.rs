@@ -1,12 +1,15 @@
 //! Hashes of a problem's content. They are the same on every machine, so results from several
 //! machines can be told to belong together. Built programs differ between machines; sources do not.
 
-use std::path::Path;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
 use hackwood_checker::{JudgeRules, Source};
 use serde::Serialize;
 
 use super::{Input, Package, Problem, Reference, Tool};
+use crate::pool::locked;
 use crate::{Error, files};
 
 /// A hash of any plain data.
@@ -15,7 +18,23 @@ pub(crate) fn of(data: &impl Serialize) -> String {
 }
 
 pub(crate) fn of_file(path: &Path) -> Result<String, Error> {
-    Ok(files::digest(&[&files::read_bytes(path)?]))
+    files::digest_file(path)
+}
+
+/// The hashes of a package's files. Each file is read once, however many links lead to it.
+#[derive(Clone, Default)]
+pub(crate) struct FileHashes(Arc<Mutex<HashMap<PathBuf, String>>>);
+
+impl FileHashes {
+    pub(crate) fn of(&self, path: &Path) -> Result<String, Error> {
+        let real = path.canonicalize().map_err(Error::file(path))?;
+        if let Some(known) = locked(&self.0).get(&real) {
+            return Ok(known.clone());
+        }
+        let hash = of_file(path)?;
+        locked(&self.0).insert(real, hash.clone());
+        Ok(hash)
+    }
 }
 
 fn of_rules(rules: &JudgeRules) -> Result<String, Error> {
@@ -107,17 +126,16 @@ impl Package {
         let mut tests = Vec::new();
         for test in &self.tests {
             let input = match &test.input {
-                Input::File(path) => of_file(path)?,
+                Input::File(path) => self.hashes.of(path)?,
                 Input::Planned(order) => of(order),
                 Input::Generated(tool) => tool.fingerprint()?,
                 Input::Written(written) => of(&(written.generator.fingerprint()?, &written.input)),
             };
-            tests.push((
-                &test.name,
-                input,
-                test.answer.as_deref().map(of_file).transpose()?,
-                &test.rules,
-            ));
+            let answer = match (&test.answer, &test.solution) {
+                (Some(path), _) => Some(self.hashes.of(path)?),
+                (None, solution) => solution.as_ref().map(Tool::fingerprint).transpose()?,
+            };
+            tests.push((&test.name, input, answer, &test.rules));
         }
         Ok(of(&(
             problem,

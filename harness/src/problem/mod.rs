@@ -81,6 +81,11 @@ impl Problem {
             .or_else(|| self.spec.as_ref()?.group())
     }
 
+    /// Whether a solution is judged on a dialogue, and not on one output.
+    pub(crate) fn has_dialogue(&self) -> bool {
+        self.interactor.is_some()
+    }
+
     /// Whether a checker or an interactor judges outputs, in place of the built-in comparison.
     pub(crate) fn has_judging_program(&self) -> bool {
         !self.checkers.is_empty() || self.interactor.is_some()

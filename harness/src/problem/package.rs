@@ -7,6 +7,7 @@ use std::time::Duration;
 use hackwood_checker::Source;
 use serde::{Deserialize, Serialize};
 
+use super::fingerprint::FileHashes;
 use super::{Margins, Problem, Reference, Rule, Scoring, Test, TestRules, Tool};
 
 /// A problem with its tests and its setters' submissions.
@@ -39,6 +40,7 @@ pub struct Package {
     /// Whether the judge passes on input files byte for byte.
     pub(crate) keeps_bytes: bool,
     pub(crate) root: PathBuf,
+    pub(crate) hashes: FileHashes,
     pub(crate) margins: Margins,
     /// An inferred time limit is a multiple of this.
     pub(crate) time_step: Duration,

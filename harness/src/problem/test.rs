@@ -19,8 +19,10 @@ pub struct Test {
     pub answer: Option<PathBuf>,
     /// What this test does differently from the rest of its problem.
     pub rules: TestRules,
-    /// If the plan includes another test here: the name of that test.
+    /// If another test is included here: the name of that test.
     pub(crate) original: Option<String>,
+    /// Gives the answer in place of the problem's reference.
+    pub(crate) solution: Option<Tool>,
 }
 
 impl Test {
@@ -48,6 +50,7 @@ impl Test {
             answer: None,
             rules: TestRules::default(),
             original: None,
+            solution: None,
         }
     }
 }
@@ -128,6 +131,9 @@ pub struct TestRules {
     /// The path in the package of the one validator for this test. With none, all are.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) sole_validator: Option<String>,
+    /// The name of the one checker for this test. With none, all are.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) sole_checker: Option<String>,
     /// With none, testlib's points are an error.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) point_scale: Option<PointScale>,
@@ -148,6 +154,10 @@ impl TestRules {
         Some(&Test::stored_in(file, tests).first()?.rules)
     }
 
+    pub(crate) fn uses_checker(&self, checker: &Tool) -> bool {
+        (self.sole_checker.as_ref()).is_none_or(|name| checker.is_named(name))
+    }
+
     pub(crate) fn uses_validator(&self, validator: &Tool) -> bool {
         match (&self.sole_validator, &validator.source) {
             (Some(name), Source::File(path)) => path.ends_with(name),
@@ -155,21 +165,37 @@ impl TestRules {
         }
     }
 
+    /// These rules without what only validators read, and so has no effect on a verdict.
+    pub(crate) fn for_runs(&self) -> TestRules {
+        TestRules {
+            validator_args: Vec::new(),
+            named_validator_args: Default::default(),
+            sole_validator: None,
+            ..self.clone()
+        }
+    }
+
     pub(crate) fn arguments_of_validator(&self, validator: &Tool) -> Vec<String> {
-        let is_named = |name: &str| match &validator.source {
-            Source::File(path) | Source::Folder(path) => {
-                [path.file_name(), path.file_stem()].contains(&Some(name.as_ref()))
-            }
-            Source::Command(_) => false,
-        };
         let named = self
             .named_validator_args
             .iter()
-            .filter(|(name, _)| is_named(name));
+            .filter(|(name, _)| validator.is_named(name));
         let own = validator
             .args
             .iter()
             .chain(named.flat_map(|(_, args)| args));
         own.chain(&self.validator_args).cloned().collect()
+    }
+}
+
+impl Tool {
+    /// Whether its file or folder has this name, with or without the ending.
+    pub(crate) fn is_named(&self, name: &str) -> bool {
+        match &self.source {
+            Source::File(path) | Source::Folder(path) => {
+                [path.file_name(), path.file_stem()].contains(&Some(name.as_ref()))
+            }
+            Source::Command(_) => false,
+        }
     }
 }

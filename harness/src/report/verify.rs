@@ -157,6 +157,9 @@ pub struct TestFacts {
     pub bytes: u64,
     /// A hash of the input; empty if the test could not be made.
     pub input_hash: String,
+    /// A hash of what else tells two tests apart: their rules, and an interactor's answer file.
+    #[serde(default)]
+    pub(crate) setting_hash: String,
     /// A hash of the answer, unless that is blank or absent.
     pub answer_hash: Option<String>,
     /// Whether outputs are compared with a blank answer, with no checker or interactor.

@@ -8,6 +8,7 @@ mod cache;
 mod conclude;
 mod grader;
 mod history;
+mod laxness;
 mod matrix;
 mod programs;
 mod scores;
@@ -136,6 +137,7 @@ impl Verify {
         report: &mut ProblemReport,
     ) -> Result<(), Error> {
         let surveys = survey::run(work)?;
+        laxness::run(work, &surveys)?;
         report.tests = surveys.iter().map(|survey| survey.facts.clone()).collect();
         if work.can_judge()? {
             matrix::run(work, &surveys, self, history, report)?;
@@ -171,16 +173,11 @@ fn blank_report(package: &Package) -> Result<ProblemReport, Error> {
     if package.holds_submissions && !package.submissions.iter().any(|one| one.must_pass()) {
         note(Level::Fault, "the package has no accepted submission");
     }
-    if package.problem.spec.is_none() {
-        let also = if package.problem.validators.is_empty() {
-            "the inputs' format, "
-        } else {
-            ""
-        };
-        note(
-            Level::Unchecked,
-            &format!("{also}bounds and tree shapes: there is no generators/input.spec"),
-        );
+    let (spec, validators) = (&package.problem.spec, &package.problem.validators);
+    let is_validated = spec.is_some() || !validators.is_empty() || package.lacks_a_validator;
+    if package.holds_submissions && !is_validated {
+        let text = "the package has no input validator and no spec, so any input counts as legal";
+        findings.push(Finding::new(Level::Warning, Check::Input, text));
     }
     let rows = package
         .submissions

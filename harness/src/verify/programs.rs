@@ -10,7 +10,7 @@ use super::survey::Survey;
 use super::verification::{TestEntry, TestRunner, Verification};
 use crate::judge::{Case, GARBAGE, Trusted};
 use crate::pool::locked;
-use crate::problem::{SelfTest, fingerprint};
+use crate::problem::SelfTest;
 use crate::report::{Check, Finding, Level, counted};
 use crate::{Error, Input, Role, files};
 
@@ -218,10 +218,7 @@ fn probe(
                 .worker
                 .interactor_rejects(&case, &String::from_utf8_lossy(&output))
         } else {
-            runner
-                .worker
-                .check(&case, &output)
-                .map(|fault| fault.is_some())
+            runner.worker.earns_nothing(&case, &output)
         };
         let name = &entry.test.name;
         let (level, text) = match rejected {
@@ -260,7 +257,7 @@ fn attempt<'a>(
     let Input::File(path) = &test.input else {
         return Ok(None);
     };
-    let key = (fingerprint::of_file(path)?, &test.rules);
+    let key = (work.package.hashes.of(path)?, &test.rules);
     let Some(output) = &given.output else {
         // The input is read as saved, since its fault may be its encoding or its line ends.
         let rejected = work

@@ -11,7 +11,7 @@ use crate::judge::{Loaded, Trusted, Validators, Worker, build, fingerprints};
 use crate::pool::locked;
 use crate::problem::fingerprint;
 use crate::report::{Check, Finding, Level};
-use crate::{Error, Event, Judge, Listener, Package, Role, Test, pool};
+use crate::{Error, Event, Judge, Listener, Package, Role, Test, Tool, pool};
 
 pub(super) struct Verification<'a> {
     pub(super) machine: &'a Machine,
@@ -71,12 +71,7 @@ impl<'a> Verification<'a> {
             findings: Mutex::default(),
         };
         for tool in &package.problem.validators {
-            if let Err(BuildError::Unsupported(why)) = build(machine, tool) {
-                work.note(
-                    Level::Unchecked,
-                    Check::Input,
-                    format!("the validator {} is not run: {why}", tool.source),
-                );
+            if !work.can_run(tool, Check::Input, "the inputs are not fully validated") {
                 continue;
             }
             let validator = Trusted::new(Role::Validator, tool);
@@ -110,14 +105,21 @@ impl<'a> Verification<'a> {
             Err(error @ (Error::Interrupted | Error::Machine(_))) => Err(error),
             Err(error) => {
                 let colon = if place.is_empty() { "" } else { ": " };
-                self.note(
-                    Level::Error,
-                    Check::Package,
-                    format!("{place}{colon}{error}"),
-                );
+                let text = format!("{place}{colon}{error}");
+                self.note(Level::Error, Check::Package, text);
                 Ok(None)
             }
         }
+    }
+
+    /// Whether this machine has the program's language. If not, a gap says what follows from that.
+    pub(super) fn can_run(&self, tool: &Tool, check: Check, consequence: &str) -> bool {
+        let Err(BuildError::Unsupported(why)) = build(self.machine, tool) else {
+            return true;
+        };
+        let text = format!("{consequence}, as {} cannot be run: {why}", tool.source);
+        self.add([Finding::gap(check, text)]);
+        false
     }
 
     /// Whether outputs can be judged here. If not, a finding says why.
@@ -126,12 +128,7 @@ impl<'a> Verification<'a> {
             return Ok(false);
         }
         for trusted in self.judge.trusted(&[Role::Checker, Role::Interactor]) {
-            if let Err(BuildError::Unsupported(why)) = build(self.machine, &trusted.tool) {
-                let text = format!(
-                    "no submission is run, as {} cannot be: {why}",
-                    trusted.tool.source
-                );
-                self.note(Level::Unchecked, Check::Checker, text);
+            if !self.can_run(&trusted.tool, Check::Checker, "no submission is run") {
                 return Ok(false);
             }
         }

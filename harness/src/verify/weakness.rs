@@ -77,7 +77,7 @@ fn duplicates(report: &ProblemReport) -> Vec<String> {
     made.filter_map(|test| {
         let folder = test.name.rsplit_once('/').map(|(folder, _)| folder);
         let original = *first
-            .entry((folder, &test.input_hash))
+            .entry((folder, &test.input_hash, &test.setting_hash))
             .or_insert(&test.name);
         (*original != test.name).then(|| format!("{} has the same input as {original}", test.name))
     })

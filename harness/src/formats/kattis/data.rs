@@ -7,11 +7,12 @@ use hackwood_checker::Comparison;
 use serde::Deserialize;
 use serde_json::Value;
 
+use super::missing::Missing;
 use super::scoring::{self, Level};
-use super::settings::{OtherKeys, Settings, Words, note_unknown, read_yaml};
+use super::settings::{OtherKeys, Settings, Words, note_unknown, read_yaml, scalar};
 use crate::formats::folder::Folder;
 use crate::problem::{Package, SelfTest};
-use crate::{Error, Input, Test, TestRules, Tool};
+use crate::{Error, Input, Test, TestRules, Tool, files};
 
 /// Keys that do not affect a verdict.
 const DESCRIPTIVE: &[&str] = &[
@@ -31,7 +32,7 @@ struct Group {
     #[serde(alias = "input_validator_flags")]
     input_validator_args: Option<Value>,
     #[serde(alias = "output_validator_flags")]
-    output_validator_args: Option<Words>,
+    output_validator_args: Option<CheckerArgs>,
     args: Option<Words>,
     #[serde(flatten)]
     points: scoring::Keys,
@@ -39,11 +40,41 @@ struct Group {
     other: OtherKeys,
 }
 
+/// The legacy format may name the one output validator that judges a group.
+#[derive(Clone, Deserialize)]
+#[serde(try_from = "Value")]
+struct CheckerArgs {
+    name: Option<String>,
+    words: Words,
+}
+
+impl TryFrom<Value> for CheckerArgs {
+    type Error = &'static str;
+
+    fn try_from(value: Value) -> Result<CheckerArgs, &'static str> {
+        let Value::Object(mut keys) = value else {
+            let words = Words::from_value(value)?;
+            return Ok(CheckerArgs { name: None, words });
+        };
+        let name = keys.remove("name").as_ref().and_then(scalar);
+        let flags = keys.remove("flags").filter(|flags| !flags.is_null());
+        if !keys.is_empty() {
+            return Err("expected a string, a list of strings, or the keys `name` and `flags`");
+        }
+        let words = flags.map(Words::from_value).transpose()?;
+        Ok(CheckerArgs {
+            name,
+            words: words.unwrap_or_default(),
+        })
+    }
+}
+
 struct Reader<'a> {
     folder: &'a Folder,
     settings: &'a Settings,
     package: &'a mut Package,
     groups: HashMap<PathBuf, Group>,
+    missing: Missing,
 }
 
 /// Returns the folders of the tests, with the settings that bear on their scores.
@@ -58,6 +89,7 @@ pub(super) fn read(
         settings,
         package,
         groups: HashMap::new(),
+        missing: Missing::default(),
     };
     let mut tests = Vec::new();
     for entry in folder.list("data")? {
@@ -103,6 +135,7 @@ pub(super) fn read(
         let rules = reader.rules(&format!("{group}/"))?;
         reader.package.folder_rules.insert(group, rules);
     }
+    reader.missing.report(folder, package)?;
     package.problem.rules = package.folder_rules[package.group_for_new_tests()].clone();
     package.oddities.extend(package.unmatched_groups());
     share_common_rules(package);
@@ -113,7 +146,12 @@ impl Reader<'_> {
     fn stored(&mut self, top: &Path, needs_answer: bool) -> Result<Vec<Test>, Error> {
         let data = self.folder.path().join("data");
         let mut tests = Vec::new();
-        for file in self.folder.files_below(top)? {
+        let is_broken = |path: &Path| path.is_symlink() && !path.exists();
+        let admit = |path: &Path| match is_broken(path) {
+            true => Ok(()),
+            false => self.folder.admit(path),
+        };
+        for file in files::walk(top, &admit)? {
             let name = file.with_extension("");
             let name = name
                 .strip_prefix(&data)
@@ -125,22 +163,38 @@ impl Reader<'_> {
                 continue;
             }
             let ending = file.extension().unwrap_or_default();
-            if ending == "ans" && !file.with_extension("in").exists() {
-                self.package
-                    .oddities
-                    .push(format!("data/{name}.ans has no input beside it"));
+            if is_broken(&file) {
+                // With no ending, it may stand for a whole group.
+                if ending == "in" || ending == "ans" || ending.is_empty() {
+                    let link = file.strip_prefix(&data).unwrap_or(&file);
+                    self.missing.broken_links.push(link.display().to_string());
+                }
+                continue;
+            }
+            if ending == "ans" && file.with_extension("in").symlink_metadata().is_err() {
+                self.missing.inputs.push(name.clone());
+            }
+            if let Some((group, "testdata" | "test_group")) = name.rsplit_once('/')
+                && ending == "yaml"
+                && group.starts_with("secret/")
+            {
+                self.missing.groups.push(group.to_owned());
             }
             if ending != "in" {
                 continue;
             }
             if file.with_extension("files").exists() {
-                self.package.unchecked.push(format!(
+                self.package.gaps.push(format!(
                     "{name} is left out: a test with .files is not supported"
                 ));
                 continue;
             }
-            let answer = Some(file.with_extension("ans")).filter(|answer| answer.is_file());
-            if answer.is_none() && needs_answer && self.package.problem.interactor.is_none() {
+            let answer = file.with_extension("ans");
+            if is_broken(&answer) {
+                continue;
+            }
+            let answer = answer.is_file().then_some(answer);
+            if answer.is_none() && needs_answer && !self.package.problem.has_dialogue() {
                 self.package.oddities.push(format!(
                     "data/{name}.in has no .ans, so the reference's output stands in"
                 ));
@@ -187,7 +241,8 @@ impl Reader<'_> {
                 rules.solution_args = args.0;
             }
             if let Some(args) = group.output_validator_args {
-                (flags, flags_file) = (args.0, file);
+                rules.sole_checker = self.sole_checker(args.name, &file)?;
+                (flags, flags_file) = (args.words.0, file);
             }
         }
         rules.validator_args.extend(rules.solution_args.clone());
@@ -216,6 +271,19 @@ impl Reader<'_> {
             .into_iter()
             .find(|file| self.groups.contains_key(file));
         Ok(Level { name, file, keys })
+    }
+
+    /// The name that `file` gives, if there are several checkers to choose from.
+    fn sole_checker(&self, name: Option<String>, file: &Path) -> Result<Option<String>, Error> {
+        let checkers = &self.package.problem.checkers;
+        let Some(name) = name.filter(|_| checkers.len() > 1) else {
+            return Ok(None);
+        };
+        if !checkers.iter().any(|checker| checker.is_named(&name)) {
+            let cause = format!("there is no output validator named `{name}`");
+            return Err(self.folder.mistake(file, cause));
+        }
+        Ok(Some(name))
     }
 
     fn group(&mut self, file: &Path) -> Result<Group, Error> {
@@ -310,7 +378,7 @@ pub(crate) fn legacy_group_settings(folder: &Folder, file: &Path) -> Result<Stri
         .and_then(|args| Words::from_value(args).ok());
     let flags = [
         ("input", for_inputs),
-        ("output", group.output_validator_args),
+        ("output", group.output_validator_args.map(|args| args.words)),
     ]
     .into_iter();
     let lines = flags.filter_map(|(side, words)| {

@@ -5,6 +5,7 @@ mod comments;
 mod constants;
 mod data;
 mod export;
+mod missing;
 mod plan;
 mod programs;
 mod scoring;
@@ -24,6 +25,8 @@ use crate::{Error, Package, parse_spec};
 
 pub(crate) const SPEC: &str = "generators/input.spec";
 pub(crate) const PLAN: &str = "generators/plan.txt";
+/// BAPCtools' list of tests.
+const GENERATORS: &str = "generators/generators.yaml";
 /// The validator that `export` writes. It says no more than the spec beside it.
 const SPEC_VALIDATOR: &str = "input_validators/from_spec.py";
 
