@@ -102,6 +102,17 @@ pub enum Error {
     /// The machine could not run a program.
     #[error("{0}")]
     Machine(String),
+    /// A program that the verdict depends on imports a module that this machine lacks.
+    #[error("the {role} {program} cannot run here, until a module is installed: {cause}")]
+    #[non_exhaustive]
+    MissingModule {
+        /// Its job.
+        role: Role,
+        /// Its name, as the user gave it.
+        program: String,
+        /// What Python said.
+        cause: String,
+    },
 }
 
 impl Error {

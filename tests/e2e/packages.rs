@@ -53,6 +53,18 @@ pub(crate) fn rows(report: &Value) -> Vec<String> {
         .collect()
 }
 
+/// Each submission of the first problem, with its score in each subtask.
+pub(crate) fn scores(report: &Value) -> Vec<(&str, Vec<f64>)> {
+    let rows = report["problems"][0]["submissions"].as_array().unwrap();
+    let of_groups = |row: &Value| {
+        let groups = row["groups"].as_array().unwrap().iter();
+        groups.map(|it| it["score"].as_f64().unwrap()).collect()
+    };
+    rows.iter()
+        .map(|row| (row["name"].as_str().unwrap(), of_groups(row)))
+        .collect()
+}
+
 #[test]
 fn a_kattis_packages_tests_run_in_lexicographic_order() {
     let desk = doubling(NEW_FORMAT);

@@ -1,8 +1,10 @@
 //! Package formats: finding packages, and reading each format into a [`Package`].
 
 mod archive;
+mod cms;
 mod folder;
 pub(crate) mod kattis;
+mod library_checker;
 mod plain;
 mod polygon;
 
@@ -16,10 +18,14 @@ use crate::{Error, Package, files};
 
 type Reader = fn(&Machine, &Folder) -> Result<Package, Error>;
 
-/// The file that marks each format, and its reader. A folder with neither is a plain one.
+/// The file that marks each format, and its reader. A folder with none is a plain one.
 const FORMATS: &[(&str, Reader)] = &[
     ("problem.yaml", kattis::read),
     ("problem.xml", polygon::read),
+    ("info.toml", library_checker::read),
+    ("task.yaml", cms::read),
+    ("task.yaml.orig", cms::read),
+    ("task.toml", cms::read),
 ];
 
 impl Package {

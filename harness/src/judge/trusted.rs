@@ -72,6 +72,13 @@ impl Worker<'_> {
                 program.distrust_forks();
             }
         }
+        if let Some(cause) = missing_module(&execution) {
+            return Err(Error::MissingModule {
+                role: trusted.role,
+                program: trusted.tool.source.to_string(),
+                cause,
+            });
+        }
         if lost_a_thread(&execution) {
             let input = run.files.first().map_or(run.stdin, |(_, input)| input);
             let cause = with_stderr(
@@ -236,6 +243,15 @@ impl Worker<'_> {
             _ => Err(error),
         }
     }
+}
+
+/// Python exits with 1 when an import fails, just as a validator does when it rejects an input.
+fn missing_module(execution: &Execution) -> Option<String> {
+    let line = last_line(&execution.stderr);
+    let is_missing = ["ModuleNotFoundError", "ImportError"]
+        .iter()
+        .any(|kind| line.starts_with(&format!("{kind}: No module named ")));
+    (is_missing && execution.exit == Exit::Code(1)).then_some(line)
 }
 
 fn lost_a_thread(execution: &Execution) -> bool {

@@ -63,12 +63,16 @@ pub struct Problem {
 }
 
 impl Problem {
-    /// The program as a solution of this problem. A standard of its own comes before the problem's.
+    /// The program as a solution of this problem. A standard or a grader of its own comes before
+    /// the problem's.
     pub(crate) fn solution(&self, tool: &Tool) -> Tool {
         let mut solution = tool.clone();
         *solution.rules = self.solution_rules.clone();
         if tool.rules.standard.is_some() {
             solution.rules.standard.clone_from(&tool.rules.standard);
+        }
+        if !tool.rules.additions.is_empty() {
+            solution.rules.additions.clone_from(&tool.rules.additions);
         }
         solution.rules.read_only &= self.output_file.is_none();
         solution

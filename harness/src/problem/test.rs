@@ -137,6 +137,8 @@ pub struct TestRules {
     /// With none, testlib's points are an error.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) point_scale: Option<PointScale>,
+    /// The SHA-256 that the input must have, and that of the answer.
+    pub(crate) pins: [Option<String>; 2],
 }
 
 /// What the points from a testlib checker or interactor mean.

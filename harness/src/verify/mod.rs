@@ -10,6 +10,7 @@ mod grader;
 mod history;
 mod laxness;
 mod matrix;
+mod pins;
 mod programs;
 mod scores;
 mod survey;
@@ -148,6 +149,7 @@ impl Verify {
         if is_first_part {
             programs::self_tests(work)?;
         }
+        pins::compare(work, &surveys)?;
         programs::generators(work, &surveys)
     }
 }
@@ -167,10 +169,14 @@ fn blank_report(package: &Package) -> Result<ProblemReport, Error> {
     for text in &package.oddities {
         note(Level::Warning, text);
     }
-    if package.tests.is_empty() {
+    let is_judgeable = package.unjudgeable.is_none();
+    if is_judgeable && package.tests.is_empty() {
         note(Level::Fault, "the package has no tests");
     }
-    if package.holds_submissions && !package.submissions.iter().any(|one| one.must_pass()) {
+    if is_judgeable
+        && package.holds_submissions
+        && !package.submissions.iter().any(|one| one.must_pass())
+    {
         note(Level::Fault, "the package has no accepted submission");
     }
     let (spec, validators) = (&package.problem.spec, &package.problem.validators);

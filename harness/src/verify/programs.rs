@@ -259,17 +259,24 @@ fn attempt<'a>(
     };
     let key = (work.package.hashes.of(path)?, &test.rules);
     let Some(output) = &given.output else {
-        // The input is read as saved, since its fault may be its encoding or its line ends.
+        // Where the judge keeps the bytes, an input's fault may be its encoding or its line ends.
         let rejected = work
             .cache
             .recall(("invalid", key, work.validating_key()?), || {
-                let input = files::read_bytes(path)?;
+                let input = match work.package.keeps_bytes {
+                    true => files::read_bytes(path)?,
+                    false => files::read_text(path)?,
+                };
                 Ok(work.judge.check_spec(&input).is_some()
                     || work
                         .validators
                         .rejection(&mut runner.worker, &input, &test.rules, Start::Fresh)?
                         .is_some())
             })?;
+        if given.must_pass {
+            let text = "is meant to be legal, but is rejected";
+            return Ok(finding(Level::Fault, Check::Input, text).filter(|_| rejected));
+        }
         return Ok(match (rejected, work.runs_every_validator()) {
             (true, _) => None,
             (false, true) => finding(

@@ -103,6 +103,10 @@ impl<'a> Verification<'a> {
         match result {
             Ok(value) => Ok(Some(value)),
             Err(error @ (Error::Interrupted | Error::Machine(_))) => Err(error),
+            Err(error @ Error::MissingModule { .. }) => {
+                self.add([Finding::gap(Check::Package, error.to_string())]);
+                Ok(None)
+            }
             Err(error) => {
                 let colon = if place.is_empty() { "" } else { ": " };
                 let text = format!("{place}{colon}{error}");
