@@ -87,6 +87,35 @@ impl Scratch {
         Some(bytes)
     }
 
+    /// The files and folders in these folders, as [`Scratch::put`] takes them. `None` if they take
+    /// more than `most` bytes. An entry counts as at least 16 KiB, which bounds the walk.
+    pub(crate) fn read_folders<'a>(
+        &self,
+        names: impl Iterator<Item = &'a &'a str>,
+        most: u64,
+    ) -> Option<Vec<(String, Vec<u8>)>> {
+        let top = |name: &&str| self.path.join(name.trim_end_matches('/'));
+        let walks = names.flat_map(|name| WalkDir::new(top(name)).follow_root_links(false));
+        let (mut found, mut left) = (Vec::new(), most);
+        for entry in walks.flatten().filter(|entry| entry.depth() > 0) {
+            let name = entry
+                .path()
+                .strip_prefix(&self.path)
+                .ok()?
+                .to_string_lossy();
+            let file = match entry.file_type().is_dir() {
+                true => Some((format!("{name}/"), Vec::new())),
+                false => {
+                    (self.read(&name, left.saturating_add(1))).map(|bytes| (name.into(), bytes))
+                }
+            };
+            let size = file.as_ref().map_or(0, |(_, bytes)| bytes.len() as u64);
+            left = left.checked_sub(size.max(16 << 10))?;
+            found.extend(file);
+        }
+        Some(found)
+    }
+
     /// Whether the contents take more than `most`. An entry counts as at least 16 KiB, which bounds the walk.
     pub(crate) fn exceeds(&mut self, most: ByteSize) -> bool {
         let mut total = 0;

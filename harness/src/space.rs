@@ -63,7 +63,7 @@ impl InputSpace {
     /// slow here shows nothing; the search will meet that fault itself.
     pub(crate) fn examine_rounds(&mut self, worker: &mut Worker) -> Result<(), Error> {
         let problem = &worker.judge.problem;
-        if problem.reference.is_none() || problem.interactor.is_some() {
+        if problem.reference.is_none() || problem.has_dialogue() {
             return Ok(());
         }
         let Some(spec) = self.spec.as_ref().filter(|spec| spec.is_multi_test()) else {

@@ -291,15 +291,15 @@ fn what_is_not_supported_is_named_and_counted() {
 }
 
 #[test]
-fn a_multi_pass_problem_gives_no_verdict() {
-    let desk = doubling(&format!("{NEW_FORMAT}type: [multi-pass]\n"));
+fn a_submit_answer_problem_gives_no_verdict() {
+    let desk = doubling(&format!("{NEW_FORMAT}type: [submit-answer]\n"));
     desk.run("test p/submissions/accepted/a.c -p p")
         .exits(2)
-        .says("multi-pass problems are not supported");
+        .says("submit-answer problems are not supported");
     desk.run("verify p")
         .exits(1)
         .says("incomplete")
-        .says("unchecked: multi-pass");
+        .says("unchecked: submit-answer");
 }
 
 #[test]

@@ -62,6 +62,9 @@ pub struct Execution {
     pub stderr: Vec<u8>,
     /// For each name in [`Run::collect`](crate::Run::collect), the file if there was one.
     pub collected: Vec<Option<Vec<u8>>>,
+    /// What the folders in [`Run::collect`](crate::Run::collect) hold, in the form of
+    /// [`Run::files`](crate::Run::files).
+    pub collected_folders: Vec<(String, Vec<u8>)>,
     pub(crate) stop: Option<Stop>,
     /// The largest main stack seen while it ran.
     pub(crate) stack: ByteSize,

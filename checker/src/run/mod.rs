@@ -58,7 +58,7 @@ pub struct Run<'a> {
     pub start: Start,
     /// Put in the scratch folder, which is the working directory. A name that ends in `/` is a folder.
     pub files: &'a [(&'a str, &'a [u8])],
-    /// Read back from the scratch folder afterwards.
+    /// Read back from the scratch folder afterwards. A name that ends in `/` is a folder.
     pub collect: &'a [&'a str],
 }
 

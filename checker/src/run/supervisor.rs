@@ -190,6 +190,9 @@ impl Supervisor {
         let most = limits.output.0;
         let collect = |name: &&str| self.scratch.read(name, most.saturating_add(1));
         let collected: Vec<_> = run.collect.iter().map(collect).collect();
+        let folders = run.collect.iter().filter(|name| name.ends_with('/'));
+        let collected_folders = self.scratch.read_folders(folders, most);
+        stop = stop.or(collected_folders.is_none().then_some(Stop::Files));
         // A full disk can be why it failed, or why a file of its is short.
         let suspect = stop.is_none() && (exit != Exit::Code(0) || !collected.is_empty());
         if suspect && let Err(cause) = os::check_disk_space(self.scratch.path()) {
@@ -236,6 +239,7 @@ impl Supervisor {
             stdout: stdout.bytes,
             stderr: stderr.bytes,
             collected,
+            collected_folders: collected_folders.unwrap_or_default(),
             stop,
             stack: peak.stack,
             static_size: self.static_size,

@@ -73,9 +73,7 @@ impl Inquiry<'_, '_> {
         let judge = self.worker.judge;
         let answer = found.answer.as_deref().filter(|_| found.from_reference);
         match (found.judgement.verdict, answer, &judge.reference) {
-            (Verdict::WrongAnswer, Some(answer), reference)
-                if judge.problem.interactor.is_none() =>
-            {
+            (Verdict::WrongAnswer, Some(answer), reference) if !judge.problem.has_dialogue() => {
                 if let Some(reference) = reference {
                     (self.listener)(Event::Stage("checking the reference"));
                     self.require_output(reference, found, others)?;

@@ -194,7 +194,7 @@ fn require_steady_checker(
     let contradicted = failed.filter(|failed| {
         failed.verdict == Verdict::WrongAnswer
             && failed.output == passed.output
-            && judge.problem.interactor.is_none()
+            && !judge.problem.has_dialogue()
     });
     match contradicted.zip(judge.trusted(&[Role::Checker]).next()) {
         Some((failed, checker)) => Err(checker.blame(

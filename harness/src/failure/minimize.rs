@@ -55,7 +55,7 @@ impl Inquiry<'_, '_> {
         let unanswerable = verdict == Verdict::WrongAnswer
             && found.answer.is_some()
             && problem.reference.is_none()
-            && problem.interactor.is_none();
+            && !problem.has_dialogue();
         if unanswerable
             || (costly && is_large && !effort.large_too)
             || (unchecked && !effort.unchecked_too)

@@ -134,7 +134,7 @@ impl Controls {
             _ => None,
         };
         let flags = file_flags(judge, solutions.iter().copied().chain(reference));
-        let is_constant = !seen.outputs_vary && problem.interactor.is_none();
+        let is_constant = !seen.outputs_vary && !problem.has_dialogue();
         if is_constant && first.is_empty() {
             let cause = match &flags {
                 Some(flags) => format!("The source names files: if the problem uses them, add {flags}"),
@@ -193,7 +193,7 @@ fn respond(
     other: Vec<u8>,
 ) -> Result<Response, Error> {
     let judge = worker.judge;
-    if judge.interactor.is_some() {
+    if judge.problem.has_dialogue() {
         for said in ["", GARBAGE] {
             if worker.interactor_rejects(case, said)? {
                 return Ok(Response::Rejects);

@@ -1,6 +1,7 @@
 //! Judging one run: a problem's programs, built on first use, and a worker that runs them.
 
 mod control;
+mod passes;
 mod protocol;
 mod stored;
 mod trusted;
@@ -16,6 +17,7 @@ use hackwood_checker::{BuildError, Machine, Program, Runner, printable};
 use hackwood_generator::Strictness;
 
 pub(crate) use self::control::{Caveats, Controls, GARBAGE, file_flags};
+use self::passes::Feedback;
 pub(crate) use self::stored::Loaded;
 pub(crate) use self::trusted::{Answer, Cost};
 pub(crate) use self::validators::Validators;
@@ -131,6 +133,7 @@ impl Judge {
             runner: self.machine.runner()?,
             alone: false,
             deadline: None,
+            feedback: Feedback::default(),
         })
     }
 }
@@ -217,6 +220,7 @@ pub(crate) struct Worker<'a> {
     pub(crate) runner: Runner,
     alone: bool,
     deadline: Option<Instant>,
+    feedback: Feedback,
 }
 
 impl Worker<'_> {

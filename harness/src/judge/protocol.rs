@@ -15,8 +15,8 @@ use crate::{Error, Protocol};
 const INPUT: &str = "input.txt";
 const OUTPUT: &str = "output.txt";
 const ANSWER: &str = "answer.txt";
-const FEEDBACK: &str = "feedback/";
-const MESSAGE: &str = "feedback/judgemessage.txt";
+pub(super) const FEEDBACK: &str = "feedback/";
+pub(super) const MESSAGE: &str = "feedback/judgemessage.txt";
 const SCORE: &str = "feedback/score.txt";
 const MULTIPLIER: &str = "feedback/score_multiplier.txt";
 
@@ -74,7 +74,12 @@ impl Worker<'_> {
         for checker in checkers.filter(|checker| case.rules.uses_checker(&checker.tool)) {
             // With no answer, the output is passed as the answer too. The checker can then still
             // check that it is valid.
-            let ruling = self.ask_checker(checker, case, output, case.answer.unwrap_or(output))?;
+            let stand_in = match self.judge.problem.passes {
+                Some(_) => b"",
+                None => output,
+            };
+            let ruling =
+                self.ask_checker(checker, case, output, case.answer.unwrap_or(stand_in))?;
             match self.compare_with_jury(ruling, checker, case, output)? {
                 Ruling::Right(award) => accepted.award = award.or(accepted.award),
                 Ruling::Wrong(why, award) => return Ok(rejected(why, award)),
@@ -108,25 +113,35 @@ impl Worker<'_> {
         answer: &[u8],
     ) -> Result<Ruling, Error> {
         let protocol = checker.tool.protocol;
-        let (stdin, third, collect): (&[u8], _, &[&str]) = match protocol {
-            Protocol::Testlib | Protocol::Cms => (b"", (OUTPUT, output), &[]),
-            Protocol::Kattis => (output, (FEEDBACK, &b""[..]), &[MESSAGE, SCORE, MULTIPLIER]),
+        let feedback = self.feedback.clone();
+        let mut files = vec![(INPUT, case.input), (ANSWER, answer)];
+        let (stdin, mut collect): (&[u8], _) = match protocol {
+            Protocol::Testlib | Protocol::Cms => {
+                files.push((OUTPUT, output));
+                (b"", Vec::new())
+            }
+            Protocol::Kattis => {
+                files.extend(feedback.files());
+                (output, vec![MESSAGE, SCORE, MULTIPLIER])
+            }
         };
-        let files = &[(INPUT, case.input), (ANSWER, answer), third];
+        collect.extend(feedback.to_collect());
         let run = Run {
             args: &[&arguments(checker, case)[..], &case.rules.checker_only_args].concat(),
             stdin,
             limits: TRUSTED_LIMITS,
             start: case.start,
-            files,
-            collect,
+            files: &files,
+            collect: &collect,
         };
         let scale = case.rules.point_scale;
         let rule = |execution: &Execution| Ruling::of(protocol, execution, &TRUSTED_LIMITS, scale);
         let failed = |execution: &Execution| {
             !matches!(rule(execution), Ruling::Right(_) | Ruling::Wrong(..))
         };
-        Ok(rule(&self.run_trusted(checker, &run, failed)?))
+        let mut execution = self.run_trusted(checker, &run, failed)?;
+        self.feedback.keep(&mut execution);
+        Ok(rule(&execution))
     }
 
     /// What the two sides said, if a second, recorded run ends in the same WA or RE.
@@ -137,10 +152,15 @@ impl Worker<'_> {
         judgement: &Judgement,
     ) -> Option<Vec<u8>> {
         let verdict = judgement.verdict;
-        if self.judge.interactor.is_none()
+        if !self.judge.problem.has_dialogue()
             || !matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
         {
             return None;
+        }
+        if self.judge.problem.passes.is_some() {
+            let (again, dialogue) = self.judge_passes(program, case, Wiring::Overheard).ok()?;
+            return dialogue
+                .filter(|_| again.verdict == verdict && again.detail == judgement.detail);
         }
         let (again, dialogue) = self.interact(program, case, Wiring::Overheard).ok()?;
         let is_same = match again.failure {
@@ -170,27 +190,33 @@ impl Worker<'_> {
             time: TRUSTED_LIMITS.time.max(case.limits.time * 2),
             ..TRUSTED_LIMITS
         };
+        let feedback = self.feedback.clone();
+        let mut files = vec![
+            (INPUT, case.input),
+            (ANSWER, case.answer.unwrap_or_default()),
+        ];
+        files.extend(feedback.files());
+        let mut collect = vec![MESSAGE, SCORE, MULTIPLIER];
+        collect.extend(feedback.to_collect().into_iter().chain([OUTPUT]));
         let theirs = Run {
             args: &arguments(interactor, case),
             limits,
             start: case.start,
-            files: &[
-                (INPUT, case.input),
-                (ANSWER, case.answer.unwrap_or_default()),
-                (FEEDBACK, b""),
-            ],
-            collect: &[MESSAGE, SCORE, MULTIPLIER, OUTPUT],
+            files: &files,
+            collect: &collect,
             ..Run::default()
         };
         let ours = Run {
             args: &case.rules.solution_args,
             limits: case.limits,
             start: case.start,
+            files: &case.rules.files.and([]),
             ..Run::default()
         };
         let partner = interactor.program(&self.judge.machine)?;
         let mut talk = self
             .with_runner(|runner| runner.interact((program, &ours), (partner, &theirs), wiring))?;
+        self.feedback.keep(&mut talk.interactor);
 
         let own_failure = talk.solution.failure(&case.limits);
         let stopped = own_failure

@@ -185,24 +185,27 @@ impl Worker<'_> {
             memory: TRUSTED_LIMITS.memory.max(problem.limits.memory),
             output: TRUSTED_LIMITS.output,
         };
-        let (execution, failure, output) = if self.judge.interactor.is_some() {
+        let case = Case {
+            input,
+            answer: None,
+            rules,
+            limits,
+            start,
+        };
+        let (execution, failure, output) = if problem.passes.is_some() {
+            let judged = self.judge(reference.program(&self.judge.machine)?, &case)?;
+            let failure = judged.failed().then_some((judged.verdict, judged.detail));
+            (judged.execution, failure, Vec::new())
+        } else if self.judge.interactor.is_some() {
             let program = reference.program(&self.judge.machine)?;
-            let (ran, _) = self.interact(
-                program,
-                &Case {
-                    input,
-                    answer: None,
-                    rules,
-                    limits,
-                    start,
-                },
-                Wiring::Direct,
-            )?;
+            let (ran, _) = self.interact(program, &case, Wiring::Direct)?;
             (ran.execution, ran.failure, ran.output)
         } else {
             // The reference gets the input both ways, since a brute force often uses the standard
             // streams even if solutions must use files.
-            let files = Vec::from_iter(problem.input_file.as_deref().map(|name| (name, input)));
+            let files = rules
+                .files
+                .and(problem.input_file.as_deref().map(|name| (name, input)));
             let collect = Vec::from_iter(problem.output_file.as_deref());
             let run = Run {
                 args: &rules.solution_args,

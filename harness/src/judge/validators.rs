@@ -20,17 +20,15 @@ impl Validators {
         start: Start,
     ) -> Result<Option<String>, Error> {
         for validator in self.0.iter().filter(|it| rules.uses_validator(&it.tool)) {
-            let file = [(Protocol::CMS_INPUT, input)];
+            let is_cms = validator.tool.protocol == Protocol::Cms;
+            let file = is_cms.then_some((Protocol::CMS_INPUT, input));
             let args = &rules.arguments_of_validator(&validator.tool);
             let run = Run {
                 args,
                 stdin: input,
                 limits: TRUSTED_LIMITS,
                 start,
-                files: match validator.tool.protocol {
-                    Protocol::Cms => &file,
-                    _ => &[],
-                },
+                files: &rules.files.and(file),
                 ..Run::default()
             };
             let execution = worker.run_trusted(validator, &run, |done| crash(done).is_some())?;

@@ -79,18 +79,31 @@ impl Judgement {
 }
 
 impl Worker<'_> {
-    /// Runs the solution once. A forked or borderline result is provisional: see [`Worker::settle`].
+    /// Runs the solution on one test. A forked or borderline result is provisional: see [`Worker::settle`].
     pub(crate) fn judge(&mut self, solution: &Program, case: &Case) -> Result<Judgement, Error> {
+        Ok(match self.judge.problem.passes {
+            Some(_) => self.judge_passes(solution, case, Wiring::Direct)?.0,
+            None => self.judge_once(solution, case, Wiring::Direct)?.0,
+        })
+    }
+
+    /// One run and its verdict, with the dialogue if that was overheard.
+    pub(super) fn judge_once(
+        &mut self,
+        solution: &Program,
+        case: &Case,
+        wiring: Wiring,
+    ) -> Result<(Judgement, Option<Vec<u8>>), Error> {
+        let (ran, dialogue) = match self.judge.interactor {
+            Some(_) => self.interact(solution, case, wiring)?,
+            None => (self.run(solution, case)?, None),
+        };
         let Ran {
             execution,
             failure,
             output,
             award,
-        } = if self.judge.interactor.is_some() {
-            self.interact(solution, case, Wiring::Direct)?.0
-        } else {
-            self.run(solution, case)?
-        };
+        } = ran;
         let assessment = match failure {
             Some(_) => Assessment::default(),
             None => self.assess(case, &output)?,
@@ -109,14 +122,15 @@ impl Worker<'_> {
         if starved && self.alone {
             return Err(Error::Machine(format!("the solution {detail}")));
         }
-        Ok(Judgement {
+        let judgement = Judgement {
             verdict,
             detail,
             diff: assessment.diff,
             output,
             execution,
             award,
-        })
+        };
+        Ok((judgement, dialogue))
     }
 
     /// A verdict to act on: from a fresh process, and rerun alone if its time was borderline.
@@ -144,7 +158,7 @@ impl Worker<'_> {
             judgement.verdict,
             Verdict::WrongAnswer | Verdict::RuntimeError
         );
-        if !may_follow || self.judge.interactor.is_some() {
+        if !may_follow || self.judge.problem.has_dialogue() {
             return Ok(judgement);
         }
         let execution = &mut judgement.execution;
@@ -199,9 +213,10 @@ impl Worker<'_> {
     /// Does `work` with the run that a solution gets for this case.
     fn with_run<T>(&mut self, case: &Case, work: impl FnOnce(&mut Runner, &Run) -> T) -> T {
         let problem = &self.judge.problem;
-        let files = Vec::from_iter(problem.input_file.as_deref().map(|name| (name, case.input)));
+        let named = problem.input_file.as_deref().map(|name| (name, case.input));
+        let files = case.rules.files.and(named);
         let collect = Vec::from_iter(problem.output_file.as_deref());
-        let stdin = if files.is_empty() { case.input } else { b"" };
+        let stdin = if named.is_none() { case.input } else { b"" };
         let (args, limits, start) = (&case.rules.solution_args[..], case.limits, case.start);
         let run = Run {
             args,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 use std::fs;
 
 use hackwood_checker::{Execution, Run, Verdict, decode};
+use serde::de::IgnoredAny;
 
 use super::trusted::{TRUSTED_LIMITS, with_stderr};
 use super::{Trusted, Worker, fingerprints};
@@ -40,10 +41,11 @@ impl Worker<'_> {
 
     /// The answer, if the generator writes one.
     pub(super) fn written_answer(&mut self, written: &Written) -> Result<Option<Vec<u8>>, Error> {
-        match &written.answer {
-            Some(name) => self.written_file(written, name),
-            None => Ok(None),
-        }
+        let answer = match &written.answer {
+            Some(name) => self.written_file(written, name)?,
+            None => None,
+        };
+        Ok(answer.or_else(|| written.has_blank_answer.then(Vec::new)))
     }
 
     fn written_file(&mut self, written: &Written, name: &str) -> Result<Option<Vec<u8>>, Error> {
@@ -101,10 +103,23 @@ impl Worker<'_> {
         let mut made: BTreeMap<_, _> = named
             .filter_map(|(name, bytes)| Some((name.clone(), decode(bytes?))))
             .collect();
+        if let Some(name) = &written.settings
+            && made.get(name).is_some_and(|text| gives_arguments(text))
+        {
+            let cause = format!("gives arguments in {name}; give them under the test's `yaml` key");
+            return Err(generator.blame(cause, None));
+        }
         if written.may_print && !execution.stdout.is_empty() {
             let input = made.entry(written.input.clone());
             input.or_insert_with(|| decode(execution.stdout));
         }
         Ok(made)
     }
+}
+
+/// Whether this YAML has a key such as `args` or `input_validator_args`.
+fn gives_arguments(settings: &[u8]) -> bool {
+    let keys = serde_saphyr::from_slice::<BTreeMap<String, IgnoredAny>>(settings);
+    let mut keys = keys.unwrap_or_default().into_keys();
+    keys.any(|key| key == "args" || key.ends_with("validator_args"))
 }

@@ -106,6 +106,9 @@ impl Problem {
         if self.skips_answers() {
             hash = of(&(hash, &self.skipped_answers));
         }
+        if let Some(passes) = self.passes {
+            hash = of(&(hash, passes));
+        }
         if let Some(group) = self.group() {
             hash = of(&(hash, group));
         }

@@ -22,7 +22,7 @@ pub(crate) use self::glob::Glob;
 pub(crate) use self::package::SelfTest;
 pub use self::package::{Check, Package, Submission};
 pub use self::scoring::{Aggregation, Award, Group, GroupVerdict, Member, Scoring};
-pub(crate) use self::test::PointScale;
+pub(crate) use self::test::{ANSWERED_INPUT, NamedArgs, PointScale, TestFiles};
 pub use self::test::{Input, Test, TestRules, Written};
 use crate::{Error, files};
 
@@ -46,6 +46,9 @@ pub struct Problem {
     pub checkers: Vec<Tool>,
     /// Makes the problem interactive.
     pub interactor: Option<Tool>,
+    /// Makes the problem multi-pass: a checker or interactor with Kattis's protocol may ask for up to
+    /// this many runs of the solution on one test.
+    pub passes: Option<u32>,
     /// How an output is compared with the answer.
     pub comparison: Comparison,
     /// For every input that is not one of the problem's tests.
@@ -85,9 +88,9 @@ impl Problem {
             .or_else(|| self.spec.as_ref()?.group())
     }
 
-    /// Whether a solution is judged on a dialogue, and not on one output.
+    /// Whether a solution is judged on a dialogue or on passes, and not on one output.
     pub(crate) fn has_dialogue(&self) -> bool {
-        self.interactor.is_some()
+        self.interactor.is_some() || self.passes.is_some()
     }
 
     /// Whether a checker or an interactor judges outputs, in place of the built-in comparison.

@@ -46,6 +46,11 @@ pub struct Package {
     pub(crate) time_step: Duration,
     /// The warnings that the setter has waived.
     pub(crate) allowed: Vec<Check>,
+    /// Each reads an answer, and says by Kattis's protocol whether it is well formed.
+    pub(crate) answer_validators: Vec<Tool>,
+    pub(crate) lacks_an_answer_validator: bool,
+    /// Cases whose answers the answer validators or the checker must reject.
+    pub(crate) invalid_answers: Vec<Test>,
     pub(crate) self_tests: Vec<SelfTest>,
     /// The rules that a new test would have in each of the [`Package::secret_folders`].
     pub(crate) folder_rules: BTreeMap<String, TestRules>,

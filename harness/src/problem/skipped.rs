@@ -47,8 +47,8 @@ impl Problem {
             return Ok(());
         } else if self.skipped_answers.iter().any(is_blank) {
             "needs a text that is not blank, such as -1"
-        } else if self.interactor.is_some() {
-            "does not work with an interactor, as a dialogue has no answer: use --validator"
+        } else if self.has_dialogue() {
+            "does not work with an interactor or several passes, as a dialogue has no answer: use --validator"
         } else if self.reference.is_none() {
             "needs a reference to print that answer: name one with --ref"
         } else {

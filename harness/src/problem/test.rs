@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use hackwood_checker::{Comparison, Source};
 
-use crate::{Order, Tool};
+use crate::{Order, Tool, files};
 
 /// One test of a problem.
 #[derive(Clone)]
@@ -91,6 +91,11 @@ pub struct Written {
     pub(crate) files: Arc<[String]>,
     /// If the generator writes this one of `files`, it is the test's answer.
     pub(crate) answer: Option<String>,
+    /// Whether the answer is otherwise empty, and not the reference's.
+    pub(crate) has_blank_answer: bool,
+    /// One of `files`, in which the generator may describe the test. Arguments there are refused, as
+    /// a test's rules are fixed before it is made.
+    pub(crate) settings: Option<String>,
     /// Whether the generator may print the input instead.
     pub(crate) may_print: bool,
     /// The arguments for further tries, if the generator crashes.
@@ -105,6 +110,8 @@ impl Written {
             input,
             files,
             answer: None,
+            has_blank_answer: false,
+            settings: None,
             may_print: false,
             retries: Vec::new(),
         }
@@ -118,7 +125,13 @@ pub struct TestRules {
     /// Added to each validator's arguments.
     pub validator_args: Vec<String>,
     /// Further arguments for the validator of that name.
-    pub(crate) named_validator_args: std::collections::BTreeMap<String, Vec<String>>,
+    pub(crate) named_validator_args: NamedArgs,
+    /// The arguments for all answer validators, and those for single ones.
+    #[serde(skip)]
+    pub(crate) answer_validator_args: (Vec<String>, NamedArgs),
+    /// Put in the working directory of the solution and the validators.
+    #[serde(skip_serializing_if = "TestFiles::is_empty")]
+    pub(crate) files: TestFiles,
     /// Added to each checker's and the interactor's arguments.
     pub checker_args: Vec<String>,
     /// The solution's arguments.
@@ -139,6 +152,48 @@ pub struct TestRules {
     pub(crate) point_scale: Option<PointScale>,
     /// The SHA-256 that the input must have, and that of the answer.
     pub(crate) pins: [Option<String>; 2],
+}
+
+/// Arguments by the name of the program that gets them.
+pub(crate) type NamedArgs = std::collections::BTreeMap<String, Vec<String>>;
+
+/// The file in which an answer validator finds the input.
+pub(crate) const ANSWERED_INPUT: &str = "testcase.in";
+
+/// Files by their names. Only their hash is serialized.
+#[derive(Clone, Debug, Default, serde::Serialize)]
+pub(crate) struct TestFiles {
+    hash: String,
+    #[serde(skip)]
+    contents: Arc<[(String, Vec<u8>)]>,
+}
+
+impl TestFiles {
+    pub(crate) fn new(contents: Vec<(String, Vec<u8>)>) -> TestFiles {
+        let parts = contents
+            .iter()
+            .flat_map(|(name, bytes)| [name.as_bytes(), bytes]);
+        TestFiles {
+            hash: files::digest(&Vec::from_iter(parts)),
+            contents: contents.into(),
+        }
+    }
+
+    fn is_empty(&self) -> bool {
+        self.contents.is_empty()
+    }
+
+    /// These files, and then the others.
+    pub(crate) fn and<'a>(
+        &'a self,
+        others: impl IntoIterator<Item = (&'a str, &'a [u8])>,
+    ) -> Vec<(&'a str, &'a [u8])> {
+        let own = self
+            .contents
+            .iter()
+            .map(|(name, bytes)| (name.as_str(), &bytes[..]));
+        own.chain(others).collect()
+    }
 }
 
 /// What the points from a testlib checker or interactor mean.

@@ -4,6 +4,7 @@
 //! the checker, and [`matrix`] runs the submissions. [`conclude`] and [`weakness`] then work on
 //! the report alone, which is what lets the parts of a split run be merged.
 
+mod answer_validators;
 mod cache;
 mod conclude;
 mod grader;
@@ -138,7 +139,6 @@ impl Verify {
         report: &mut ProblemReport,
     ) -> Result<(), Error> {
         let surveys = survey::run(work)?;
-        laxness::run(work, &surveys)?;
         report.tests = surveys.iter().map(|survey| survey.facts.clone()).collect();
         if work.can_judge()? {
             matrix::run(work, &surveys, self, history, report)?;
@@ -146,6 +146,8 @@ impl Verify {
             programs::answers(work, &surveys)?;
             programs::checker(work, &surveys)?;
         }
+        laxness::run(work, &surveys)?;
+        answer_validators::run(work, &surveys)?;
         if is_first_part {
             programs::self_tests(work)?;
         }

@@ -77,7 +77,7 @@ fn hash_again(
 /// Checks each stored answer as if it were an output. Judging the submissions does not test that.
 pub(super) fn answers(work: &Verification, surveys: &[Survey]) -> Result<(), Error> {
     let problem = &work.package.problem;
-    if problem.checkers.is_empty() || problem.interactor.is_some() {
+    if problem.checkers.is_empty() || problem.has_dialogue() {
         return Ok(());
     }
     let judging = work.judging_key()?;
@@ -185,7 +185,7 @@ fn probe(
             is_too_wide.then(|| Finding::new(Level::Warning, Check::Checker, text)),
         ));
     }
-    let interactive = work.package.problem.interactor.is_some();
+    let interactive = work.package.problem.has_dialogue();
     // If the answer is blank, an empty output may be right.
     let silence = if answer.trim_ascii().is_empty() && !interactive {
         Level::Warning
@@ -205,7 +205,7 @@ fn probe(
     }
 
     let (role, mut findings) = (
-        if interactive {
+        if work.package.problem.interactor.is_some() {
             Role::Interactor
         } else {
             Role::Checker
@@ -254,25 +254,22 @@ fn attempt<'a>(
     let finding = |level, check, text: &str| {
         Some(Finding::new(level, check, format!("{} {text}", test.name)))
     };
-    let Input::File(path) = &test.input else {
-        return Ok(None);
-    };
-    let key = (work.package.hashes.of(path)?, &test.rules);
     let Some(output) = &given.output else {
         // Where the judge keeps the bytes, an input's fault may be its encoding or its line ends.
-        let rejected = work
-            .cache
-            .recall(("invalid", key, work.validating_key()?), || {
-                let input = match work.package.keeps_bytes {
-                    true => files::read_bytes(path)?,
-                    false => files::read_text(path)?,
-                };
-                Ok(work.judge.check_spec(&input).is_some()
-                    || work
-                        .validators
-                        .rejection(&mut runner.worker, &input, &test.rules, Start::Fresh)?
-                        .is_some())
-            })?;
+        let input = match &test.input {
+            Input::File(path) if work.package.keeps_bytes => files::read_bytes(path)?,
+            _ => runner.worker.load_input(test)?,
+        };
+        let (hash, validating) = (files::digest(&[&input]), work.validating_key()?);
+        let key = ("invalid", hash, &test.rules, validating);
+        let rejected = work.cache.recall(key, || {
+            if work.judge.check_spec(&input).is_some() {
+                return Ok(true);
+            }
+            let worker = &mut runner.worker;
+            let why = (work.validators).rejection(worker, &input, &test.rules, Start::Fresh)?;
+            Ok(why.is_some())
+        })?;
         if given.must_pass {
             let text = "is meant to be legal, but is rejected";
             return Ok(finding(Level::Fault, Check::Input, text).filter(|_| rejected));
@@ -291,7 +288,7 @@ fn attempt<'a>(
             ),
         });
     };
-    if problem.interactor.is_some() || !work.can_judge()? {
+    if problem.has_dialogue() || !work.can_judge()? {
         return Ok(finding(
             Level::Unchecked,
             Check::Checker,

@@ -151,6 +151,7 @@ impl<'a> Verification<'a> {
             &problem.comparison,
             problem.limits.memory,
             problem.limits.output,
+            problem.passes,
         );
         Ok(fingerprint::of(&(
             settings,

@@ -1,18 +1,21 @@
-//! A package's tests: the files in `data/`, the lines of the plan, and the settings of their groups.
+//! A package's tests: those of `data/`, `generators.yaml` and the plan, with their groups' settings.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use hackwood_checker::Comparison;
 use serde::Deserialize;
 use serde_json::Value;
 
-use super::missing::Missing;
+use super::GENERATORS;
+use super::arguments::{CheckerArgs, validator_args};
+use super::generators::{self, GivenSettings};
 use super::scoring::{self, Level};
-use super::settings::{OtherKeys, Settings, Words, note_unknown, read_yaml, scalar};
+use super::settings::{OtherKeys, Settings, Words, note_unknown, read_yaml};
+use super::stored::{Purpose, Stored, unused};
 use crate::formats::folder::Folder;
 use crate::problem::{Package, SelfTest};
-use crate::{Error, Input, Test, TestRules, Tool, files};
+use crate::{Error, Input, Test, TestRules, Tool};
 
 /// Keys that do not affect a verdict.
 const DESCRIPTIVE: &[&str] = &[
@@ -33,6 +36,8 @@ struct Group {
     input_validator_args: Option<Value>,
     #[serde(alias = "output_validator_flags")]
     output_validator_args: Option<CheckerArgs>,
+    #[serde(alias = "answer_validator_flags")]
+    answer_validator_args: Option<Value>,
     args: Option<Words>,
     #[serde(flatten)]
     points: scoring::Keys,
@@ -40,41 +45,12 @@ struct Group {
     other: OtherKeys,
 }
 
-/// The legacy format may name the one output validator that judges a group.
-#[derive(Clone, Deserialize)]
-#[serde(try_from = "Value")]
-struct CheckerArgs {
-    name: Option<String>,
-    words: Words,
-}
-
-impl TryFrom<Value> for CheckerArgs {
-    type Error = &'static str;
-
-    fn try_from(value: Value) -> Result<CheckerArgs, &'static str> {
-        let Value::Object(mut keys) = value else {
-            let words = Words::from_value(value)?;
-            return Ok(CheckerArgs { name: None, words });
-        };
-        let name = keys.remove("name").as_ref().and_then(scalar);
-        let flags = keys.remove("flags").filter(|flags| !flags.is_null());
-        if !keys.is_empty() {
-            return Err("expected a string, a list of strings, or the keys `name` and `flags`");
-        }
-        let words = flags.map(Words::from_value).transpose()?;
-        Ok(CheckerArgs {
-            name,
-            words: words.unwrap_or_default(),
-        })
-    }
-}
-
 struct Reader<'a> {
     folder: &'a Folder,
     settings: &'a Settings,
     package: &'a mut Package,
+    given: GivenSettings,
     groups: HashMap<PathBuf, Group>,
-    missing: Missing,
 }
 
 /// Returns the folders of the tests, with the settings that bear on their scores.
@@ -84,45 +60,21 @@ pub(super) fn read(
     package: &mut Package,
 ) -> Result<Vec<Level>, Error> {
     let folder = programs.folder;
+    let mut stored = Stored::read(folder, &mut package.unchecked)?;
+    let given = generators::read(programs, &mut stored.tests, package);
     let mut reader = Reader {
         folder,
         settings,
         package,
+        given,
         groups: HashMap::new(),
-        missing: Missing::default(),
     };
     let mut tests = Vec::new();
-    for entry in folder.list("data")? {
-        let kind = entry.file_name().unwrap_or_default().to_string_lossy();
-        let (has_output, must_pass) = match &*kind {
-            "invalid_input" => (false, false),
-            "invalid_output" => (true, false),
-            "valid_output" => (true, true),
-            "sample" | "secret" => {
-                tests.extend(reader.stored(&entry, true)?);
-                continue;
-            }
-            _ if entry.is_dir() || kind.ends_with(".in") => {
-                let why =
-                    format!("data/{kind} is not used: tests belong in data/sample or data/secret");
-                reader.package.unchecked.push(why);
-                continue;
-            }
-            _ => continue,
-        };
-        for test in reader.stored(&entry, has_output)? {
-            let output = has_output
-                .then(|| folder.resolve(format!("data/{}.out", test.name)))
-                .transpose()?;
-            reader.package.self_tests.push(SelfTest {
-                test,
-                output,
-                must_pass,
-            });
-        }
+    for test in stored.tests.into_values() {
+        tests.extend(reader.sort_in(test)?);
     }
     for mut test in super::plan::read(programs, &tests, reader.package)? {
-        test.rules = reader.rules_as(&test.name, test.original.as_ref().unwrap_or(&test.name))?;
+        reader.set_rules(&mut test)?;
         tests.push(test);
     }
     tests.sort_by(|a, b| Path::new(&a.name).cmp(Path::new(&b.name)));
@@ -135,7 +87,7 @@ pub(super) fn read(
         let rules = reader.rules(&format!("{group}/"))?;
         reader.package.folder_rules.insert(group, rules);
     }
-    reader.missing.report(folder, package)?;
+    stored.missing.report(folder, package)?;
     package.problem.rules = package.folder_rules[package.group_for_new_tests()].clone();
     package.oddities.extend(package.unmatched_groups());
     share_common_rules(package);
@@ -143,70 +95,61 @@ pub(super) fn read(
 }
 
 impl Reader<'_> {
-    fn stored(&mut self, top: &Path, needs_answer: bool) -> Result<Vec<Test>, Error> {
-        let data = self.folder.path().join("data");
-        let mut tests = Vec::new();
-        let is_broken = |path: &Path| path.is_symlink() && !path.exists();
-        let admit = |path: &Path| match is_broken(path) {
-            true => Ok(()),
-            false => self.folder.admit(path),
-        };
-        for file in files::walk(top, &admit)? {
-            let name = file.with_extension("");
-            let name = name
-                .strip_prefix(&data)
-                .unwrap_or(&name)
-                .to_string_lossy()
-                .into_owned();
-            let mut parts = name.split('/');
-            if parts.any(|part| part.starts_with('-') || part.ends_with(".files")) {
-                continue;
-            }
-            let ending = file.extension().unwrap_or_default();
-            if is_broken(&file) {
-                // With no ending, it may stand for a whole group.
-                if ending == "in" || ending == "ans" || ending.is_empty() {
-                    let link = file.strip_prefix(&data).unwrap_or(&file);
-                    self.missing.broken_links.push(link.display().to_string());
+    /// Gives the test its rules. Returns it if submissions run on it; a case for the package's
+    /// validators goes into the package.
+    fn sort_in(&mut self, mut test: Test) -> Result<Option<Test>, Error> {
+        self.set_rules(&mut test)?;
+        let (name, package) = (&test.name, &mut *self.package);
+        let purpose = Purpose::of(name);
+        let output = match (purpose, &test.input) {
+            (Some(Purpose::Judging), input) => {
+                let is_answered = test.answer.is_some() || test.solution.is_some();
+                let is_stored = matches!(input, Input::File(path) if path.starts_with(self.folder.path().join("data")));
+                if is_stored && !is_answered && !package.problem.has_dialogue() {
+                    package.oddities.push(format!(
+                        "data/{name}.in has no .ans, so the reference's output stands in"
+                    ));
                 }
-                continue;
+                return Ok(Some(test));
             }
-            if ending == "ans" && file.with_extension("in").symlink_metadata().is_err() {
-                self.missing.inputs.push(name.clone());
+            (Some(Purpose::InvalidAnswer), _) => {
+                package.invalid_answers.push(test);
+                return Ok(None);
             }
-            if let Some((group, "testdata" | "test_group")) = name.rsplit_once('/')
-                && ending == "yaml"
-                && group.starts_with("secret/")
-            {
-                self.missing.groups.push(group.to_owned());
+            (Some(Purpose::Tooling), _) => return Ok(None),
+            (None, _) => {
+                let top = name.split('/').next().unwrap_or_default();
+                package.unchecked.push(unused(top));
+                return Ok(None);
             }
-            if ending != "in" {
-                continue;
+            (Some(Purpose::InvalidInput), _) => None,
+            // The walk through data/ has admitted the file, or it is in the cache.
+            (_, Input::File(input)) => Some(input.with_extension("out")),
+            _ => {
+                let text = format!("{name} is not tried: a generator cannot give its output");
+                package.unchecked.push(text);
+                return Ok(None);
             }
-            if file.with_extension("files").exists() {
-                self.package.gaps.push(format!(
-                    "{name} is left out: a test with .files is not supported"
-                ));
-                continue;
-            }
-            let answer = file.with_extension("ans");
-            if is_broken(&answer) {
-                continue;
-            }
-            let answer = answer.is_file().then_some(answer);
-            if answer.is_none() && needs_answer && !self.package.problem.has_dialogue() {
-                self.package.oddities.push(format!(
-                    "data/{name}.in has no .ans, so the reference's output stands in"
-                ));
-            }
-            let rules = self.rules(&name)?;
-            tests.push(Test {
-                answer,
-                rules,
-                ..Test::new(name, Input::File(file))
-            });
+        };
+        if output.as_ref().is_some_and(|file| !file.is_file()) {
+            let cause = "is absent, and the case needs it as its output";
+            let file = self.folder.path().join(format!("data/{name}.out"));
+            return Err(Error::unusable(&file, cause));
         }
-        Ok(tests)
+        package.self_tests.push(SelfTest {
+            test,
+            output,
+            must_pass: purpose == Some(Purpose::ValidOutput),
+        });
+        Ok(None)
+    }
+
+    fn set_rules(&mut self, test: &mut Test) -> Result<(), Error> {
+        test.rules = TestRules {
+            files: test.rules.files.clone(),
+            ..self.rules_as(&test.name, test.original.as_ref().unwrap_or(&test.name))?
+        };
+        Ok(())
     }
 
     /// The rules of the test with this name, or of the group if the name ends in `/`.
@@ -236,6 +179,11 @@ impl Reader<'_> {
                         self.folder
                             .mistake(&file, format!("input validator arguments: {cause}"))
                     })?;
+            }
+            if let Some(args) = group.answer_validator_args {
+                rules.answer_validator_args = validator_args(args).map_err(|cause| {
+                    (self.folder).mistake(&file, format!("answer validator arguments: {cause}"))
+                })?;
             }
             if let Some(args) = group.args {
                 rules.solution_args = args.0;
@@ -286,12 +234,22 @@ impl Reader<'_> {
         Ok(Some(name))
     }
 
+    /// The settings in this file, or those that `generators.yaml` gives for it.
     fn group(&mut self, file: &Path) -> Result<Group, Error> {
-        if !self.folder.has(file) {
+        if !self.folder.has(file) && !self.given.contains_key(file) {
             return Ok(Group::default());
         }
         if !self.groups.contains_key(file) {
-            let group: Group = read_yaml(self.folder, file, &self.settings.constants)?;
+            let constants = &self.settings.constants;
+            let group: Group = match self.given.get(file) {
+                None => read_yaml(self.folder, file, constants)?,
+                Some(given) => serde_json::from_str(&constants.fill(&given.to_string()))
+                    .and_then(serde_json::from_value::<Option<Group>>)
+                    .map_err(|cause| {
+                        (self.folder).mistake(GENERATORS, format!("{}: {cause}", file.display()))
+                    })?
+                    .unwrap_or_default(),
+            };
             note_unknown(
                 &file.to_string_lossy(),
                 &group.other,
@@ -314,23 +272,6 @@ pub(crate) fn is_plain_name(name: &str) -> bool {
             .all(|letter| plain(letter) || ".-".contains(letter))
 }
 
-type NamedArgs = BTreeMap<String, Vec<String>>;
-
-/// The arguments for all validators, and those for single ones.
-fn validator_args(value: Value) -> Result<(Vec<String>, NamedArgs), &'static str> {
-    let Value::Object(mut named) = value else {
-        return Ok((Words::from_value(value)?.0, NamedArgs::new()));
-    };
-    // The legacy format names its one validator as `{name: ..., flags: ...}`.
-    if let (Some(Value::String(name)), Some(flags)) = (named.get("name"), named.get("flags")) {
-        named = [(name.clone(), flags.clone())].into_iter().collect();
-    }
-    let each = named
-        .into_iter()
-        .map(|(name, args)| Ok((name, Words::from_value(args)?.0)));
-    Ok((Vec::new(), each.collect::<Result<_, _>>()?))
-}
-
 /// Moves what all tests agree on into the problem, where it holds for other inputs too, and where
 /// a flag that replaces the checker or the comparison replaces it as well.
 fn share_common_rules(package: &mut Package) {
@@ -339,7 +280,8 @@ fn share_common_rules(package: &mut Package) {
     let tests = package
         .tests
         .iter_mut()
-        .chain(package.self_tests.iter_mut().map(|case| &mut case.test));
+        .chain(package.self_tests.iter_mut().map(|case| &mut case.test))
+        .chain(&mut package.invalid_answers);
     let mut all: Vec<_> = tests
         .map(|test| &mut test.rules)
         .chain(package.folder_rules.values_mut())

@@ -1,16 +1,20 @@
 //! Kattis/ICPC packages, legacy and 2025-09, with this tool's `generators/input.spec` and
 //! `generators/plan.txt`. This is the native format.
 
+mod answer_validators;
+mod arguments;
 mod comments;
 mod constants;
 mod data;
 mod export;
+mod generators;
 mod missing;
 mod plan;
 mod programs;
 mod scoring;
 mod settings;
 mod starter;
+mod stored;
 mod submissions;
 
 use std::path::Path;
@@ -31,17 +35,11 @@ const GENERATORS: &str = "generators/generators.yaml";
 const SPEC_VALIDATOR: &str = "input_validators/from_spec.py";
 
 /// What a package may hold that has no effect here, and what follows from that.
-const UNSUPPORTED: &[(&str, &str)] = &[
-    (
-        "generators/generators.yaml",
-        "is not run: only the tests in data/ are used",
-    ),
-    ("answer_validators", "is not run"),
-    ("static_validator", "is not run"),
-];
+const UNSUPPORTED: &[(&str, &str)] = &[("static_validator", "is not run")];
 
 /// The optional parts. A spelling mistake in such a name would not be noticed otherwise.
 const OPTIONAL: &[&str] = &[
+    "answer_validators",
     "generators",
     "input_validators",
     "output_validator",
@@ -110,14 +108,18 @@ pub(super) fn read(machine: &Machine, folder: &Folder) -> Result<Package, Error>
         constants: &settings.constants,
     };
     programs.read_validators(&mut package)?;
+    answer_validators::read(&programs, &mut package)?;
     let mut checkers = programs.output_validators(&settings)?;
-    if settings.is("interactive") {
-        if checkers.len() != 1 {
-            return Err(folder.mistake(
-                settings::FILE,
-                "an interactive problem needs exactly one output validator",
-            ));
+    for (word, kind) in [
+        ("interactive", "an interactive"),
+        ("multi-pass", "a multi-pass"),
+    ] {
+        if settings.is(word) && checkers.len() != 1 {
+            let cause = format!("{kind} problem needs exactly one output validator");
+            return Err(folder.mistake(settings::FILE, cause));
         }
+    }
+    if settings.is("interactive") {
         package.problem.interactor = checkers.pop();
     }
     package.problem.checkers = checkers;
@@ -134,5 +136,6 @@ pub(super) fn read(machine: &Machine, folder: &Folder) -> Result<Package, Error>
     }
     let dialect = dialect.filter(|_| package.scoring.is_some());
     submissions::read(&programs, settings.is_legacy(), dialect, &mut package)?;
+    generators::adopt_submissions(&mut package);
     Ok(package)
 }

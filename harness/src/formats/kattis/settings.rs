@@ -37,7 +37,6 @@ const DESCRIPTIVE: &[&str] = &[
     "validation_time",
     "validation_memory",
     "validation_output",
-    "validation_passes",
 ];
 
 /// The keys of a map that its struct has no field for.
@@ -67,6 +66,7 @@ struct Limits {
     time_multiplier: Option<f64>,
     time_safety_margin: Option<f64>,
     time_multipliers: Multipliers,
+    validation_passes: Option<u32>,
     memory: Option<f64>,
     output: Option<f64>,
     #[serde(flatten)]
@@ -171,6 +171,17 @@ impl Settings {
             .any(|map| map["objective"] == "min")
     }
 
+    fn passes(&self, folder: &Folder) -> Result<u32, Error> {
+        match self.limits.as_ref().and_then(|own| own.validation_passes) {
+            None => Ok(2),
+            Some(passes @ 1..=100_000) => Ok(passes),
+            Some(other) => {
+                let cause = format!("validation_passes must be from 1 to 100000, and is {other}");
+                Err(folder.mistake(FILE, cause))
+            }
+        }
+    }
+
     fn words(&self) -> impl Iterator<Item = &str> {
         self.kind
             .iter()
@@ -192,7 +203,8 @@ impl Settings {
         for word in self.words() {
             match word {
                 "pass-fail" | "default" | "custom" | "interactive" | "scoring" | "score" => {}
-                "multi-pass" | "submit-answer" => {
+                "multi-pass" => package.problem.passes = Some(self.passes(folder)?),
+                "submit-answer" => {
                     package.unjudgeable = Some(format!("{word} problems are not supported"))
                 }
                 _ => {
