@@ -32,7 +32,7 @@ fn counts(source: &str, sizes: u64) -> Vec<usize> {
 
 #[test]
 fn of_one_size_the_inputs_with_fewer_tokens_come_first() {
-    let (inputs, _) = listed("n: 1..3; repeat n { l: 1..9, ints(l, 0..0) }", 3);
+    let (inputs, _) = listed("k: 0..0; n: 1..3; repeat n { l: 1..9, ints(l, 0..0) }", 3);
     let tokens = |input: &String| input.split_whitespace().count();
     assert_eq!(inputs.len(), 1 + 5 + 27);
     assert!(inputs.iter().map(tokens).is_sorted(), "{inputs:?}");
