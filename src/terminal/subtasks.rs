@@ -8,18 +8,18 @@ use super::{BAD, DOUBTFUL, FAINT, GOOD, paint, plain};
 /// Subtasks side by side; more go into a further block.
 const COLUMNS: usize = 10;
 
-/// A row for each of these numbered submissions, and a column for each subtask.
-pub(super) fn table(problem: &ProblemReport, rows: &[(&SubmissionReport, usize)]) -> String {
-    let Some((first, _)) = rows.first() else {
-        return String::new();
+/// A line for each of these submissions, with its label and then a column for each subtask.
+pub(super) fn table(problem: &ProblemReport, rows: &[(&SubmissionReport, String)]) -> String {
+    let Some((first, _)) = rows.first().filter(|(row, _)| !row.groups.is_empty()) else {
+        return rows
+            .iter()
+            .map(|(_, label)| format!("  {label}\n"))
+            .collect();
     };
     let places = Vec::from_iter(0..first.groups.len());
     let blocks = places.chunks(COLUMNS).map(|places| {
-        let names = rows
-            .iter()
-            .map(|(row, number)| format!("#{number} {}", plain(&row.name)));
-        let mut lines = padded(["subtask".into()].into_iter().chain(names).collect(), false);
-        lines[0] = paint(FAINT, &lines[0]);
+        let labels = rows.iter().map(|(_, label)| label.clone());
+        let mut lines = padded([String::new()].into_iter().chain(labels).collect(), false);
         for &place in places {
             let results = Vec::from_iter(rows.iter().map(|(row, _)| row.groups.get(place)));
             let texts = results.iter().map(|result| describe(*result));
@@ -54,14 +54,16 @@ pub(super) fn table(problem: &ProblemReport, rows: &[(&SubmissionReport, usize)]
 }
 
 fn padded(texts: Vec<String>, to_the_right: bool) -> Vec<String> {
-    let width = texts
-        .iter()
-        .map(|text| text.chars().count())
-        .max()
-        .unwrap_or(0);
-    let pad = |text| match to_the_right {
-        true => format!("{text:>width$}"),
-        false => format!("{text:width$}"),
+    let shown = |text: &String| {
+        anstream::adapter::strip_str(text)
+            .to_string()
+            .chars()
+            .count()
+    };
+    let width = texts.iter().map(shown).max().unwrap_or(0);
+    let pad = |text: &String| match (" ".repeat(width - shown(text)), to_the_right) {
+        (blanks, true) => blanks + text,
+        (blanks, false) => format!("{text}{blanks}"),
     };
     texts.iter().map(pad).collect()
 }

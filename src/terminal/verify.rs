@@ -2,7 +2,7 @@
 
 use hackwood_checker::{ByteSize, Verdict};
 use hackwood_harness::report::{
-    Cell, Level, ProblemReport, SubmissionReport, VerifyReport, counted, points, seconds,
+    Cell, Level, ProblemReport, SubmissionReport, VerifyReport, counted, seconds,
 };
 
 use super::{BAD, DOUBTFUL, FAINT, GOOD, STRONG, paint, plain, subtasks, verdict};
@@ -69,7 +69,7 @@ fn describe(problem: &ProblemReport) -> String {
     if problem.scoring.is_none() || is_whole && problem.tests.len() <= MOST_TESTS_BESIDE_SUBTASKS {
         text.extend(judged.chunks(COLUMNS).map(|block| matrix(problem, block)));
     }
-    text += &subtasks::table(problem, &judged);
+    let mut labels = Vec::new();
     for (row, number) in &judged {
         let mark = match row.as_expected {
             Some(true) => paint(GOOD, "ok "),
@@ -81,16 +81,11 @@ fn describe(problem: &ProblemReport) -> String {
         } else {
             String::new()
         };
-        let score = row
-            .score
-            .map_or(String::new(), |score| format!(", {} points", points(score)));
-        text += &format!(
-            "  {:>3} {mark} {} {}{role}{score}\n",
-            format!("#{number}"),
-            row.verdict.map(verdict).unwrap_or_default(),
-            plain(&row.name)
-        );
+        let (number, name) = (format!("#{number}"), plain(&row.name));
+        let verdict = row.verdict.map(verdict).unwrap_or_default();
+        labels.push((*row, format!("{number:>3} {mark} {verdict} {name}{role}")));
     }
+    text += &subtasks::table(problem, &labels);
     text += &window(problem);
     for change in problem.changes.iter().take(MOST_CHANGES) {
         let test = change

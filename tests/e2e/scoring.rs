@@ -108,9 +108,7 @@ fn an_olympiad_problem_is_shown_by_subtask_and_held_to_its_expected_grades() {
         json!([[100, 20, 30, 50], [70, 20, 0, 50], [0, 0, 0, 0]])
     );
     let ran = desk.run("verify p --html p.html");
-    ran.exits(0)
-        .says("AC 20      WA   AC 50")
-        .says("some.c, 70 points");
+    ran.exits(0).says("AC 20      WA   AC 50           70");
     assert!(desk.read("p.html").contains("<b>AC</b> 50"));
 
     submit(

@@ -245,7 +245,7 @@ fn nest(levels: &mut [Level], tests: &[&str], dialect: Dialect) -> Vec<Group> {
 
     let named = |level: &Level| Group {
         name: level.name.clone(),
-        listed: !level.name.is_empty(),
+        listed: !level.name.is_empty() && !parent(&level.name).contains('/'),
         ..Group::default()
     };
     let mut groups: Vec<Group> = levels.iter().map(named).collect();
