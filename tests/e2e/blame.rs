@@ -1,6 +1,6 @@
 //! A fault is put into each party in turn, and that party is the one that is named.
 
-use crate::desk::{Desk, Ran};
+use crate::desk::{Desk, Ran, some};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Mode {
@@ -92,21 +92,27 @@ fn check_each_fault(mode: Mode) {
         mode == Mode::Packed
     );
     let all = ["generator", "validator", "checker"];
-    for optional in [&all[..], &["interactor"]] {
+    // Unless the run is thorough, the modes share out the cases.
+    let turn = mode as usize;
+    for optional in some(turn, 3, [&all[..], &["interactor"]]) {
         assert_eq!(
             stress(mode, "", "", optional, "").exits(0).json()["inconclusive"],
             false
         );
     }
 
-    for (fault, optional, verdict) in [
-        ("s++;", &[][..], "WA"),
-        (SEGV, &[], "RE"),
-        ("for (volatile int i = 0;; i = 1);", &[], "TLE"),
-        ("s++;", &all, "WA"),
-        ("s++;", &["interactor"], "WA"),
-        (SEGV, &["interactor"], "RE"),
-    ] {
+    for (fault, optional, verdict) in some(
+        turn,
+        3,
+        [
+            ("s++;", &[][..], "WA"),
+            (SEGV, &[], "RE"),
+            ("for (volatile int i = 0;; i = 1);", &[], "TLE"),
+            ("s++;", &all, "WA"),
+            ("s++;", &["interactor"], "WA"),
+            (SEGV, &["interactor"], "RE"),
+        ],
+    ) {
         let report = stress(mode, "solution", fault, optional, "")
             .exits(1)
             .json();
@@ -130,7 +136,7 @@ fn check_each_fault(mode: Mode) {
     if mode == Mode::Packed {
         faults.push(("reference", "static int seen; s += seen++;", "keeps state"));
     }
-    for (role, fault, cause) in faults {
+    for (role, fault, cause) in some(turn, 3, faults) {
         let report = stress(mode, role, fault, &[role], "").exits(2).json();
         let error = report["error"].as_str().unwrap();
         assert!(

@@ -18,6 +18,7 @@ fn moons_editorial_fails_on_the_chain_of_three() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn overflowing_edge_arrays_are_hacked_with_a_legal_input() {
     if !has(&["g++"]) {
         return;

@@ -148,6 +148,7 @@ fn the_header_builder_may_outlive_only_the_normal_exit_of_a_repeated_build() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_precompiled_header_is_used_only_where_it_changes_nothing() {
     if !has(&["g++"]) {
         return;

@@ -53,6 +53,17 @@ pub(crate) fn skip(needs: &str) {
     let _ = writeln!(std::io::stderr(), "skipped {test}: it needs {needs}");
 }
 
+/// One case in `step`, from `start` on. With `HACKWOOD_THOROUGH` set, all of them.
+pub(crate) fn some<T>(
+    start: usize,
+    step: usize,
+    cases: impl IntoIterator<Item = T>,
+) -> impl Iterator<Item = T> {
+    let is_thorough = std::env::var_os("HACKWOOD_THOROUGH").is_some();
+    let (start, step) = if is_thorough { (0, 1) } else { (start, step) };
+    cases.into_iter().skip(start).step_by(step)
+}
+
 pub(crate) struct Desk(TempDir);
 
 impl Desk {

@@ -28,6 +28,7 @@ fn a_slow_solution_gets_tle_with_its_margin_and_recipe() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_right_solution_is_profiled_and_a_slow_reference_is_not_held_against_it() {
     let desk = desk("", QUADRATIC);
     let report = desk
@@ -50,6 +51,7 @@ fn a_right_solution_is_profiled_and_a_slow_reference_is_not_held_against_it() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_large_failure_comes_with_a_generator_that_prints_one() {
     if !has(&["g++"]) {
         return;

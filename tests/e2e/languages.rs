@@ -97,6 +97,7 @@ fn java_runs_under_any_class_name_and_may_fill_its_limit_with_one_array() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn kotlin_runs() {
     let source = r#"fun dive(n: Long): Long = if (n == 0L) 0 else dive(n - 1) + 1
         fun main() { val s = readLine()!!

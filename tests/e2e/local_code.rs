@@ -1,6 +1,6 @@
 //! Programs of several files: what builds and runs in a shell does so here, and every edit is seen.
 
-use crate::desk::has;
+use crate::desk::{has, some};
 use crate::trial::Trial;
 
 /// A program that prints the word in `module`. `prepare` is a line of shell that writes the rest,
@@ -41,16 +41,20 @@ fn headers_are_found_through_links_as_the_compiler_finds_them() {
         "lib/base/w.h",
         "#pragma once\nstatic const char *W = \"WORD\";\n",
     );
-    for (links, includes) in [
-        ("ln -sfn ../lib/ds s/ds", "ds/d.h"),
-        (
-            "ln -sfn ../lib/ds s/ds",
-            "ds/d.h ../lib/base/w.h ds/../base/w.h",
-        ),
-        ("ln -sfn ../lib/base/w.h s/w.h", "w.h ../lib/ds/d.h"),
-        ("mkdir -p s/empty", "empty/../../lib/base/w.h"),
-        ("export CPATH=lib", "ds/d.h"),
-    ] {
+    for (links, includes) in some(
+        1,
+        3,
+        [
+            ("ln -sfn ../lib/ds s/ds", "ds/d.h"),
+            (
+                "ln -sfn ../lib/ds s/ds",
+                "ds/d.h ../lib/base/w.h ds/../base/w.h",
+            ),
+            ("ln -sfn ../lib/base/w.h s/w.h", "w.h ../lib/ds/d.h"),
+            ("mkdir -p s/empty", "empty/../../lib/base/w.h"),
+            ("export CPATH=lib", "ds/d.h"),
+        ],
+    ) {
         // The second `base/w.h` is where `s/ds/../base/w.h` would be without the link.
         let prepare = format!(
             "mkdir -p s/base lib/ds; {links}; echo '#include \"../base/w.h\"' > lib/ds/d.h
@@ -63,17 +67,21 @@ fn headers_are_found_through_links_as_the_compiler_finds_them() {
 
 #[test]
 fn rust_modules_are_found_however_they_nest() {
-    for (declaration, module) in [
-        (
-            "mod x { pub mod y { pub mod z; } } use x::y::z;",
-            "r/x/y/z.rs",
-        ),
-        ("mod r#type; use r#type::y::z;", "r/type/y/z/mod.rs"),
-        (
-            r#"#[path = "../far"] mod x { pub mod z; } use x::z;"#,
-            "far/z.rs",
-        ),
-    ] {
+    for (declaration, module) in some(
+        1,
+        2,
+        [
+            (
+                "mod x { pub mod y { pub mod z; } } use x::y::z;",
+                "r/x/y/z.rs",
+            ),
+            ("mod r#type; use r#type::y::z;", "r/type/y/z/mod.rs"),
+            (
+                r#"#[path = "../far"] mod x { pub mod z; } use x::z;"#,
+                "far/z.rs",
+            ),
+        ],
+    ) {
         let prepare = format!(
             "mkdir -p r; echo 'pub mod y {{ pub mod z; }}' > r/type.rs
             echo '{declaration} fn main() {{ println!(\"{{}}\", z::W); }}' > r/a.rs"
@@ -90,22 +98,26 @@ fn python_modules_are_found_in_the_folders_that_it_adds_to_its_path() {
     if !has(&["python3"]) {
         return;
     }
-    for (folder, added) in [
-        (
-            "lib",
-            "os.path.dirname(os.path.abspath(__file__)) + '/../../lib'",
-        ),
-        (
-            "x/lib",
-            "os.path.join(os.path.dirname(__file__), os.pardir, 'lib')",
-        ),
-        (".", "str(Path(__file__).resolve().parents[2])"),
-        ("x/y/lib", "f'{Path(__file__).parent}/lib'"),
-        ("lib", "'lib'"),
-        (".", "os.getcwd()"),
-        ("lib", "'$PWD/lib'"),
-        ("home/lib", "os.path.expanduser('~/lib')"),
-    ] {
+    for (folder, added) in some(
+        0,
+        4,
+        [
+            (
+                "lib",
+                "os.path.dirname(os.path.abspath(__file__)) + '/../../lib'",
+            ),
+            (
+                "x/lib",
+                "os.path.join(os.path.dirname(__file__), os.pardir, 'lib')",
+            ),
+            (".", "str(Path(__file__).resolve().parents[2])"),
+            ("x/y/lib", "f'{Path(__file__).parent}/lib'"),
+            ("lib", "'lib'"),
+            (".", "os.getcwd()"),
+            ("lib", "'$PWD/lib'"),
+            ("home/lib", "os.path.expanduser('~/lib')"),
+        ],
+    ) {
         // Python's own `heapq` comes first on the path, and must stay so.
         let prepare = format!(
             "mkdir -p x/y; echo 'exit(3)' > {folder}/heapq.py; echo 'from far import W' > {folder}/near.py
@@ -132,27 +144,31 @@ fn a_python_module_is_part_of_the_program_wherever_it_is() {
     let venv = "test -d env || python3 -m venv --without-pip env; . env/bin/activate
         site=$(echo env/lib/*/site-packages); cp lib/near.py $site; ln -sf $PWD/lib/far.py $site";
     let script = "export PYTHONPATH=$PWD/lib; echo 'python3 \"$(dirname \"$0\")/a.py\"' > s/run";
-    for (setting, program) in [
-        ("export PYTHONPATH=$PWD/lib", "s/a.py"),
-        ("export PYTHONPATH=$PWD/lib", "'python3 s/a.py'"),
-        ("export PYTHONPATH=lib", "s/a.py"),
-        ("export PYTHONPATH=$PWD/lib", "'python3 -m s.a'"),
-        (
-            "export PYTHONPATH=$PWD/lib",
-            "\"python3 -c 'import near; print(near.W)'\"",
-        ),
-        (
-            "export PYTHONPATH=.; echo 'from lib.far import W' > near.py",
-            "s/a.py",
-        ),
-        (script, "s"),
-        (
-            &format!("{script}; (echo '#!/bin/sh'; cat s/run) > s/go"),
-            "s/go",
-        ),
-        ("mv s/a.py lib; ln -s ../lib/a.py s/a.py", "s/a.py"),
-        (venv, "s/a.py"),
-    ] {
+    for (setting, program) in some(
+        1,
+        4,
+        [
+            ("export PYTHONPATH=$PWD/lib", "s/a.py"),
+            ("export PYTHONPATH=$PWD/lib", "'python3 s/a.py'"),
+            ("export PYTHONPATH=lib", "s/a.py"),
+            ("export PYTHONPATH=$PWD/lib", "'python3 -m s.a'"),
+            (
+                "export PYTHONPATH=$PWD/lib",
+                "\"python3 -c 'import near; print(near.W)'\"",
+            ),
+            (
+                "export PYTHONPATH=.; echo 'from lib.far import W' > near.py",
+                "s/a.py",
+            ),
+            (script, "s"),
+            (
+                &format!("{script}; (echo '#!/bin/sh'; cat s/run) > s/go"),
+                "s/go",
+            ),
+            ("mv s/a.py lib; ln -s ../lib/a.py s/a.py", "s/a.py"),
+            (venv, "s/a.py"),
+        ],
+    ) {
         let prepare = format!("rm -rf s; {write}; {setting}");
         check(
             &prepare,
@@ -173,11 +189,15 @@ fn java_classes_are_found_beside_it_in_packages_and_on_the_class_path() {
     let main =
         "public class A { public static void main(String[] a) { System.out.println(Far.w()); } }";
     let jar = "javac -d made lib/Far.java; jar cf lib.jar -C made .; export CLASSPATH=$PWD/lib.jar";
-    for (setting, start, module, package) in [
-        ("true", "", "s/Far.java", ""),
-        ("true", "import lib.*;", "lib/Far.java", "package lib;"),
-        (jar, "", "lib/Far.java", ""),
-    ] {
+    for (setting, start, module, package) in some(
+        1,
+        3,
+        [
+            ("true", "", "s/Far.java", ""),
+            ("true", "import lib.*;", "lib/Far.java", "package lib;"),
+            (jar, "", "lib/Far.java", ""),
+        ],
+    ) {
         let prepare = format!("mkdir -p s; {setting}; echo '{start} {main}' > s/A.java");
         let in_shell = "javac -cp s:.:$CLASSPATH -d out s/A.java && java -cp out:$CLASSPATH A";
         check(

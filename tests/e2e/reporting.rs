@@ -89,6 +89,7 @@ fn browse(desk: &Desk, dark: bool) -> Vec<Value> {
 }
 
 #[test]
+#[ignore = "slow"]
 fn a_browser_shows_outputs_and_names_as_text_with_the_tree_in_light_and_dark() {
     if !has(&["chromium"]) {
         return;

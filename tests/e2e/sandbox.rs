@@ -124,6 +124,7 @@ fn the_sandbox_needs_no_privilege() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn the_scratch_folder_starts_empty_whatever_the_last_run_left() {
     let body = r#"if (!access("d", F_OK) || !access("f", F_OK)) return 1;
         creat("f", 0); symlink("/", "l"); mkdir("shut", 0);

@@ -94,7 +94,7 @@ fn packs_lose_only_their_illegal_tests() {
 
 #[test]
 fn a_bug_that_needs_many_tests_is_found_with_answers_of_one_line_or_of_two() {
-    for reference in [ODD, r#"if (s % 2) s = -1; else puts("YES");"#] {
+    for reference in crate::desk::some(1, 2, [ODD, r#"if (s % 2) s = -1; else puts("YES");"#]) {
         let yes = if reference == ODD {
             ""
         } else {
