@@ -5,6 +5,7 @@
 //! the report alone, which is what lets the parts of a split run be merged.
 
 mod answer_validators;
+mod builds;
 mod cache;
 mod conclude;
 mod grader;

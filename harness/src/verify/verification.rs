@@ -53,6 +53,7 @@ impl<'a> Verification<'a> {
         listener: Listener<'a>,
     ) -> Result<Verification<'a>, Error> {
         listener(Event::Stage("compiling"));
+        super::builds::warm(machine, package, owned, jobs)?;
         let entry = |&index: &usize| TestEntry {
             index,
             test: &package.tests[index],
