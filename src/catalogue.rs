@@ -53,6 +53,7 @@ pub(crate) fn package(machine: &Machine, name: &Path) -> Result<Package> {
     };
     let mut package = Package::load(machine, &unpack(machine, game)?)?;
     package.problem.name = game.name().into();
+    package.drop_judge_rules();
     package.problem.reference = Some(Reference::Function(Arc::new(move |input| {
         game.solve(input).map_err(|error| error.to_string())
     })));

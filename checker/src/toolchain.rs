@@ -10,7 +10,7 @@ use std::process::{Command, Stdio};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use crate::BuildError;
-use crate::build::is_installed;
+use crate::build::{is_installed, shebang};
 use crate::cache::stamp;
 use crate::sys::backend;
 use crate::sys::os::{self, is_executable};
@@ -102,7 +102,44 @@ pub(crate) fn ask(program: &Path, arguments: &[&str]) -> Result<String, String> 
     }
 }
 
+/// The command of a Python package. It needs all that its own interpreter does, which may be in a
+/// virtual environment. pip's folder for commands need not be on PATH, or may be behind a shim.
+fn resolve_python_command(name: &str, package: &str) -> Result<Tool, String> {
+    let with_interpreter = |script: PathBuf| {
+        let interpreter = shebang(&script)?.into_iter().next()?;
+        ["python", "pypy"]
+            .contains(&plain_name(&interpreter))
+            .then_some((script, interpreter))
+    };
+    let beside_python = || with_interpreter(resolve("python3").ok()?.path.with_file_name(name));
+    let of_user = || {
+        with_interpreter(
+            env::home_dir()?
+                .join(os::USER_PREFIX)
+                .join("bin")
+                .join(name),
+        )
+    };
+    let found = on_path(name)
+        .and_then(with_interpreter)
+        .or_else(beside_python)
+        .or_else(of_user);
+    let (script, interpreter) = found.ok_or_else(|| {
+        format!("{name} is not installed; `pipx install {package}` or `pip install {package}` installs it")
+    })?;
+    let mut tool = resolve(&interpreter)?;
+    tool.identity += &stamp(&script);
+    tool.read.push(script.clone());
+    Ok(Tool {
+        path: script,
+        ..tool
+    })
+}
+
 fn resolve(name: &str) -> Result<Tool, String> {
+    if name == "pyctd" {
+        return resolve_python_command(name, "checktestdata");
+    }
     let found = on_path(name).ok_or_else(|| format!("{name} is not installed, or not on PATH"))?;
     let is_shim = !backend().is_binary(&found)
         || found

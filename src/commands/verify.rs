@@ -94,8 +94,8 @@ impl Verify {
 
         let progress = Progress::new();
         let mut problems = Vec::new();
-        for (position, name) in names.iter().enumerate() {
-            let report = self.load(machine, name).and_then(|package| {
+        for (position, (name, contest)) in names.iter().enumerate() {
+            let report = self.load(machine, name, contest).and_then(|package| {
                 Ok(verify.run(machine, &package, position, &|event| progress.show(event))?)
             });
             match report {
@@ -115,7 +115,8 @@ impl Verify {
         )
     }
 
-    fn names(&self) -> Result<Vec<PathBuf>> {
+    /// Each problem, with the argument that led to it.
+    fn names(&self) -> Result<Vec<(PathBuf, &Path)>> {
         let mut names = Vec::new();
         for name in self.problems.iter().chain(&self.problem) {
             let inside = if game(name).is_some() {
@@ -124,23 +125,24 @@ impl Verify {
                 Package::find(name)?
             };
             if inside.is_empty() {
-                names.push(name.clone());
+                names.push((name.clone(), name.as_path()));
             }
-            names.extend(inside);
+            names.extend(inside.into_iter().map(|found| (found, name.as_path())));
         }
+        let here = Path::new(".");
         if names.is_empty() {
-            names = Package::find(Path::new("."))?;
+            names.extend(Package::find(here)?.into_iter().map(|found| (found, here)));
         }
         if names.is_empty() {
             terminal::warn("there is no package here, so the built-in problems are verified");
-            names = Game::ALL.iter().map(|game| game.name().into()).collect();
+            names.extend(Game::ALL.iter().map(|game| (game.name().into(), here)));
         }
         Ok(names)
     }
 
-    fn load(&self, machine: &Machine, name: &Path) -> Result<Package> {
+    fn load(&self, machine: &Machine, name: &Path, contest: &Path) -> Result<Package> {
         let mut package = match game(name) {
-            None if name.exists() => Package::inspect(machine, name)?,
+            None if name.exists() => Package::inspect_in(machine, name, contest)?,
             _ => catalogue::package(machine, name)?,
         };
         let limits = &mut package.problem.limits;

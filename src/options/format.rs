@@ -60,7 +60,7 @@ impl FormatArgs {
             Some(name) => catalogue::package(context.machine()?, name)?,
             None => Package::default(),
         };
-        for part in &package.unchecked {
+        for part in package.gaps().iter().chain(&package.unchecked) {
             terminal::warn(&format!("unchecked: {part}"));
         }
         if let Some(text) = &self.spec {

@@ -28,6 +28,17 @@ pub(crate) fn has(programs: &[&str]) -> bool {
     lacks(absent)
 }
 
+/// Like [`has`], for toolchains that are too large or too rare to require anywhere. A version
+/// manager's shim with nothing behind it does not count.
+pub(crate) fn has_optional(program: &str) -> bool {
+    let answer = Command::new(program).arg("--version").output();
+    let works = answer.is_ok_and(|answer| answer.status.success());
+    if !works {
+        skip(program);
+    }
+    works
+}
+
 /// Like [`has`], for gcc's sanitizer libraries, which some systems package apart from it.
 pub(crate) fn has_sanitizers() -> bool {
     static WORK: LazyLock<bool> = LazyLock::new(|| {

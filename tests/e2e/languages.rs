@@ -1,6 +1,6 @@
 //! Every language with its real toolchain, and every way of naming a program.
 
-use crate::desk::has;
+use crate::desk::{has, has_optional};
 use crate::trial::Trial;
 
 /// One program that does what its input asks: recurse deep or for ever, hoard memory, or throw.
@@ -133,6 +133,36 @@ fn javascript_runs() {
         dive(s == "deep" ? 500000 : -1); console.log("ok");"#;
     if has(&["node"]) {
         behaves("a.js", source, "TypeError");
+    }
+}
+
+#[test]
+fn python_2_runs() {
+    if has_optional("python2") {
+        let trial = Trial::with("a.py2", "print 'ok'\n");
+        trial.judge("a.py2").is("AC");
+    }
+}
+
+#[test]
+fn csharp_runs_with_a_large_stack_and_its_runtime_prints_nothing() {
+    let source = "class A { static long Dive(long n) { return n == 0 ? 0 : Dive(n - 1) + 1; }
+        static void Main() { if (Dive(1000000) == 1000000) System.Console.WriteLine(\"ok\"); } }";
+    if has_optional("mcs") {
+        Trial::with("a b.cs", source).judge("'a b.cs'").is("AC");
+    }
+}
+
+#[test]
+fn haskell_runs_and_its_heap_is_held_to_the_limit() {
+    let source = "dive :: Integer -> Integer\ndive 0 = 0\ndive n = 1 + dive (n - 1)\n\
+                  main = putStrLn (if dive 10000000 > 0 then \"ok\" else \"\")\n";
+    if has_optional("ghc") {
+        let trial = Trial::with("a-b.hs", source);
+        trial.judge("a-b.hs --time-limit 20s").is("AC");
+        trial
+            .judge("a-b.hs --time-limit 20s --memory-limit 16M")
+            .is("MLE");
     }
 }
 

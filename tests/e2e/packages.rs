@@ -270,14 +270,14 @@ fn constants_are_filled_into_programs() {
 #[test]
 fn what_is_not_supported_is_named_and_counted() {
     let desk = doubling(&format!("{NEW_FORMAT}  time_limt: 9\ntype: scoring\n"));
-    desk.write("p/input_validators/format.ctd", "INT(1, 10) NEWLINE\n")
+    desk.write("p/input_validators/format.viva", "<n>;\n")
         .write("p/submissions/accepted/b.cob", "STOP RUN.\n");
     desk.write("p/submissions/accepted/a.out", b"\x7fELF")
         .write("p/generators/input.spec", "n: 1..10");
     let ran = desk.run("verify p");
     ran.exits(0).says("4 unchecked");
     for part in [
-        "format.ctd",
+        "format.viva",
         "b.cob is not run",
         "a.out is a compiled file",
         "`time_limt`",

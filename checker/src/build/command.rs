@@ -28,7 +28,7 @@ pub(super) const CLASS_PATH_FLAGS: [&str; 3] = ["-cp", "-classpath", "--class-pa
 const OTHER_CODE: &str = "class jar so dll sh rb pl lua php";
 
 /// The interpreter that a script's first line names, and its arguments. `env` is seen through.
-pub(super) fn shebang(script: &Path) -> Option<Vec<String>> {
+pub(crate) fn shebang(script: &Path) -> Option<Vec<String>> {
     let mut start = Vec::new();
     File::open(script)
         .ok()?
@@ -142,7 +142,9 @@ fn runtime<'a>(context: &'a Context, program: &str) -> Option<&'a Language> {
         .config
         .languages
         .iter()
-        .find(|language| plain_name(&language.run[0]) == plain_name(program))
+        .filter(|language| plain_name(&language.run[0]) == plain_name(program))
+        // A language that is translated into Python also runs `python3`.
+        .min_by_key(|language| language.family == Family::Other)
 }
 
 fn is_runtime_flag(word: &str) -> bool {

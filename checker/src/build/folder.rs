@@ -151,7 +151,7 @@ fn script_command(script: &Path) -> Result<Vec<String>, BuildError> {
     Ok(shell.into_iter().chain([text(script)?]).collect())
 }
 
-/// The files of a program's folder, in order, without hidden ones.
+/// The files of a program's folder, in order, without hidden ones and those that Python and macOS leave.
 fn files_in(folder: &Path) -> Result<Vec<PathBuf>, BuildError> {
     let walk = WalkDir::new(folder)
         .min_depth(1)
@@ -159,8 +159,9 @@ fn files_in(folder: &Path) -> Result<Vec<PathBuf>, BuildError> {
         .sort_by_file_name()
         .into_iter();
     let mut files = Vec::new();
-    for entry in walk.filter_entry(|entry| !entry.file_name().as_encoded_bytes().starts_with(b"."))
-    {
+    let is_own =
+        |name: &[u8]| !name.starts_with(b".") && name != b"__pycache__" && name != b"__MACOSX";
+    for entry in walk.filter_entry(|entry| is_own(entry.file_name().as_encoded_bytes())) {
         let entry = entry.map_err(|error| BuildError::Invalid(error.to_string()))?;
         if entry.file_type().is_file() {
             files.push(entry.into_path());

@@ -22,6 +22,7 @@ mod step;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub(crate) use command::shebang;
 pub(crate) use flags::adapt;
 pub(crate) use header::precompile as precompile_header;
 pub(crate) use python::is_installed;

@@ -5,7 +5,6 @@ use std::fmt;
 use super::Comparison;
 use super::diff::{self, DiffLine, Excerpt};
 use super::token::{first_token, is_space, number};
-use crate::text::without_mark;
 
 /// The most bytes of a token that a message shows.
 const TOKEN_WIDTH: usize = 48;
@@ -94,7 +93,7 @@ impl Mismatch {
 
     /// A few lines around the difference, given the two texts that were compared.
     pub fn diff(&self, expected: &[u8], actual: &[u8]) -> Vec<DiffLine> {
-        let (expected, actual) = (without_mark(expected), without_mark(actual));
+        let (expected, actual) = (self.comparison.text(expected), self.comparison.text(actual));
         self.diff_in([&expected, &actual].map(|bytes| Place {
             bytes,
             offset: 0,

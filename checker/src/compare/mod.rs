@@ -12,6 +12,7 @@ mod stream;
 mod tests;
 mod token;
 
+use std::borrow::Cow;
 use std::io;
 use std::path::Path;
 
@@ -24,7 +25,8 @@ use scan::{Piece, Scanned};
 
 /// When an output counts as the expected answer.
 ///
-/// A byte-order mark, UTF-16, CRLF and a missing final newline never matter, on either side.
+/// A byte-order mark, UTF-16, CRLF and a missing final newline never matter, on either side,
+/// except in [`Mode::Spacing`].
 #[derive(Clone, Debug, Default, PartialEq, serde::Serialize)]
 pub struct Comparison {
     /// How much the whitespace matters.
@@ -47,14 +49,26 @@ pub enum Mode {
     Lines,
     /// All whitespace is the same.
     Exact,
-    /// Kattis's `space_change_sensitive`: judged as [`Mode::Exact`].
+    /// Kattis's `space_change_sensitive`: as [`Mode::Exact`], but the bytes are taken as they are.
     Spacing,
 }
 
 impl Comparison {
+    /// Whether the way in which a text was saved is ignored.
+    fn decodes(&self) -> bool {
+        self.mode != Mode::Spacing
+    }
+
+    fn text<'a>(&self, bytes: &'a [u8]) -> Cow<'a, [u8]> {
+        match self.decodes() {
+            true => without_mark(bytes),
+            false => bytes.into(),
+        }
+    }
+
     /// The first difference that matters, if any. O(length).
     pub fn compare(&self, expected: &[u8], actual: &[u8]) -> Option<Mismatch> {
-        let (expected, actual) = (without_mark(expected), without_mark(actual));
+        let (expected, actual) = (self.text(expected), self.text(actual));
         let pieces = [&expected, &actual].map(|bytes| Piece { bytes, last: true });
         let Scanned::Differ(offsets) = self.scan(pieces) else {
             return None;

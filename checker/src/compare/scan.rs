@@ -71,7 +71,8 @@ impl Comparison {
             let gaps = [&expected[starts[0]..left], &actual[starts[1]..right]];
             let after_break = starts[0] > 0 && expected[starts[0] - 1] == b'\n';
             let difference = match self.mode {
-                Mode::Exact | Mode::Spacing => spacing_difference(gaps, ended[0], after_break),
+                Mode::Exact => spacing_difference(gaps, ended[0], after_break),
+                Mode::Spacing => (gaps[0] != gaps[1]).then(|| [common_prefix(gaps[0], gaps[1]); 2]),
                 _ if fine || ended[0] => None,
                 _ => Some(gaps.map(|gap| after_breaks(gap, breaks[0].min(breaks[1])))),
             };

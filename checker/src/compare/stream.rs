@@ -23,8 +23,8 @@ pub(super) fn compare(
     chunk: usize,
 ) -> io::Result<Option<(Mismatch, Vec<DiffLine>)>> {
     let mut streams = [
-        Stream::open(paths[0], chunk)?,
-        Stream::open(paths[1], chunk)?,
+        Stream::open(paths[0], chunk, comparison.decodes())?,
+        Stream::open(paths[1], chunk, comparison.decodes())?,
     ];
     loop {
         for stream in &mut streams {
@@ -53,9 +53,10 @@ fn naming(path: &Path) -> impl Fn(io::Error) -> io::Error {
     move |error| io::Error::new(error.kind(), format!("{}: {error}", path.display()))
 }
 
-fn decoded(file: File) -> DecodeReaderBytes<File, Vec<u8>> {
+fn decoded(file: File, decodes: bool) -> DecodeReaderBytes<File, Vec<u8>> {
     let mut builder = DecodeReaderBytesBuilder::new();
-    builder.utf8_passthru(true).strip_bom(true).build(file)
+    builder.utf8_passthru(true).bom_sniffing(decodes);
+    builder.strip_bom(decodes).build(file)
 }
 
 /// `buffer[start..whole]` is the piece to scan, and `buffer[whole..filled]` begins the next.
@@ -65,6 +66,7 @@ struct Stream<'a> {
     /// A regular file is read again to count its lines, if it comes to that. A pipe cannot be, so
     /// its lines are counted as they go by.
     again: Option<File>,
+    decodes: bool,
     tally: Tally,
     dropped: u64,
     chunk: usize,
@@ -76,17 +78,18 @@ struct Stream<'a> {
 }
 
 impl<'a> Stream<'a> {
-    fn open(path: &'a Path, chunk: usize) -> io::Result<Stream<'a>> {
+    fn open(path: &'a Path, chunk: usize, decodes: bool) -> io::Result<Stream<'a>> {
         let open = || -> io::Result<_> {
             let file = File::open(path)?;
             let again = file.metadata()?.is_file().then(|| file.try_clone());
-            Ok((decoded(file), again.transpose()?))
+            Ok((decoded(file, decodes), again.transpose()?))
         };
         let (reader, again) = open().map_err(naming(path))?;
         Ok(Stream {
             path,
             reader,
             again,
+            decodes,
             tally: Tally::default(),
             dropped: 0,
             chunk,
@@ -167,7 +170,7 @@ impl<'a> Stream<'a> {
         self.read_past(self.start + token.len() + AHEAD)?;
         if let Some(mut file) = self.again.take() {
             file.rewind()?;
-            let mut dropped = decoded(file).take(self.dropped);
+            let mut dropped = decoded(file, self.decodes).take(self.dropped);
             let mut chunk = vec![0; CHUNK];
             while let count @ 1.. = dropped.read(&mut chunk)? {
                 self.tally.add(&chunk[..count]);

@@ -52,7 +52,7 @@ fn diff(comparison: &Comparison, expected: &str, actual: &str) -> Vec<String> {
 }
 
 #[test]
-fn how_a_file_was_saved_never_matters() {
+fn how_a_file_was_saved_matters_only_to_kattis_spacing() {
     let saved: [&[u8]; 6] = [
         b"5\n6\n",
         b"5\r\n6\r\n",
@@ -61,7 +61,13 @@ fn how_a_file_was_saved_never_matters() {
         b"\xff\xfe5\0\r\0\n\x006\0\r\0\n\0",
         b"\xfe\xff\x005\0\n\x006",
     ];
-    for mode in MODES {
+    for (index, actual) in saved.iter().enumerate() {
+        assert_eq!(
+            judge(&by(Mode::Spacing), saved[0], actual) == "match",
+            index == 0
+        );
+    }
+    for mode in [Mode::Tokens, Mode::Lines, Mode::Exact] {
         for (expected, actual) in saved.iter().flat_map(|a| saved.map(|b| (a, b))) {
             assert_eq!(judge(&by(mode), expected, actual), "match");
         }
@@ -269,7 +275,11 @@ fn kattis_flags_are_read_or_refused() {
 /// The modes as their documentation states them.
 fn naive_match(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> bool {
     let [expected, actual] = [expected, actual].map(|bytes| {
-        let text = String::from_utf8(decode(bytes.to_vec())).unwrap();
+        let text = String::from_utf8(match comparison.mode {
+            Mode::Spacing => bytes.to_vec(),
+            _ => decode(bytes.to_vec()),
+        })
+        .unwrap();
         match comparison.ignore_case {
             true => text.to_lowercase(),
             false => text,
@@ -279,7 +289,8 @@ fn naive_match(comparison: &Comparison, expected: &[u8], actual: &[u8]) -> bool 
     let normal = |text: &str| match comparison.mode {
         Mode::Tokens => vec![words(text)],
         Mode::Lines => text.trim_end().split('\n').map(words).collect(),
-        _ => vec![text.strip_suffix('\n').unwrap_or(text).to_owned()],
+        Mode::Spacing => vec![text.to_owned()],
+        Mode::Exact => vec![text.strip_suffix('\n').unwrap_or(text).to_owned()],
     };
     normal(&expected) == normal(&actual)
 }
@@ -305,7 +316,7 @@ fn bulk_skipping_and_streaming_agree_with_a_naive_twin() {
         let actual = parts.concat().into_bytes();
         let comparison = Comparison {
             ignore_case: below(2) == 0,
-            ..by(MODES[below(3)])
+            ..by(MODES[below(4)])
         };
         let outcome = in_memory(&comparison, &expected, &actual);
         let case = format!("{comparison:?} {expected:?} {actual:?}");

@@ -62,6 +62,10 @@ impl Judge {
             return Ok(report);
         };
 
+        if let Some(caveat) = program.caveat() {
+            listener(Event::Warning(&format!("{} {caveat}", solution.source)));
+        }
+
         listener(Event::Stage("testing"));
         let done = AtomicU64::new(0);
         let (controls, caveats) = (Controls::default(), Mutex::new(Caveats::default()));

@@ -9,7 +9,7 @@ use std::path::Path;
 use hackwood_checker::{ByteSize, create_new_file, decode};
 use tempfile::NamedTempFile;
 
-pub(crate) use self::walk::{MOST_ENTRIES, children, walk};
+pub(crate) use self::walk::{MOST_ENTRIES, children, walk, walk_without};
 use crate::Error;
 
 /// The largest test, answer or spec that is read into memory.

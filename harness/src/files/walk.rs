@@ -34,11 +34,21 @@ pub(crate) fn walk(
     path: &Path,
     admit: &dyn Fn(&Path) -> Result<(), Error>,
 ) -> Result<Vec<PathBuf>, Error> {
+    walk_without(path, &|_| false, admit)
+}
+
+/// [`walk`] without the files and folders for which `skips` holds.
+pub(crate) fn walk_without(
+    path: &Path,
+    skips: &dyn Fn(&Path) -> bool,
+    admit: &dyn Fn(&Path) -> Result<(), Error>,
+) -> Result<Vec<PathBuf>, Error> {
+    let is_left_out = |path: &Path| path.file_name().is_some_and(is_ignored) || skips(path);
     let entries = WalkDir::new(path)
         .follow_links(true)
         .sort_by_file_name()
         .into_iter();
-    let shown = entries.filter_entry(|entry| entry.depth() == 0 || !is_ignored(entry.file_name()));
+    let shown = entries.filter_entry(|entry| entry.depth() == 0 || !is_left_out(entry.path()));
     let mut found = Vec::new();
     for (count, entry) in shown.enumerate() {
         if count == MOST_ENTRIES {
@@ -52,7 +62,7 @@ pub(crate) fn walk(
             // A link to a folder above holds nothing new.
             Err(error) if error.loop_ancestor().is_some() => continue,
             Err(error) => match error.path().unwrap_or(path).to_owned() {
-                link if link.file_name().is_some_and(is_ignored) && error.depth() > 0 => continue,
+                link if error.depth() > 0 && is_left_out(&link) => continue,
                 link if link.is_symlink() && !link.exists() => (link, false),
                 other => {
                     let cause = error

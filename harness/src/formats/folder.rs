@@ -1,11 +1,16 @@
 //! A package's folder. A package may come from a stranger, so every path that it names is checked
-//! to stay inside, links included.
+//! to stay inside, and every link to stay inside its contest's folder.
 
+use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::fs;
 use std::path::{Component, Path, PathBuf};
+use std::sync::Mutex;
 
-use crate::Error;
-use crate::files::{self, children, walk};
+use super::contest;
+use crate::files::{self, children, walk_without};
+use crate::pool::locked;
+use crate::{Error, Package};
 
 /// The largest file that describes a package.
 const LARGEST_SETTINGS: u64 = 16 << 20;
@@ -13,14 +18,58 @@ const LARGEST_SETTINGS: u64 = 16 << 20;
 pub(super) struct Folder {
     path: PathBuf,
     real: PathBuf,
+    /// The real folder within which links may lead.
+    contest: PathBuf,
+    /// Whether the format treats a file or folder of this name as absent.
+    ignores: fn(&OsStr) -> bool,
+    /// What listings have left out for that reason.
+    ignored: Mutex<BTreeSet<PathBuf>>,
 }
 
 impl Folder {
-    pub(super) fn open(path: &Path) -> Result<Folder, Error> {
+    /// `given` is the folder in which the user had packages looked for, if there is one.
+    pub(super) fn open(path: &Path, given: Option<&Path>) -> Result<Folder, Error> {
+        let real = fs::canonicalize(path).map_err(Error::file(path))?;
+        let given = given.and_then(|given| fs::canonicalize(given).ok());
         Ok(Folder {
             path: path.to_owned(),
-            real: fs::canonicalize(path).map_err(Error::file(path))?,
+            contest: contest::folder_of(&real, given.as_deref()),
+            real,
+            ignores: |_| false,
+            ignored: Mutex::default(),
         })
+    }
+
+    /// The folder from which a package was read.
+    pub(super) fn of(package: &Package) -> Result<Folder, Error> {
+        Folder::open(&package.root, Some(&package.contest))
+    }
+
+    /// The same folder, whose listings leave out the names for which `ignores` holds.
+    pub(super) fn ignoring(&self, ignores: fn(&OsStr) -> bool) -> Folder {
+        Folder {
+            path: self.path.clone(),
+            real: self.real.clone(),
+            contest: self.contest.clone(),
+            ignores,
+            ignored: Mutex::default(),
+        }
+    }
+
+    /// What listings have left out so far, by name.
+    pub(super) fn ignored(&self) -> Vec<PathBuf> {
+        locked(&self.ignored).iter().cloned().collect()
+    }
+
+    fn skips(&self, path: &Path) -> bool {
+        let is_ignored = path.file_name().is_some_and(self.ignores);
+        locked(&self.ignored).extend(is_ignored.then(|| path.to_owned()));
+        is_ignored
+    }
+
+    /// The folder within which links may lead, with links resolved.
+    pub(super) fn contest(&self) -> &Path {
+        &self.contest
     }
 
     /// As the user gave it.
@@ -63,9 +112,25 @@ impl Folder {
 
     /// Refuses a link to the outside, and a pipe or device, on which a read might never end.
     pub(super) fn admit(&self, path: &Path) -> Result<(), Error> {
+        if is_broken_link(path) {
+            return Err(Error::unusable(path, "is a link that leads nowhere"));
+        }
         let real = fs::canonicalize(path).map_err(Error::file(path))?;
-        let fault = if !real.starts_with(&self.real) {
-            "links to a place outside the package; put a copy there instead"
+        let is_hidden = match (
+            real.strip_prefix(&self.real),
+            real.strip_prefix(&self.contest),
+        ) {
+            (Ok(own), _) => own.iter().any(|name| name == ".git"),
+            (_, Ok(shared)) => shared
+                .iter()
+                .any(|name| name.as_encoded_bytes().starts_with(b".")),
+            _ => false,
+        };
+        let fault = if !real.starts_with(&self.contest) {
+            "links to a place outside the package and its contest; put a copy there instead, or \
+             mark the contest's own folder with a contest.yaml"
+        } else if is_hidden {
+            "links to a hidden file or folder; put a copy there instead"
         } else if !real.is_file() && !real.is_dir() {
             "is neither a file nor a folder"
         } else {
@@ -76,16 +141,22 @@ impl Folder {
 
     /// What a folder of the package holds, by name; nothing if there is no such folder.
     pub(super) fn list(&self, name: impl AsRef<Path>) -> Result<Vec<PathBuf>, Error> {
-        if self.has(&name) {
-            children(&self.resolve(name)?)
-        } else {
-            Ok(Vec::new())
+        if !self.has(&name) {
+            return Ok(Vec::new());
         }
+        let mut paths = children(&self.resolve(name)?)?;
+        paths.retain(|path| !self.skips(path));
+        Ok(paths)
     }
 
-    /// Every file at or below `path`, admitted, by name.
+    /// Every file at or below `path`, admitted, by name. A broken link is listed too, so that it
+    /// spoils only what reads it.
     pub(super) fn files_below(&self, path: &Path) -> Result<Vec<PathBuf>, Error> {
-        walk(path, &|entry| self.admit(entry))
+        let admit = |entry: &Path| match is_broken_link(entry) {
+            true => Ok(()),
+            false => self.admit(entry),
+        };
+        walk_without(path, &|entry| self.skips(entry), &admit)
     }
 
     /// The text of a file of settings, if the package has it.
@@ -106,6 +177,10 @@ impl Folder {
     pub(super) fn mistake(&self, name: impl AsRef<Path>, cause: impl std::fmt::Display) -> Error {
         Error::malformed(&self.path.join(name), cause)
     }
+}
+
+pub(super) fn is_broken_link(path: &Path) -> bool {
+    path.is_symlink() && !path.exists()
 }
 
 /// Whether a path names something below the folder that it is joined to.

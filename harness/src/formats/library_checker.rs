@@ -269,7 +269,7 @@ fn common_headers(problem: &Folder) -> Result<Option<PathBuf>, Error> {
     let Some(top) = problem.real().ancestors().skip(1).take(3).find(is_top) else {
         return Ok(None);
     };
-    let top = Folder::open(top)?;
+    let top = Folder::open(top, None)?;
     let common = top.resolve("common")?;
     top.files_below(&common)?;
     Ok(Some(common))

@@ -2,6 +2,7 @@
 
 mod archive;
 mod cms;
+mod contest;
 mod folder;
 pub(crate) mod kattis;
 mod library_checker;
@@ -40,13 +41,19 @@ impl Package {
 
     /// Like [`Package::load`], but also reads a problem of a kind whose solutions cannot be judged.
     pub fn inspect(machine: &Machine, path: &Path) -> Result<Package, Error> {
+        Package::inspect_in(machine, path, path)
+    }
+
+    /// [`Package::inspect`] for a package that [`Package::find`] found in the folder `contest`. Its
+    /// links may lead anywhere in there, unless that is a general folder such as the home folder.
+    pub fn inspect_in(machine: &Machine, path: &Path, contest: &Path) -> Result<Package, Error> {
         let (folder, name) = if path.is_file() {
             (
-                Folder::open(&archive::unpack(machine, path)?)?,
+                Folder::open(&archive::unpack(machine, path)?, None)?,
                 path.file_stem().map(Into::into),
             )
         } else {
-            let folder = Folder::open(path)?;
+            let folder = Folder::open(path, Some(contest))?;
             let name = folder.real().file_name().map(std::ffi::OsString::from);
             (folder, name)
         };
@@ -65,19 +72,20 @@ impl Package {
             submission.tool = package.problem.solution(&submission.tool);
         }
         package.root = folder.path().to_owned();
+        package.contest = folder.contest().to_owned();
         Ok(package)
     }
 
-    /// The packages that `path` stands for: itself, or else those directly in it. A plain folder of
+    /// The packages that `path` stands for: itself, or else those in it, up to four levels down. A plain folder of
     /// tests has no mark, so it gives none.
     pub fn find(path: &Path) -> Result<Vec<PathBuf>, Error> {
         if !path.is_dir() || is_marked(path) {
             return Ok(vec![path.to_owned()]);
         }
-        let mut inside = files::children(path)?;
-        inside.retain(|child| {
-            is_marked(child) || looks_like_one(child) || archive::holds_a_package(child)
-        });
+        let is_package = |folder: &Path| is_marked(folder) || looks_like_one(folder);
+        let (mut inside, others) = (files::children(path)?.into_iter())
+            .partition::<Vec<_>, _>(|child| is_package(child) || archive::holds_a_package(child));
+        inside.extend(contest::deeper_packages(path, others, is_package)?);
         alphanumeric_sort::sort_path_slice(&mut inside);
         Ok(inside)
     }

@@ -7,7 +7,6 @@ mod ruling;
 use hackwood_checker::{Deadlock, Execution, Limits, Program, Run, Verdict, Wiring};
 
 use self::ruling::Ruling;
-use super::trusted::TRUSTED_LIMITS;
 use super::verdict::{Assessment, Ran};
 use super::{Case, Judgement, Trusted, Worker};
 use crate::{Error, Protocol};
@@ -129,13 +128,13 @@ impl Worker<'_> {
         let run = Run {
             args: &[&arguments(checker, case)[..], &case.rules.checker_only_args].concat(),
             stdin,
-            limits: TRUSTED_LIMITS,
+            limits: self.judge.checker_limits(),
             start: case.start,
             files: &files,
             collect: &collect,
         };
         let scale = case.rules.point_scale;
-        let rule = |execution: &Execution| Ruling::of(protocol, execution, &TRUSTED_LIMITS, scale);
+        let rule = |execution: &Execution| Ruling::of(protocol, execution, &run.limits, scale);
         let failed = |execution: &Execution| {
             !matches!(rule(execution), Ruling::Right(_) | Ruling::Wrong(..))
         };
@@ -187,8 +186,8 @@ impl Worker<'_> {
         };
         let protocol = interactor.tool.protocol;
         let limits = Limits {
-            time: TRUSTED_LIMITS.time.max(case.limits.time * 2),
-            ..TRUSTED_LIMITS
+            time: self.judge.checker_limits().time.max(case.limits.time * 2),
+            ..self.judge.checker_limits()
         };
         let feedback = self.feedback.clone();
         let mut files = vec![

@@ -6,7 +6,7 @@ use hackwood_checker::{
     ByteSize, Execution, Exit, Limits, Run, Start, Verdict, Wiring, decode, printable,
 };
 
-use super::{Case, Trusted, Worker};
+use super::{Case, Judge, Trusted, Worker};
 use crate::{Error, Reference, TestRules};
 
 /// The limits of every trusted program. They are far above normal needs, and still stop an endless
@@ -16,6 +16,18 @@ pub(super) const TRUSTED_LIMITS: Limits = Limits {
     memory: ByteSize(2 << 30),
     output: ByteSize(512 << 20),
 };
+
+impl Judge {
+    /// The limits of a checker or an interactor: the usual ones, or the problem's where those are higher.
+    pub(super) fn checker_limits(&self) -> Limits {
+        let promised = self.problem.checker_limits.unwrap_or(TRUSTED_LIMITS);
+        Limits {
+            time: TRUSTED_LIMITS.time.max(promised.time),
+            memory: TRUSTED_LIMITS.memory.max(promised.memory),
+            output: TRUSTED_LIMITS.output.max(promised.output),
+        }
+    }
+}
 
 /// What runtimes print when a thread or a child process dies. The program may still exit with 0.
 const THREAD_DEATHS: [&str; 4] = [

@@ -4,7 +4,7 @@ use hackwood_checker::{Execution, Exit, Run, Start, Verdict};
 
 use super::trusted::{TRUSTED_LIMITS, last_line, with_stderr};
 use super::{Trusted, Worker};
-use crate::{Error, Protocol, TestRules};
+use crate::{Error, Protocol, TestRules, Tool};
 
 /// An input is legal if all of them accept it.
 #[derive(Default)]
@@ -47,7 +47,7 @@ impl Validators {
                 return Ok(Some(format!(
                     "rejected by {}: {}",
                     validator.tool.source,
-                    complaint(&execution)
+                    complaint(&validator.tool, &execution)
                 )));
             }
         }
@@ -62,8 +62,12 @@ fn crash(execution: &Execution) -> Option<String> {
     (verdict != Verdict::RuntimeError || !is_rejection).then_some(detail)
 }
 
-fn complaint(execution: &Execution) -> String {
-    let said = [&execution.stderr, &execution.stdout].map(|text| last_line(text));
+fn complaint(validator: &Tool, execution: &Execution) -> String {
+    let said = [&execution.stderr, &execution.stdout].map(|text| {
+        // checktestdata gives its reason first, and then quotes the input.
+        let end = memchr::memchr(b'\n', text).filter(|_| validator.is_checktestdata());
+        last_line(&text[..end.unwrap_or(text.len())])
+    });
     match (
         said.into_iter().find(|line| !line.is_empty()),
         execution.exit,

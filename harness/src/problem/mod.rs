@@ -63,6 +63,8 @@ pub struct Problem {
     pub(crate) solution_rules: JudgeRules,
     /// The package's group that every input is in, whether or not the spec knows it.
     pub(crate) subtask: Option<String>,
+    /// The least that the format promises a checker or an interactor.
+    pub(crate) checker_limits: Option<Limits>,
 }
 
 impl Problem {
@@ -116,6 +118,11 @@ pub struct Tool {
 }
 
 impl Tool {
+    /// Whether it is a `.ctd` file. Those take no arguments.
+    pub(crate) fn is_checktestdata(&self) -> bool {
+        matches!(&self.source, Source::File(path) if path.extension().is_some_and(|it| it == "ctd"))
+    }
+
     /// A program with default options that speaks testlib's protocol.
     pub fn new(source: Source) -> Tool {
         Tool {

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::time::Duration;
 
-use hackwood_checker::Source;
+use hackwood_checker::{JudgeRules, Source};
 use serde::{Deserialize, Serialize};
 
 use super::fingerprint::FileHashes;
@@ -41,6 +41,8 @@ pub struct Package {
     pub(crate) keeps_bytes: bool,
     pub(crate) root: PathBuf,
     pub(crate) hashes: FileHashes,
+    /// The folder within which its links may lead.
+    pub(crate) contest: PathBuf,
     pub(crate) margins: Margins,
     /// An inferred time limit is a multiple of this.
     pub(crate) time_step: Duration,
@@ -110,9 +112,25 @@ pub enum Check {
     LoneTest,
     /// Scores keep to their ranges, and accepted submissions earn them all.
     Scores,
+    /// Submissions run in the judge's interpreter.
+    Interpreter,
 }
 
 impl Package {
+    /// A sentence for each test or program that is needed and cannot be had.
+    pub fn gaps(&self) -> &[String] {
+        &self.gaps
+    }
+
+    /// Has solutions built and run just as the language table says, for a problem that is stored in
+    /// the format of a judge that it is not from.
+    pub fn drop_judge_rules(&mut self) {
+        self.problem.solution_rules = JudgeRules::default();
+        for submission in &mut self.submissions {
+            *submission.tool.rules = JudgeRules::default();
+        }
+    }
+
     pub(crate) fn is_reference(&self, submission: &Submission) -> bool {
         matches!(&self.problem.reference, Some(Reference::Program(own)) if own.source == submission.tool.source)
     }

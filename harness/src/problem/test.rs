@@ -233,6 +233,9 @@ impl TestRules {
     }
 
     pub(crate) fn arguments_of_validator(&self, validator: &Tool) -> Vec<String> {
+        if validator.is_checktestdata() {
+            return Vec::new();
+        }
         let named = self
             .named_validator_args
             .iter()

@@ -91,7 +91,6 @@ const ABSENT: &[c_long] = &[
 const ONLY_ON_ITSELF: &[c_long] = &[
     libc::SYS_prlimit64,
     libc::SYS_sched_setaffinity,
-    libc::SYS_sched_setscheduler,
     libc::SYS_sched_setparam,
     libc::SYS_sched_setattr,
 ];
@@ -173,6 +172,10 @@ impl Filter {
     }
 
     fn refuse_if(&mut self, calls: &[c_long], argument: u32, when: When) {
+        self.answer_if(calls, argument, when, libc::EPERM);
+    }
+
+    fn answer_if(&mut self, calls: &[c_long], argument: u32, when: When, errno: i32) {
         for &call in calls {
             self.push(BPF_JMP | BPF_JEQ, call as u32, 0, 4);
             self.load(Self::ARGUMENTS + 8 * argument);
@@ -181,7 +184,7 @@ impl Filter {
                 When::IsNot(value) => self.push(BPF_JMP | BPF_JEQ, value, 1, 0),
                 When::HasAnyOf(bits) => self.push(BPF_JMP | BPF_JSET, bits, 0, 1),
             }
-            self.answer(libc::EPERM);
+            self.answer(errno);
             self.load(Self::NUMBER);
         }
     }
@@ -224,6 +227,8 @@ fn assemble(builds: bool, signals_are_scoped: bool) -> Filter {
         When::Is(libc::FS_IOC_SETFLAGS as u32),
     );
     filter.refuse_if(ONLY_ON_ITSELF, 0, When::IsNot(0));
+    // Mono does this for each of its threads, and reports a failure on standard output.
+    filter.answer_if(&[libc::SYS_sched_setscheduler], 0, When::IsNot(0), 0);
     filter.refuse_if(
         &[libc::SYS_clone],
         0,

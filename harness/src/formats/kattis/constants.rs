@@ -1,33 +1,31 @@
 //! The `constants` of problem.yaml, which stand for `{{name}}` in programs and group settings.
 
 use std::collections::BTreeMap;
+use std::fmt;
 
-use serde::Deserialize;
-use serde_json::Value;
-
-use super::settings::scalar;
+use serde::de::{self, MapAccess, Visitor};
+use serde::{Deserialize, Deserializer};
 
 /// The text for each `name` and `name.variant`.
 #[derive(Debug, Default, Deserialize)]
-#[serde(try_from = "Option<BTreeMap<String, Value>>")]
+#[serde(try_from = "Option<BTreeMap<String, Variants>>")]
 pub(super) struct Constants(BTreeMap<String, String>);
 
 /// Bounds how much a file grows when it is filled in.
 const LONGEST: usize = 1000;
 
-impl TryFrom<Option<BTreeMap<String, Value>>> for Constants {
+impl TryFrom<Option<BTreeMap<String, Variants>>> for Constants {
     type Error = String;
 
-    fn try_from(declared: Option<BTreeMap<String, Value>>) -> Result<Constants, String> {
+    fn try_from(declared: Option<BTreeMap<String, Variants>>) -> Result<Constants, String> {
         let mut texts = BTreeMap::new();
-        for (name, value) in declared.unwrap_or_default() {
-            let variants = match value {
-                Value::Object(variants) => variants,
-                plain => [("value".to_owned(), plain)].into_iter().collect(),
-            };
-            for (variant, value) in variants {
-                let text = scalar(&value).filter(|text| text.len() <= LONGEST);
-                let text = text.ok_or_else(|| format!("the constant {name} must be a number or a string of at most {LONGEST} bytes"))?;
+        for (name, Variants(variants)) in declared.unwrap_or_default() {
+            for (variant, text) in variants {
+                if text.len() > LONGEST {
+                    return Err(format!(
+                        "the constant {name} must be a number or a string of at most {LONGEST} bytes"
+                    ));
+                }
                 if variant == "value" {
                     texts.insert(name.clone(), text.clone());
                 }
@@ -35,6 +33,47 @@ impl TryFrom<Option<BTreeMap<String, Value>>> for Constants {
             }
         }
         Ok(Constants(texts))
+    }
+}
+
+/// The texts of one constant. Its integers may be too large for a JSON value.
+struct Variants(BTreeMap<String, String>);
+
+impl<'de> Deserialize<'de> for Variants {
+    fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Variants, D::Error> {
+        deserializer.deserialize_any(VariantsVisitor)
+    }
+}
+
+struct VariantsVisitor;
+
+macro_rules! visit_as_text {
+    ($($visit:ident: $type:ty),*) => {
+        $(fn $visit<E: de::Error>(self, value: $type) -> Result<Variants, E> {
+            self.visit_str(&value.to_string())
+        })*
+    };
+}
+
+impl<'de> Visitor<'de> for VariantsVisitor {
+    type Value = Variants;
+
+    fn expecting(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        formatter.write_str("a number, a string, or a map of those")
+    }
+
+    visit_as_text!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_u128: u128);
+
+    fn visit_f64<E: de::Error>(self, value: f64) -> Result<Variants, E> {
+        self.visit_str(&format!("{value:?}"))
+    }
+
+    fn visit_str<E: de::Error>(self, text: &str) -> Result<Variants, E> {
+        Ok(Variants([("value".into(), text.into())].into()))
+    }
+
+    fn visit_map<A: MapAccess<'de>>(self, map: A) -> Result<Variants, A::Error> {
+        BTreeMap::deserialize(de::value::MapAccessDeserializer::new(map)).map(Variants)
     }
 }
 
@@ -62,6 +101,19 @@ impl Constants {
 #[cfg(test)]
 mod tests {
     use super::Constants;
+
+    #[test]
+    fn a_large_integer_keeps_every_digit() {
+        for digits in [
+            "100000000000000000001",
+            "-100000000000000000001",
+            &"7".repeat(60),
+        ] {
+            let yaml = format!("a: {digits}\nb: {{value: {digits}}}");
+            let constants: Constants = serde_saphyr::from_str(&yaml).unwrap();
+            assert_eq!(constants.fill("{{a}} {{b}}"), format!("{digits} {digits}"));
+        }
+    }
 
     #[test]
     fn only_declared_names_are_replaced() {

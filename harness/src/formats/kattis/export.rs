@@ -40,7 +40,7 @@ impl Package {
             )));
         }
         folder::require_vacant(out)?;
-        let source = Folder::open(&self.root)?;
+        let source = Folder::of(self)?;
         let is_legacy = Settings::read(&source)?.is_legacy();
         let mut originals = source.files_below(source.path())?;
         originals.extend(

@@ -8,7 +8,9 @@ mod constants;
 mod data;
 mod export;
 mod generators;
+mod include;
 mod missing;
+mod names;
 mod plan;
 mod programs;
 mod scoring;
@@ -82,6 +84,7 @@ impl Package {
 }
 
 pub(super) fn read(machine: &Machine, folder: &Folder) -> Result<Package, Error> {
+    let folder = &folder.ignoring(names::is_ignored);
     let settings = Settings::read(folder)?;
     let mut package = Package {
         holds_submissions: true,
@@ -93,10 +96,6 @@ pub(super) fn read(machine: &Machine, folder: &Folder) -> Result<Package, Error>
         package.unchecked.push(format!("{name} {consequence}"));
     }
     note_misspellings(folder, &mut package)?;
-    if !folder.list("include")?.is_empty() {
-        package.unjudgeable =
-            Some("code in include/ is added to every solution, which is not supported".into());
-    }
     if let Some(source) = folder.text(SPEC)? {
         let origin = folder.path().join(SPEC).display().to_string();
         package.problem.spec = Some(parse_spec(&origin, &source)?);
@@ -107,6 +106,7 @@ pub(super) fn read(machine: &Machine, folder: &Folder) -> Result<Package, Error>
         folder,
         constants: &settings.constants,
     };
+    package.problem.solution_rules = programs.solution_rules(&settings)?;
     programs.read_validators(&mut package)?;
     answer_validators::read(&programs, &mut package)?;
     let mut checkers = programs.output_validators(&settings)?;
@@ -137,5 +137,7 @@ pub(super) fn read(machine: &Machine, folder: &Folder) -> Result<Package, Error>
     let dialect = dialect.filter(|_| package.scoring.is_some());
     submissions::read(&programs, settings.is_legacy(), dialect, &mut package)?;
     generators::adopt_submissions(&mut package);
+    programs.note_long_submissions(&settings, &mut package);
+    names::warn(folder, &mut package);
     Ok(package)
 }

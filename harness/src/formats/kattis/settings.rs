@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 use std::time::Duration;
 
-use hackwood_checker::ByteSize;
+use hackwood_checker::{ByteSize, JudgeRules};
 use serde::Deserialize;
 use serde::de::{DeserializeOwned, IgnoredAny};
 
@@ -30,13 +30,6 @@ const DESCRIPTIVE: &[&str] = &[
     "embargo_until",
     "keywords",
     "languages",
-    "allow_file_writing",
-    "code",
-    "compilation_time",
-    "compilation_memory",
-    "validation_time",
-    "validation_memory",
-    "validation_output",
 ];
 
 /// The keys of a map that its struct has no field for.
@@ -53,6 +46,7 @@ pub(super) struct Settings {
     limits: Option<Limits>,
     grading: serde_json::Value,
     scoring: serde_json::Value,
+    allow_file_writing: Option<serde_json::Value>,
     pub(super) constants: Constants,
     #[serde(flatten)]
     other: OtherKeys,
@@ -69,6 +63,12 @@ struct Limits {
     validation_passes: Option<u32>,
     memory: Option<f64>,
     output: Option<f64>,
+    code: Option<f64>,
+    compilation_time: Option<f64>,
+    compilation_memory: Option<f64>,
+    validation_time: Option<f64>,
+    validation_memory: Option<f64>,
+    validation_output: Option<f64>,
     #[serde(flatten)]
     other: OtherKeys,
 }
@@ -190,6 +190,39 @@ impl Settings {
             .map(String::as_str)
     }
 
+    /// The limits of a submission that are not those of a run's time, memory and output.
+    pub(super) fn limit_solutions(
+        &self,
+        folder: &Folder,
+        rules: &mut JudgeRules,
+    ) -> Result<(), Error> {
+        // The legacy format says nothing of standard error and of files.
+        let may_write = self.allow_file_writing.as_ref().and_then(scalar);
+        let may_write =
+            may_write.is_some_and(|word| ["true", "yes", "on"].contains(&&*word.to_lowercase()));
+        rules.counts_all_output = !self.is_legacy();
+        rules.read_only = !self.is_legacy() && !may_write;
+        if let Some(limits) = &self.limits {
+            rules.compile_time = seconds(
+                folder,
+                "compilation_time",
+                limits.compilation_time.unwrap_or(60.0),
+            )?;
+            rules.compile_memory = size(
+                folder,
+                "compilation_memory",
+                limits.compilation_memory.unwrap_or(2048.0),
+            )?;
+        }
+        Ok(())
+    }
+
+    /// The most that a submission's files may take.
+    pub(super) fn code_limit(&self) -> ByteSize {
+        let kib = self.limits.as_ref().and_then(|limits| limits.code);
+        ByteSize((kib.unwrap_or(128.0) * 1024.0) as u64)
+    }
+
     pub(super) fn apply(&self, folder: &Folder, package: &mut Package) -> Result<(), Error> {
         match self.problem_format_version.as_deref() {
             None | Some("legacy" | "legacy-icpc" | "2025-09" | "2023-07-draft" | "2023-07") => {}
@@ -226,19 +259,18 @@ impl Settings {
 impl Limits {
     fn apply(&self, folder: &Folder, is_legacy: bool, package: &mut Package) -> Result<(), Error> {
         note_unknown(FILE, &self.other, DESCRIPTIVE, &mut package.unchecked);
-        let within = |key: &str, value: f64, least: f64, most: f64| {
-            let legal = (least..=most).contains(&value).then_some(value);
-            legal.ok_or_else(|| {
-                folder.mistake(
-                    FILE,
-                    format!("the {key} must be from {least} to {most}, and is {value}"),
-                )
-            })
-        };
-        let seconds = |key, value| within(key, value, 0.001, 3600.0).map(Duration::from_secs_f64);
-        let size =
-            |key, mib| within(key, mib, 1.0, 1_048_576.0).map(|mib| ByteSize::mib(mib as u64));
+        let within = |key, value, least, most| within(folder, key, value, least, most);
+        let seconds = |key, value| seconds(folder, key, value);
+        let size = |key, mib| size(folder, key, mib);
 
+        package.problem.checker_limits = Some(hackwood_checker::Limits {
+            time: seconds("validation_time", self.validation_time.unwrap_or(60.0))?,
+            memory: size(
+                "validation_memory",
+                self.validation_memory.unwrap_or(2048.0),
+            )?,
+            output: size("validation_output", self.validation_output.unwrap_or(8.0))?,
+        });
         let limits = &mut package.problem.limits;
         limits.memory = size("memory limit in MiB", self.memory.unwrap_or(2048.0))?;
         limits.output = size("output limit in MiB", self.output.unwrap_or(8.0))?;
@@ -272,6 +304,24 @@ impl Limits {
         };
         Ok(())
     }
+}
+
+fn within(folder: &Folder, key: &str, value: f64, least: f64, most: f64) -> Result<f64, Error> {
+    let legal = (least..=most).contains(&value).then_some(value);
+    legal.ok_or_else(|| {
+        folder.mistake(
+            FILE,
+            format!("the {key} must be from {least} to {most}, and is {value}"),
+        )
+    })
+}
+
+fn seconds(folder: &Folder, key: &str, value: f64) -> Result<Duration, Error> {
+    within(folder, key, value, 0.001, 3600.0).map(Duration::from_secs_f64)
+}
+
+fn size(folder: &Folder, key: &str, mib: f64) -> Result<ByteSize, Error> {
+    within(folder, key, mib, 1.0, 1_048_576.0).map(|mib| ByteSize::mib(mib as u64))
 }
 
 /// The legacy format has no key for the time limit, so DOMjudge keeps it in one of two files.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::Path;
 
 use super::missing::Missing;
-use crate::formats::folder::Folder;
+use crate::formats::folder::{Folder, is_broken_link};
 use crate::problem::TestFiles;
 use crate::{Error, Input, Test, files};
 
@@ -47,24 +47,16 @@ pub(super) struct Stored {
 }
 
 /// A link that leads nowhere. It stands for a file that was not made.
-fn is_broken(path: &Path) -> bool {
-    path.is_symlink() && !path.exists()
-}
-
 impl Stored {
     pub(super) fn read(folder: &Folder, unchecked: &mut Vec<String>) -> Result<Stored, Error> {
         let mut stored = Stored::default();
-        let admit = |path: &Path| match is_broken(path) {
-            true => Ok(()),
-            false => folder.admit(path),
-        };
         for top in folder.list("data")? {
             let name = top.file_name().unwrap_or_default().to_string_lossy();
             match Purpose::of(&name) {
                 Some(Purpose::Tooling) => {}
-                Some(_) if is_broken(&top) => stored.missing.broken_links.push(name.into()),
+                Some(_) if is_broken_link(&top) => stored.missing.broken_links.push(name.into()),
                 Some(_) => {
-                    for file in files::walk(&top, &admit)? {
+                    for file in folder.files_below(&top)? {
                         stored.add(folder, &file)?;
                     }
                 }
@@ -81,14 +73,14 @@ impl Stored {
             .unwrap_or(file);
         let name = own.with_extension("").to_string_lossy().into_owned();
         let mut parts = name.split('/');
-        if parts.any(|part| part.starts_with('-') || part.ends_with(".files")) {
+        if parts.any(|part| part.ends_with(".files")) {
             return Ok(());
         }
         let ending = file.extension().unwrap_or_default().to_string_lossy();
         let answer = file.with_extension("ans");
         match (&*ending, name.rsplit_once('/')) {
             // With no ending, a link may stand for a whole group.
-            ("in" | "ans" | "files" | "", _) if is_broken(file) => {
+            ("in" | "ans" | "files" | "", _) if is_broken_link(file) => {
                 self.missing.broken_links.push(own.display().to_string());
             }
             ("ans", _) if file.with_extension("in").symlink_metadata().is_err() => {
@@ -97,7 +89,9 @@ impl Stored {
             ("yaml", Some((group, "testdata" | "test_group"))) if group.starts_with("secret/") => {
                 self.missing.groups.push(group.to_owned());
             }
-            ("in", _) if !is_broken(&answer) && !is_broken(&file.with_extension("files")) => {
+            ("in", _)
+                if !is_broken_link(&answer) && !is_broken_link(&file.with_extension("files")) =>
+            {
                 let mut test = Test::new(name.clone(), Input::File(file.to_owned()));
                 test.answer = answer.is_file().then_some(answer);
                 test.rules.files = self.files_in(folder, &file.with_extension("files"))?;

@@ -74,6 +74,11 @@ impl<'a> Setup<'a> {
             generators = generators_of(judge, search);
         }
         let targets = build_targets(judge, search, &roles, solutions)?;
+        for target in &targets {
+            if let Some(caveat) = target.built.as_ref().ok().and_then(Program::caveat) {
+                listener(Event::Warning(&format!("{} {caveat}", target.tool.source)));
+            }
+        }
         for generator in &generators {
             generator.program(&judge.machine)?;
         }

@@ -106,6 +106,15 @@ fn build_all(
             other => Ok(other),
         },
     )?;
+    for (built, row) in built.iter().zip(&report.submissions) {
+        if let Some(caveat) = built.as_ref().ok().and_then(Program::caveat) {
+            work.note(
+                Level::Warning,
+                Check::Interpreter,
+                format!("{} {caveat}", row.name),
+            );
+        }
+    }
     let programs = built
         .into_iter()
         .zip(&mut report.submissions)
