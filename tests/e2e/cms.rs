@@ -46,10 +46,30 @@ fn a_task_is_generated_and_scored_by_subtask() {
     );
     assert_eq!(rows(&report)[1], "half.c WA true");
     desk.run("test p/sol/soluzione.c -p p").exits(0);
+    let zero = desk.read("p/sol/half.c").replace("partial-score", "zero");
+    desk.write("p/sol/half.c", zero)
+        .run("verify p")
+        .exits(1)
+        .says("should earn 0 points in subtask2, but earns 35");
     desk.write("p/gen/GEN", GEN.replace("\n2\n", "\n20\n"))
         .run("verify p")
         .exits(1)
         .says("small/001 is illegal");
+}
+
+#[test]
+fn the_standard_streams_are_used_if_neither_the_task_nor_its_solution_names_a_file() {
+    let desk = task();
+    desk.c(
+        "p/sol/grader.c",
+        &format!("int twice(int); {}", prints("twice(n)")),
+    )
+    .run("test p/sol/soluzione.c -p p")
+    .exits(0);
+    desk.write("p/task.yaml", "infile: input.txt\noutfile: output.txt\n")
+        .run("test p/sol/soluzione.c -p p")
+        .exits(1)
+        .says("output.txt was not written");
 }
 
 #[test]

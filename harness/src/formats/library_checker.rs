@@ -133,6 +133,7 @@ impl Reader<'_> {
         } else {
             let text = format!("{verifier} is missing, so no input is validated");
             self.package.gaps.push(text);
+            self.package.lacks_a_validator = true;
         }
         Ok(())
     }

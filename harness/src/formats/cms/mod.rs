@@ -23,6 +23,7 @@ pub(super) fn read(machine: &Machine, folder: &Folder) -> Result<Package, Error>
     };
     if let Some(kind) = unsupported_layout(folder) {
         package.unjudgeable = Some(format!("{kind} are not supported"));
+        package.lacks_a_validator = true;
         return Ok(package);
     }
     let settings = Settings::read(folder)?;
@@ -49,6 +50,12 @@ pub(super) fn read(machine: &Machine, folder: &Folder) -> Result<Package, Error>
     solutions::read_graders(&programs, &settings, &mut package)?;
     let official = solutions::official(&programs)?;
     let has_official = official.is_some();
+    if settings.implies_files() && has_official && !solutions::official_names_files(&programs)? {
+        (package.problem.input_file, package.problem.output_file) = (None, None);
+        let text = "solutions are judged on the standard streams, as the official one names no file; \
+                    CMS would use input.txt and output.txt, so add `infile: ''` and `outfile: ''` to task.yaml";
+        package.oddities.push(text.into());
+    }
     let subtasks = test_data::read(machine, &programs, has_official, &mut package)?;
     scoring::read(&settings, &subtasks, &mut package);
     solutions::read(&programs, official, &subtasks, &mut package)?;

@@ -48,6 +48,11 @@ impl Settings {
         })
     }
 
+    /// Whether solutions use `input.txt` and `output.txt` only because no key says otherwise.
+    pub(super) fn implies_files(&self) -> bool {
+        !self.is_original && self.infile.is_none() && self.outfile.is_none()
+    }
+
     pub(super) fn apply(&self, folder: &Folder, package: &mut Package) -> Result<(), Error> {
         let file = if self.is_original { ORIGINAL } else { FILE };
         let mistake = |cause: &str| Err(folder.mistake(file, cause));

@@ -10,9 +10,10 @@ use super::programs::{Found, Programs, rank, text_of};
 use super::settings::Settings;
 use super::subtask::{Subtask, tests_of};
 use crate::problem::expectation::{AC, MLE, RTE, TLE, WA};
-use crate::problem::{Rule, Submission};
-use crate::{Error, Package, Test};
+use crate::problem::{Aggregation, Group, Rule, Submission};
+use crate::{Error, Package};
 
+const OFFICIAL: [&str; 2] = ["solution", "soluzione"];
 const GRADERS: [&str; 2] = ["grader", "stub"];
 /// The endings of graders, and the language of each.
 const GRADER_LANGUAGES: [(&str, &str); 7] = [
@@ -33,10 +34,32 @@ fn stem(path: &Path) -> &str {
 
 /// The solution that gives the answers.
 pub(super) fn official(programs: &Programs) -> Result<Option<Source>, Error> {
-    Ok(match programs.find(&["sol"], &["solution", "soluzione"])? {
+    Ok(match programs.find(&["sol"], &OFFICIAL)? {
         Found::Source(tool) => Some(tool.source),
         _ => None,
     })
+}
+
+/// Whether the official solution, a grader or a header names the usual files. In old tasks the official
+/// solution was only run to make the answers, with its standard streams redirected.
+pub(super) fn official_names_files(programs: &Programs) -> Result<bool, Error> {
+    for path in programs.files_in("sol")? {
+        if OFFICIAL.contains(&stem(&path)) || GRADERS.contains(&stem(&path)) || is_header(&path) {
+            let text = text_of(&path)?;
+            if text.contains("input.txt") || text.contains("output.txt") {
+                return Ok(true);
+            }
+        }
+    }
+    Ok(false)
+}
+
+fn has_ending(path: &Path, ending: &str) -> bool {
+    path.extension() == Some(ending.as_ref())
+}
+
+fn is_header(path: &Path) -> bool {
+    has_ending(path, "h") || has_ending(path, "hpp")
 }
 
 pub(super) fn read_graders(
@@ -47,11 +70,8 @@ pub(super) fn read_graders(
     let rules = &mut package.problem.solution_rules;
     rules.defines = vec!["EVAL".into()];
     let files = programs.files_in("sol")?;
-    let has_ending = |path: &Path, ending: &str| path.extension() == Some(ending.as_ref());
     let beside = |path: &PathBuf| (path.file_name().unwrap_or_default().into(), path.clone());
-    let headers = files
-        .iter()
-        .filter(|it| has_ending(it, "h") || has_ending(it, "hpp"));
+    let headers = files.iter().filter(|it| is_header(it));
     for path in files.iter().filter(|it| GRADERS.contains(&stem(it))) {
         let mut languages = GRADER_LANGUAGES.iter();
         let Some(&(_, language)) = languages.find(|it| has_ending(path, it.0)) else {
@@ -99,7 +119,7 @@ pub(super) fn read(
             .unwrap_or_default()
             .to_string_lossy()
             .into_owned();
-        let (mut rules, doubts) = checks(&text_of(&path)?, subtasks, &package.tests);
+        let (mut rules, doubts) = checks(&text_of(&path)?, subtasks, package);
         package
             .oddities
             .extend(doubts.iter().map(|it| format!("{name}: {it}")));
@@ -138,7 +158,7 @@ fn rule_of(check: &str) -> Option<Rule> {
 }
 
 /// The rules in comments such as `@check-accepted: samples small*`, and what is wrong with them.
-fn checks(source: &str, subtasks: &[Subtask], tests: &[Test]) -> (Vec<Rule>, Vec<String>) {
+fn checks(source: &str, subtasks: &[Subtask], package: &Package) -> (Vec<Rule>, Vec<String>) {
     let (mut demands, mut doubts) = (BTreeSet::new(), Vec::new());
     for (_, text) in source.lines().filter_map(|line| line.split_once("@check-")) {
         let (check, patterns) = text.split_once(':').unwrap_or((text, ""));
@@ -162,16 +182,31 @@ fn checks(source: &str, subtasks: &[Subtask], tests: &[Test]) -> (Vec<Rule>, Vec
         return (Vec::from_iter(rule_of("accepted")), doubts);
     }
     let rules = demands.into_iter().filter_map(|(place, check)| {
-        let (rule, name) = (rule_of(check)?, &subtasks[place].name);
+        let (mut rule, name) = (rule_of(check)?, &subtasks[place].name);
+        let mut groups = package.scoring.iter().flat_map(|scoring| &scoring.groups);
+        let group = groups.find(|group| group.listed && group.name == *name);
+        rule.score = group.and_then(|group| score_of(check, group));
         let names = tests_of(subtasks, place)
             .into_iter()
-            .map(|it| tests[it].name.clone());
+            .map(|it| package.tests[it].name.clone());
         Some(match name.is_empty() {
             true => rule,
             false => rule.only_for(name.clone(), names),
         })
     });
     (rules.collect(), doubts)
+}
+
+/// A partial score and no score are both WA. Where the worst test decides, the points tell them apart.
+fn score_of(check: &str, group: &Group) -> Option<[f64; 2]> {
+    // A rule finds its group by a pattern, in which these letters are special.
+    let is_plain = !group.name.contains(['*', '{', '}']);
+    let most = group.most_score.filter(|&most| most >= 1.0 && is_plain)?;
+    match (check, &group.aggregation) {
+        ("zero" | "wrong-answer", Aggregation::Min) => Some([0.0, 0.0]),
+        ("partial-score", _) => Some([0.01, most]),
+        _ => None,
+    }
 }
 
 /// In a pattern, only `*` and `?` are special.
@@ -192,12 +227,16 @@ fn matches(pattern: &str, name: &str) -> bool {
 mod tests {
     use super::super::gen_file;
     use super::*;
-    use crate::Input;
+    use crate::{Input, Test};
 
     fn read(source: &str) -> (Vec<Rule>, Vec<String>) {
         let text = "#ST: 1\n#STNAME: n[1]\n0\n#ST: 2\n#STNAME: n2\n#STDEP: n[1]\n1\n#ST: 3\n2";
         let tests = ["a", "b", "c"].map(|name| Test::new(name.into(), Input::File(name.into())));
-        checks(source, &gen_file::parse(text).unwrap().subtasks, &tests)
+        let package = Package {
+            tests: tests.into(),
+            ..Package::default()
+        };
+        checks(source, &gen_file::parse(text).unwrap().subtasks, &package)
     }
 
     #[test]
