@@ -41,8 +41,11 @@ fn is_hidden(character: char) -> bool {
 }
 
 /// A file as it was saved, as a program expects it: no byte-order mark, UTF-16 turned into UTF-8,
-/// CRLF turned into LF. All else is untouched, and a clean file is not copied.
+/// CRLF turned into LF. All else is untouched, as is binary data. A clean file is not copied.
 pub fn decode(bytes: Vec<u8>) -> Vec<u8> {
+    if is_binary(&bytes) {
+        return bytes;
+    }
     let mut bytes = match without_mark(&bytes) {
         Cow::Borrowed(rest) if rest.len() == bytes.len() => bytes,
         unmarked => unmarked.into_owned(),
@@ -62,6 +65,9 @@ pub fn decode(bytes: Vec<u8>) -> Vec<u8> {
 
 /// As [`decode`], and also with no blanks at the end of a line, and a final newline unless empty.
 pub fn tidy(bytes: Vec<u8>) -> Vec<u8> {
+    if is_binary(&bytes) {
+        return bytes;
+    }
     let mut bytes = decode(bytes);
     if bytes.last().is_some_and(|&last| last != b'\n') {
         bytes.push(b'\n');
@@ -78,6 +84,11 @@ pub fn tidy(bytes: Vec<u8>) -> Vec<u8> {
     }
     bytes.truncate(kept);
     bytes
+}
+
+/// Some contests give their largest inputs as raw integers. Text has no zero byte, except in UTF-16.
+fn is_binary(bytes: &[u8]) -> bool {
+    Encoding::for_bom(bytes).is_none() && memchr::memchr(0, bytes).is_some()
 }
 
 /// What follows a byte-order mark, as UTF-8. Bytes with no mark are returned as they are.

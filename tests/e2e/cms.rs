@@ -73,6 +73,21 @@ fn the_standard_streams_are_used_if_neither_the_task_nor_its_solution_names_a_fi
 }
 
 #[test]
+fn a_generator_may_read_a_named_file_and_print_binary_data() {
+    // 2573 is a CR, a LF and two zero bytes.
+    let pack = r#"int n; fscanf(fopen(argv[1], "r"), "%d", &n); fwrite(&n, 4, 1, stdout);"#;
+    let unpack = r#"int n; if (fread(&n, 4, 1, stdin) != 1 || getchar() != EOF) return 1; printf("%d\n", n);"#;
+    let desk = Desk::new();
+    desk.write("p/task.yaml.orig", "time_limit: 3\n")
+        .write("p/gen/GEN", "testo/a.txt\n")
+        .write("p/testo/a.txt", "2573\n")
+        .c("p/gen/generator.c", pack)
+        .c("p/sol/solution.c", unpack)
+        .c("fixed.c", r#"puts("2573");"#);
+    desk.run("test fixed.c -p p").exits(0);
+}
+
+#[test]
 fn a_link_to_echo_is_a_generator_and_another_link_out_is_refused() {
     let desk = task();
     std::fs::remove_file(desk.path("p/gen/generatore.c")).unwrap();

@@ -1,12 +1,13 @@
 //! Finding a task's programs by their usual names.
 
+use std::collections::BTreeSet;
 use std::fs::{self, File};
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use hackwood_checker::{Addition, Source};
 
-use crate::formats::folder::Folder;
+use crate::formats::folder::{Folder, is_downward};
 use crate::{Error, Tool};
 
 /// The endings of sources. Of two programs with one name, the earlier ending is taken.
@@ -113,15 +114,19 @@ impl Programs<'_> {
         Ok(Found::Source(Box::new(tool)))
     }
 
-    /// Gives a generator or a validator the files of constraints that the task has.
-    pub(super) fn add_constraints(&self, tool: &mut Tool) -> Result<(), Error> {
+    /// Puts the files of constraints in the program's working directory, and those of the task that
+    /// its arguments name.
+    pub(super) fn add_data(&self, tool: &mut Tool, args: &BTreeSet<&str>) -> Result<(), Error> {
         let mut addition = Addition::default();
-        for name in CONSTRAINT_FILES {
-            let path = Path::new("gen").join(name);
-            if self.folder.has(&path) {
-                addition
-                    .files
-                    .push((name.into(), self.folder.resolve(path)?));
+        let constraints = CONSTRAINT_FILES.map(|name| (name, Path::new("gen").join(name)));
+        let named = args.iter().map(|&arg| (arg, PathBuf::from(arg)));
+        for (name, path) in constraints.into_iter().chain(named) {
+            if is_downward(&path)
+                && rank(&path).is_none()
+                && self.folder.path().join(&path).is_file()
+            {
+                let name = name.trim_start_matches("./").into();
+                addition.files.push((name, self.folder.resolve(path)?));
             }
         }
         if !addition.files.is_empty() {

@@ -1,6 +1,6 @@
 //! A task's tests and validators, from its listing and its `input/` and `output/` folders.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use hackwood_checker::{Machine, Source};
@@ -21,6 +21,8 @@ struct Reader<'a> {
     machine: &'a Machine,
     programs: &'a Programs<'a>,
     package: &'a mut Package,
+    /// Every argument that a generator gets.
+    args: BTreeSet<&'a str>,
     generators: Known,
     validators: Known,
 }
@@ -34,10 +36,15 @@ pub(super) fn read(
 ) -> Result<Vec<Subtask>, Error> {
     let folder = programs.folder;
     let listing = listing(folder)?;
+    let args = listing.cases.iter().flat_map(|case| match case {
+        Case::Run(call) => &call.args[..],
+        Case::Copy(_) => &[],
+    });
     let mut reader = Reader {
         machine,
         programs,
         package,
+        args: args.map(String::as_str).collect(),
         generators: Known::new(),
         validators: Known::new(),
     };
@@ -106,7 +113,7 @@ fn listing(folder: &Folder) -> Result<Listing, Error> {
 }
 
 impl Reader<'_> {
-    fn find(&self, call: &Call, stems: &[&str]) -> Result<Found, Error> {
+    fn find(&self, call: &Call, stems: &[&str], args: &BTreeSet<&str>) -> Result<Found, Error> {
         let mut found = match &call.program {
             Some(path) => {
                 self.programs.files_in("gen")?;
@@ -115,7 +122,7 @@ impl Reader<'_> {
             None => self.programs.find(&["gen"], stems)?,
         };
         if let Found::Source(tool) = &mut found {
-            self.programs.add_constraints(tool)?;
+            self.programs.add_data(tool, args)?;
         }
         Ok(found)
     }
@@ -127,7 +134,7 @@ impl Reader<'_> {
             Case::Run(call) => call,
         };
         if !self.generators.contains_key(&call.program) {
-            let tool = match self.find(call, GENERATOR)? {
+            let tool = match self.find(call, GENERATOR, &self.args)? {
                 Found::Source(tool) => Some(*tool),
                 _ => None,
             };
@@ -166,7 +173,7 @@ impl Reader<'_> {
     }
 
     fn validator(&mut self, call: &Call) -> Result<Option<Tool>, Error> {
-        let (name, why) = match self.find(call, VALIDATOR)? {
+        let (name, why) = match self.find(call, VALIDATOR, &BTreeSet::new())? {
             Found::Nothing => return Ok(None),
             Found::Compiled(name) => (name, "it is a compiled file; add its source"),
             Found::Source(mut tool) => match &tool.source {
