@@ -124,6 +124,21 @@ fn generators_yaml_makes_its_tests_outside_the_package() {
 }
 
 #[test]
+fn listed_tests_are_not_doubled_and_counted_copies_are_no_duplicates() {
+    let desk = validated();
+    let list = "data: {sample: {data: {1: {in: '1'}}}, secret: {data: [x: {in: '4'}, y: {in: '5', count: 2}]}}";
+    desk.write("p/generators/generators.yaml", list)
+        .write("p/data/secret/7-x.in", "4\n")
+        .write("p/data/secret/7-x.ans", "8\n");
+    symlink("gone.in", desk.path("p/data/secret/3-y-2.in")).unwrap();
+    desk.run("verify p")
+        .exits(0)
+        .says("p: 7 tests")
+        .says("data/secret/7-x.in is used for secret/1-x")
+        .says("1 warning");
+}
+
+#[test]
 fn an_answer_validator_sees_each_answer_and_its_input() {
     let desk = validated();
     let at_most_15 = r#"int n, a; fscanf(fopen(argv[1], "r"), "%d", &n); scanf("%d", &a);

@@ -48,6 +48,8 @@ pub struct Package {
     pub(crate) time_step: Duration,
     /// The warnings that the setter has waived.
     pub(crate) allowed: Vec<Check>,
+    /// Whether the answers are only for the checker to read, and need not be right outputs.
+    pub(crate) answers_are_hints: bool,
     /// Each reads an answer, and says by Kattis's protocol whether it is well formed.
     pub(crate) answer_validators: Vec<Tool>,
     pub(crate) lacks_an_answer_validator: bool,

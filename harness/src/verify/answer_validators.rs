@@ -94,7 +94,7 @@ fn attempt(
     if rejection(runner, validators, test, &loaded)?.is_some() {
         return Ok(None);
     }
-    if !problem.has_dialogue() && work.can_judge()? {
+    if !problem.has_dialogue() && !work.package.answers_are_hints && work.can_judge()? {
         let answer = loaded.answer.as_deref().unwrap_or_default();
         match runner
             .worker

@@ -77,7 +77,7 @@ fn hash_again(
 /// Checks each stored answer as if it were an output. Judging the submissions does not test that.
 pub(super) fn answers(work: &Verification, surveys: &[Survey]) -> Result<(), Error> {
     let problem = &work.package.problem;
-    if problem.checkers.is_empty() || problem.has_dialogue() {
+    if problem.checkers.is_empty() || problem.has_dialogue() || work.package.answers_are_hints {
         return Ok(());
     }
     let judging = work.judging_key()?;

@@ -1,6 +1,7 @@
 //! Tests that a package should have and does not store. Juries often make them with a script, which
 //! is named here and never run.
 
+use std::collections::HashSet;
 use std::path::Path;
 
 use super::{GENERATORS, PLAN, SPEC};
@@ -29,8 +30,10 @@ impl Missing {
         let has_secret = holds("secret");
         self.groups.retain(|group| !holds(group));
         self.groups.dedup();
-        let is_made = |name: &String| package.tests.iter().any(|test| test.name == *name);
-        self.inputs.retain(|name| !is_made(name));
+        let made = HashSet::<&str>::from_iter(package.tests.iter().map(|test| &*test.name));
+        self.inputs.retain(|name| !made.contains(&**name));
+        (self.broken_links)
+            .retain(|file| (file.rsplit_once('.')).is_none_or(|(name, _)| !made.contains(name)));
 
         let script = script(folder)?;
         let advice = script.as_ref().map_or(String::new(), |script| {

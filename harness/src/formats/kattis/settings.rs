@@ -29,6 +29,9 @@ const DESCRIPTIVE: &[&str] = &[
     "rights_owner",
     "embargo_until",
     "keywords",
+    "verified",
+    "comment",
+    "visualizer_time",
     "languages",
 ];
 
@@ -43,6 +46,8 @@ pub(super) struct Settings {
     kind: Option<Words>,
     validation: Option<Words>,
     pub(super) validator_flags: Option<Words>,
+    /// BAPCtools' key.
+    ans_is_output: Option<bool>,
     limits: Option<Limits>,
     grading: serde_json::Value,
     scoring: serde_json::Value,
@@ -233,6 +238,7 @@ impl Settings {
                 return Err(folder.mistake(FILE, cause));
             }
         }
+        package.answers_are_hints = self.ans_is_output == Some(false);
         for word in self.words() {
             match word {
                 "pass-fail" | "default" | "custom" | "interactive" | "scoring" | "score" => {}

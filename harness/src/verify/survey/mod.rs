@@ -19,6 +19,7 @@ use super::verification::{TestRunner, Verification};
 use crate::judge::{Trusted, Worker, fingerprints};
 use crate::pool::locked;
 use crate::problem::fingerprint;
+use crate::problem::groups::folder_of;
 use crate::report::{Check, Finding, Level, TestFacts, counted};
 use crate::{Error, Input, Reference, Role, Test, files};
 
@@ -205,8 +206,10 @@ fn look(
         let key = ("blanks", &facts.hash, &test.rules, &keys.validating);
         let are_data = work.cache.recall(key, || {
             let clean = tidy(input.get(worker)?.to_vec());
-            let why = (work.validators).rejection(worker, &clean, &test.rules, Start::Fresh)?;
-            Ok(why.is_some())
+            match (work.validators).rejection(worker, &clean, &test.rules, Start::Fresh) {
+                Err(Error::Blamed { .. }) => Ok(true),
+                other => Ok(other?.is_some()),
+            }
         })?;
         survey.untidy = (!are_data).then(|| "stray blanks or a missing final newline".into());
     }
@@ -242,7 +245,14 @@ fn look(
                 survey.content = Some(fingerprint::of(&(&facts.hash, &answer.hash, &rules)));
                 // An interactor may keep its secret in the answer.
                 let secret = problem.has_dialogue().then_some(&answer.hash);
-                survey.facts.setting_hash = fingerprint::of(&(&rules, secret));
+                // A copy that is asked for in its original's own folder is no mistake.
+                let is_beside = |original: &String| folder_of(original) == folder_of(&test.name);
+                let copy = test
+                    .original
+                    .as_ref()
+                    .is_some_and(is_beside)
+                    .then_some(&test.name);
+                survey.facts.setting_hash = fingerprint::of(&(&rules, secret, copy));
                 if !answer.is_blank && !problem.has_dialogue() {
                     survey.facts.answer_hash = Some(answer.hash);
                     survey.facts.sole_answer = answer.sole_line;

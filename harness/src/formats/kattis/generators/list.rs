@@ -103,6 +103,13 @@ impl<'a> Entry<'a> {
         Some((command, seed))
     }
 
+    /// Whether every value of `count` gives the same test, which is then meant.
+    pub(super) fn is_repeated(&self) -> bool {
+        let command = self.node.get("generate").and_then(Node::text);
+        let varies = |text: &str| text.contains("{seed") || text.contains("{count}");
+        self.count.is_some() && !command.is_some_and(varies)
+    }
+
     /// The path in `generators/` of the files to copy, without their ending.
     pub(super) fn copy(&self) -> Option<&'a str> {
         match self.node.text() {

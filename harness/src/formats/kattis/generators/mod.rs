@@ -74,6 +74,7 @@ pub(super) fn read(
             failures.entry(cause).or_default().push(name);
         }
     }
+    mark_repeats(&list, tests);
     for (name, original) in &list.links {
         let original = renumbered.get(original).unwrap_or(original);
         let is_stored = tests.contains_key(name) || renumbered.contains_key(name);
@@ -100,6 +101,17 @@ pub(super) fn read(
         package.unchecked.push(text);
     }
     maker.settings
+}
+
+/// The copies that `count` asks for get the first as their original.
+fn mark_repeats(list: &List, tests: &mut BTreeMap<String, Test>) {
+    let mut firsts = HashMap::new();
+    for (name, entry) in list.tests.iter().filter(|(_, entry)| entry.is_repeated()) {
+        let first = *firsts.entry(std::ptr::from_ref(entry.node)).or_insert(name);
+        if let Some(test) = tests.get_mut(name).filter(|_| first != name) {
+            test.original = Some(first.clone());
+        }
+    }
 }
 
 /// For a listed test that is stored under another number, its stored name.
