@@ -1,12 +1,12 @@
 //! The arguments of `gen`, which are also the lines of a package's test plan.
 
+use std::borrow::Cow;
 use std::ops::ControlFlow;
 
 use clap::{Arg, ArgMatches, Args, Command, FromArgMatches};
 use hackwood_generator::{Recipe, Size, Spec, Value};
 
 use crate::Error;
-use crate::problem::groups::narrowed;
 
 /// An order for an input.
 #[derive(Args, Clone, Debug, Default, PartialEq, serde::Serialize)]
@@ -131,6 +131,16 @@ impl Order {
             _ => Err(Error::Setup(
                 "the inputs of --all do not fit into one test".into(),
             )),
+        }
+    }
+}
+
+/// The spec with the conditions of this group in force.
+pub(crate) fn narrowed<'a>(spec: &'a Spec, group: Option<&str>) -> Result<Cow<'a, Spec>, Error> {
+    match group.filter(|&group| spec.group() != Some(group)) {
+        None => Ok(Cow::Borrowed(spec)),
+        Some(group) => {
+            (spec.in_group(group).map(Cow::Owned)).map_err(|error| Error::Setup(error.to_string()))
         }
     }
 }

@@ -7,6 +7,7 @@ use hackwood_generator::Spec;
 
 use super::{Member, Package, Problem};
 use crate::Error;
+use crate::plan::narrowed;
 
 /// The folder that holds a test or another folder.
 pub(crate) fn folder_of(name: &str) -> &str {
@@ -36,16 +37,6 @@ impl Problem {
         let spec = self.spec.as_ref();
         spec.map(|spec| narrowed(spec, self.group_of(test)))
             .transpose()
-    }
-}
-
-/// The spec with the conditions of this group in force.
-pub(crate) fn narrowed<'a>(spec: &'a Spec, group: Option<&str>) -> Result<Cow<'a, Spec>, Error> {
-    match group.filter(|&group| spec.group() != Some(group)) {
-        None => Ok(Cow::Borrowed(spec)),
-        Some(group) => {
-            (spec.in_group(group).map(Cow::Owned)).map_err(|error| Error::Setup(error.to_string()))
-        }
     }
 }
 

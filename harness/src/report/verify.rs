@@ -169,6 +169,12 @@ pub struct TestFacts {
     pub sole_answer: Option<String>,
     /// Each end of each range of the spec, as `n = 1`, and whether the input reaches it.
     pub bounds: Vec<(String, bool)>,
+    /// The group of the spec that binds it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    /// Like `bounds`, for the ends that the tests of that group should reach.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub group_bounds: Vec<(String, bool)>,
     /// The extremes over the input's trees.
     pub trees: Option<TreeFacts>,
 }

@@ -35,10 +35,19 @@ fn bounds(report: &ProblemReport) -> Vec<String> {
             }
         }
     }
-    ends.into_iter()
-        .filter(|(_, reached)| !reached)
-        .map(|(end, _)| format!("no test has {end}"))
-        .collect()
+    ends.retain(|(_, reached)| !reached);
+    let mut in_groups = BTreeMap::<_, bool>::new();
+    for test in &report.tests {
+        for (end, reached) in &test.group_bounds {
+            *in_groups.entry((&test.group, &**end)).or_default() |= reached;
+        }
+    }
+    let in_groups = in_groups.into_iter().filter_map(|((group, end), reached)| {
+        let (group, is_news) = (group.as_ref()?, !reached && !ends.contains(&(end, false)));
+        is_news.then(|| format!("no test of secret/{group} has {end}"))
+    });
+    let overall = ends.iter().map(|(end, _)| format!("no test has {end}"));
+    overall.chain(in_groups).collect()
 }
 
 /// A chain is at least half as deep as it is long, wherever its root is; a random tree's depth is

@@ -1,7 +1,7 @@
 //! What an input shows by itself, and against the spec.
 
 use hackwood_checker::tidy;
-use hackwood_generator::{Spec, Strictness};
+use hackwood_generator::{Spec, Strictness, Value};
 use memchr::memmem;
 use serde::{Deserialize, Serialize};
 
@@ -48,14 +48,7 @@ impl InputFacts {
         });
         match value {
             Ok(value) => {
-                let ends = spec.bounds(&value).into_iter().flat_map(|bound| {
-                    let end = |value| format!("{} = {value}", bound.name);
-                    [
-                        (end(&bound.least), bound.reaches_least),
-                        (end(&bound.greatest), bound.reaches_greatest),
-                    ]
-                });
-                facts.bounds = ends.collect();
+                facts.bounds = ends(spec, &value);
                 let trees = spec.trees(&value);
                 facts.trees = trees.iter().map(measure).reduce(TreeFacts::greatest);
             }
@@ -63,6 +56,18 @@ impl InputFacts {
         }
         facts
     }
+}
+
+/// The lower and the upper end of each range, as `n = 1`, and whether the input reaches it.
+pub(super) fn ends(spec: &Spec, value: &Value) -> Vec<(String, bool)> {
+    let ends = spec.bounds(value).into_iter().flat_map(|bound| {
+        let end = |value| format!("{} = {value}", bound.name);
+        [
+            (end(&bound.least), bound.reaches_least),
+            (end(&bound.greatest), bound.reaches_greatest),
+        ]
+    });
+    ends.collect()
 }
 
 /// An input with a zero byte is not text, so it has no lines.

@@ -4,6 +4,7 @@
 //! depends on, never under the test's name, and a file is read only if a fact is not known yet.
 
 mod answer;
+mod groups;
 mod input;
 mod trees;
 
@@ -70,6 +71,7 @@ pub(super) fn run(work: &Verification) -> Result<Vec<Survey>, Error> {
             .iter_mut()
             .flat_map(|survey| survey.findings.drain(..)),
     );
+    groups::keep_due_ends(work, &mut surveys)?;
     warn_of_untidy_inputs(work, &surveys);
     let numbers = surveys.iter().map(|one| (&*one.facts.name, &one.numbers));
     work.add(answer::slipping_integer(numbers));
@@ -173,7 +175,7 @@ fn look(
 
     let spec = problem.spec.as_ref();
     let key = ("input", &origin, spec.map(Spec::source), problem.group());
-    let facts = work.cache.recall(key, || {
+    let mut facts: InputFacts = work.cache.recall(key, || {
         input.get(worker)?;
         let is_as_stored = matches!(test.input, Input::File(_)) && !input.was_decoded;
         let was_decoded = input.was_decoded;
@@ -184,6 +186,19 @@ fn look(
         };
         Ok(InputFacts::of(bytes, hash, was_decoded, spec))
     })?;
+
+    if let Some(group) = problem.group_of(&test.name) {
+        let key = ("in group", &facts.hash, spec.map(Spec::source), group);
+        let own = work.cache.recall(key, || {
+            let (bytes, spec) = (input.get(worker)?, problem.spec_of(&test.name)?);
+            Ok(InputFacts::of(bytes, String::new(), false, spec.as_deref()))
+        })?;
+        let outside = own
+            .fault
+            .map(|why| format!("outside the group {group}: {why}"));
+        facts.fault = facts.fault.or(outside);
+        (survey.facts.group, survey.facts.group_bounds) = (Some(group.into()), own.bounds);
+    }
 
     let key = ("legal", &facts.hash, &test.rules, &keys.validating);
     let fault = match facts.fault.clone() {
