@@ -29,6 +29,8 @@ pub struct Package {
     pub(crate) gaps: Vec<String>,
     /// Absent if submissions get only a verdict.
     pub(crate) scoring: Option<Scoring>,
+    /// Whether a group's points stay the same when it gets another test, as in Kattis's 2025-09.
+    pub(crate) groups_share_points: bool,
     /// Grades the groups that ask for it, by Kattis's protocol.
     pub(crate) grader: Option<Tool>,
     /// A sentence for each thing that loads, but looks like a mistake.

@@ -1,19 +1,20 @@
 //! `verify --strengthen`: hacking the submissions that no test stops, and adding what is found.
+//!
+//! [`leaks`] names the folders where a new test would help. Each round searches the best one for
+//! every submission, [`add`]s the failures, and verifies the package again.
 
-use std::path::Path;
+mod add;
+mod leaks;
+
+use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
-use hackwood_checker::{Machine, Verdict};
+use hackwood_checker::Machine;
 
-use crate::Submission;
-use crate::formats::kattis::{PLAN, is_plain_name};
-use crate::report::{
-    Addition, Check, Failure, Finding, Level, ProblemReport, SearchKind, SubmissionReport,
-};
-use crate::{Error, Input, Judge, Listener, Order, Package, Search, Test, files};
-
-/// A larger input is added as a line of the plan, if one can stand for it.
-const LARGEST_STORED: usize = 64 << 10;
+use crate::problem::fingerprint;
+use crate::problem::groups::folder_of;
+use crate::report::{Addition, Check, Finding, Level, ProblemReport, SearchKind};
+use crate::{Error, Input, Judge, Listener, Package, Search, Test};
 
 /// Adds tests, and returns what `verify` then says of the package.
 pub(crate) fn strengthen(
@@ -25,50 +26,30 @@ pub(crate) fn strengthen(
     listener: Listener,
     verify: impl Fn(&Package) -> Result<ProblemReport, Error>,
 ) -> Result<ProblemReport, Error> {
+    let scratch = tempfile::tempdir().map_err(Error::file(&std::env::temp_dir()))?;
+    let mut search = Search::new(SearchKind::Hack, seed);
+    (search.jobs, search.remember) = (jobs, false);
+    (search.budget, search.failures_dir) = (Some(budget), scratch.path().to_owned());
     let mut work = Strengthening {
+        machine,
+        listener,
+        search,
         package: package.clone(),
-        known: before
-            .tests
-            .iter()
-            .map(|test| test.input_hash.clone())
-            .collect(),
+        report: before,
+        searched: HashSet::new(),
+        misses: BTreeMap::new(),
         added: Vec::new(),
         findings: Vec::new(),
     };
-    if let Some(why) = obstacle(machine, package, &before) {
-        work.note(Level::Unchecked, format!("nothing is strengthened: {why}"));
-    } else {
-        let scratch = tempfile::tempdir().map_err(Error::file(&std::env::temp_dir()))?;
-        let mut problem = package.problem.clone();
-        problem.limits.time = Duration::from_millis(before.time_limit_ms);
-        let judge = Judge::new(machine, problem);
-        let mut search = Search::new(SearchKind::Hack, seed);
-        (search.jobs, search.remember, search.failures_dir) =
-            (jobs, false, scratch.path().to_owned());
-
-        let rows = || package.submissions.iter().zip(&before.submissions);
-        let weak = rows().filter(|(_, row)| escapes(row));
-        let rivals = rows().filter(|(submission, row)| {
-            submission.must_pass() && row.as_expected == Some(true) && !row.reference
-        });
-        for targets in [weak.collect::<Vec<_>>(), rivals.collect()] {
-            let targets: Vec<_> = targets
-                .into_iter()
-                .map(|(submission, _)| submission)
-                .collect();
-            search.budget = Some(budget * targets.len() as u32);
-            match work.hack(&judge, &search, &targets, listener) {
-                // The tests that were added so far stay, so the report must still list them.
-                Err(Error::Interrupted) => break,
-                Err(error) => work.note(Level::Error, error.to_string()),
-                Ok(()) => {}
-            }
-        }
+    match obstacle(machine, package, &work.report) {
+        Some(why) => work.note(Level::Unchecked, format!("nothing is strengthened: {why}")),
+        None => match work.run(&verify) {
+            // The tests that were added so far stay, so the report must still list them.
+            Ok(()) | Err(Error::Interrupted) => {}
+            Err(error) => work.note(Level::Error, error.to_string()),
+        },
     }
-    let mut after = match (!work.added.is_empty()).then(|| verify(&work.package)) {
-        None | Some(Err(Error::Interrupted)) => before,
-        Some(report) => report?,
-    };
+    let mut after = work.report;
     after.added = work.added;
     after.findings.extend(work.findings);
     after.findings.sort_by_key(|finding| finding.level);
@@ -76,6 +57,11 @@ pub(crate) fn strengthen(
 }
 
 fn obstacle(machine: &Machine, package: &Package, report: &ProblemReport) -> Option<&'static str> {
+    let problem = &package.problem;
+    let is_generated = |test: &Test| matches!(test.input, Input::Generated(_));
+    let has_inputs = package.tests.iter().any(is_generated) || package.secret_folders().len() > 2;
+    let reference_fails =
+        (report.submissions.iter()).any(|row| row.reference && row.as_expected != Some(true));
     let obstacles = [
         (
             package.root.starts_with(machine.cache_dir()),
@@ -86,195 +72,220 @@ fn obstacle(machine: &Machine, package: &Package, report: &ProblemReport) -> Opt
             "tests are added only to a package with a problem.yaml; try `hackwood hack`",
         ),
         (
-            package.problem.spec.is_none(),
-            "the search needs generators/input.spec",
+            problem.spec.is_none() && (problem.validators.is_empty() || !has_inputs),
+            "the search needs generators/input.spec, or else an input validator and a generator in generators/plan.txt",
         ),
         (
-            package.problem.reference.is_none(),
+            problem.spec.is_none() && package.lacks_a_validator,
+            "an input validator cannot be run, so a new test might be illegal; add generators/input.spec",
+        ),
+        (
+            problem.reference.is_none(),
             "answers need an accepted submission",
         ),
         (
             report.count(Level::Error) > 0 || report.cells().next().is_none(),
             "the submissions have to be judged first",
         ),
+        (
+            reference_fails,
+            "the submission that would give the answers is not accepted",
+        ),
     ];
-    let reference_fails = report
-        .submissions
-        .iter()
-        .any(|row| row.reference && row.as_expected != Some(true));
-    let all = obstacles.into_iter().chain([(
-        reference_fails,
-        "the submission that would give the answers is not accepted",
-    )]);
-    all.filter_map(|(holds, why)| holds.then_some(why)).next()
+    let mut all = obstacles.into_iter();
+    all.find_map(|(holds, why)| holds.then_some(why))
 }
 
-/// Whether the submission should fail, and passes every test.
-fn escapes(row: &SubmissionReport) -> bool {
-    let must_fail = |rule: &crate::report::Rule| {
-        !rule.required.is_empty() && !rule.required.contains(&Verdict::Accepted)
-    };
-    row.verdict == Some(Verdict::Accepted) && row.rules.iter().any(must_fail)
-}
-
-struct Strengthening {
+struct Strengthening<'a> {
+    machine: &'a Machine,
+    listener: Listener<'a>,
+    /// With the budget for one submission.
+    search: Search,
     package: Package,
-    /// The hashes of the package's inputs.
-    known: Vec<String>,
+    /// On the package with the tests that were added so far.
+    report: ProblemReport,
+    /// A submission's place, with a folder that is done. Or with a hash of the inputs that were
+    /// searched in vain, as several folders may take the same ones.
+    searched: HashSet<(usize, String)>,
+    /// For a submission's place, each search that did not break it.
+    misses: BTreeMap<usize, Vec<String>>,
     added: Vec<Addition>,
     findings: Vec<Finding>,
 }
 
-impl Strengthening {
+type Verifier<'a> = &'a dyn Fn(&Package) -> Result<ProblemReport, Error>;
+
+impl Strengthening<'_> {
     fn note(&mut self, level: Level, text: String) {
-        self.findings
-            .push(Finding::new(level, Check::Strengthen, text));
+        let finding = Finding::new(level, Check::Strengthen, text);
+        if !self.findings.contains(&finding) {
+            self.findings.push(finding);
+        }
     }
 
-    fn hack(
-        &mut self,
-        judge: &Judge,
-        search: &Search,
-        targets: &[&Submission],
-        listener: Listener,
-    ) -> Result<(), Error> {
-        if targets.is_empty() {
+    fn run(&mut self, verify: Verifier) -> Result<(), Error> {
+        while let Some((folder, targets)) = self.next_leak() {
+            self.hack(&folder, &targets, verify)?;
+        }
+        for (place, misses) in std::mem::take(&mut self.misses) {
+            if self.report.submissions[place].as_expected != Some(true) {
+                let (name, tried) = (&self.package.submissions[place].name, misses.join(", and "));
+                self.note(Level::Warning, format!("no input was found that stops {name}, after {tried}: it may be right, or need a longer --budget"));
+            }
+        }
+        let rows = self
+            .package
+            .submissions
+            .iter()
+            .zip(&self.report.submissions);
+        let rivals = rows.enumerate().filter(|(_, (submission, row))| {
+            submission.must_pass() && row.as_expected == Some(true) && !row.reference
+        });
+        let rivals = Vec::from_iter(rivals.map(|(place, _)| place));
+        let folder = self.package.group_for_new_tests().to_owned();
+        if rivals.is_empty() || obstacle(self.machine, &self.package, &self.report).is_some() {
             return Ok(());
         }
-        let tools: Vec<_> = targets
+        self.hack(&folder, &rivals, verify)
+    }
+
+    /// A folder, and the submissions for which it is the best one that is left.
+    fn next_leak(&self) -> Option<(String, Vec<usize>)> {
+        if obstacle(self.machine, &self.package, &self.report).is_some() {
+            return None;
+        }
+        let best = self
+            .report
+            .submissions
             .iter()
-            .map(|submission| submission.tool.clone())
-            .collect();
-        let report = judge.search(search, &tools, listener)?;
+            .enumerate()
+            .filter_map(|(place, row)| {
+                let is_done = |key: String| self.searched.contains(&(place, key));
+                let mut folders = leaks::folders(&self.package, &self.report, row).into_iter();
+                let folder =
+                    folders.find(|&own| !is_done(own.into()) && !is_done(self.inputs_of(own)))?;
+                Some((place, folder))
+            });
+        let best = Vec::from_iter(best);
+        let &(_, folder) = best.first()?;
+        let targets = best.iter().filter(|(_, own)| *own == folder);
+        Some((folder.into(), targets.map(|(place, _)| *place).collect()))
+    }
+
+    /// A hash that two folders share if a search in them tries the same inputs.
+    fn inputs_of(&self, folder: &str) -> String {
+        let (problem, rules) = (&self.package.problem, self.package.folder_rules.get(folder));
+        let own_tests = problem.spec.is_none().then_some(folder);
+        fingerprint::of(&(problem.group_of(&format!("{folder}/")), rules, own_tests))
+    }
+
+    /// Searches one folder's inputs, adds the failures there, and brings the report up to date.
+    fn hack(&mut self, folder: &str, targets: &[usize], verify: Verifier) -> Result<(), Error> {
+        (self.searched).extend(targets.iter().map(|&place| (place, folder.into())));
+        if leaks::gains_points(&self.package, folder) {
+            self.note(Level::Unchecked, format!("no test is added to {folder}: each test there has points of its own, so the total would change"));
+            return Ok(());
+        }
+        let count = self.added.len();
+        let outcome = self.search_and_add(folder, targets);
+        if self.added.len() > count {
+            // The groups refer to tests by their places, and a group may include the new ones.
+            let mut package = Package::inspect(self.machine, &self.package.root)?;
+            package.problem.limits = self.package.problem.limits;
+            package.time_limit_stated = self.package.time_limit_stated;
+            let names = |package: &Package| {
+                Vec::from_iter(package.submissions.iter().map(|one| one.name.clone()))
+            };
+            if names(&package) != names(&self.package) {
+                return Err(Error::Setup(
+                    "the submissions changed during the search: run it again".into(),
+                ));
+            }
+            (self.report, self.package) = (verify(&package)?, package);
+        }
+        outcome
+    }
+
+    fn search_and_add(&mut self, folder: &str, targets: &[usize]) -> Result<(), Error> {
+        let mut problem = self.package.problem_in(folder)?;
+        problem.limits.time = Duration::from_millis(self.report.time_limit_ms);
+        let judge = Judge::new(self.machine, problem);
+        let mut search = self.search.clone();
+        search.budget = search
+            .budget
+            .map(|each| each.saturating_mul(targets.len() as u32));
+        if judge.problem.spec.is_none() {
+            search.tests = self.sources(folder);
+            if search.tests.is_empty() {
+                self.note(Level::Unchecked, format!("{folder} is not searched: that needs generators/input.spec, or a generator for it in generators/plan.txt"));
+                return Ok(());
+            }
+        }
+        let tools = targets
+            .iter()
+            .map(|&place| self.package.submissions[place].tool.clone());
+        let report = judge.search(&search, &Vec::from_iter(tools), self.listener)?;
         if report.interrupted {
             return Err(Error::Interrupted);
         }
-        for (submission, result) in targets.iter().zip(report.solutions) {
-            let name = &submission.name;
+        for (&place, result) in targets.iter().zip(report.solutions) {
+            let submission = &self.package.submissions[place];
+            let (name, must_pass) = (submission.name.clone(), submission.must_pass());
             match result.failure {
-                Some(failure) if failure.flaky => self.note(Level::Warning, format!("{name} fails only now and then, so no test is added for it")),
+                Some(failure) if failure.flaky => self.note(
+                    Level::Warning,
+                    format!("{name} fails only now and then, so no test is added for it"),
+                ),
                 Some(failure) => {
-                    self.add(judge, submission, &failure)?;
-                    if submission.must_pass() {
+                    self.add(&judge, folder, &name, &failure)?;
+                    if must_pass {
                         self.note(Level::Warning, format!("{name} was broken with the reference's answer; if the reference is at fault, mend it and remove the new test"));
                     }
                 }
-                None if submission.must_pass() => {}
-                None => self.note(Level::Warning, format!("no input was found that stops {name}, after {}: it may be right, or need a longer --budget", report.coverage)),
+                None => {
+                    self.searched.insert((place, self.inputs_of(folder)));
+                    let group = judge
+                        .problem
+                        .group()
+                        .map(|group| format!("in the group {group}: "));
+                    let tried = report
+                        .coverage
+                        .trim_start_matches(&group.unwrap_or_default());
+                    let there = match folder {
+                        "secret" => String::new(),
+                        _ => format!(" for {folder}"),
+                    };
+                    self.misses
+                        .entry(place)
+                        .or_default()
+                        .push(format!("{tried}{there}"));
+                }
             }
         }
         Ok(())
     }
 
-    fn add(
-        &mut self,
-        judge: &Judge,
-        submission: &Submission,
-        failure: &Failure,
-    ) -> Result<(), Error> {
-        let input = files::read_bytes(&failure.input)?;
-        let recipe = failure
-            .recipe
-            .as_ref()
-            .filter(|_| input.len() > LARGEST_STORED);
-        let planned =
-            recipe.and_then(|recipe| Some((recipe, order_of(judge, recipe, &failure.found_hash)?)));
-        let hash = match planned {
-            Some(_) => failure.found_hash.clone(),
-            None => files::digest(&[&input]),
-        };
-        if self.known.contains(&hash) {
-            return Ok(());
-        }
-        let stem = Path::new(&submission.name)
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy();
-        let stem: String = stem
-            .chars()
-            .filter(|letter| letter.is_ascii_alphanumeric() || *letter == '_')
-            .take(40)
-            .collect();
-        let group = self.package.group_for_new_tests();
-        let name = format!("{group}/hack-{stem}-{}", &hash[..6]);
-        let mut test = Test::new(name.clone(), Input::File(failure.input.clone()));
-        test.rules = judge.problem.rules.clone();
-
-        let root = &self.package.root;
-        let written =
-            match planned.and_then(|(recipe, order)| Some((plan_line(&name, recipe)?, order))) {
-                Some((line, order)) => {
-                    append_line(&root.join(PLAN), &line)?;
-                    test.input = Input::Planned(order);
-                    vec![PLAN.to_owned()]
-                }
-                None => {
-                    let answer = judge
-                        .worker()?
-                        .load_answer(&test, &input)?
-                        .unwrap_or_default();
-                    let [input_file, answer_file] =
-                        ["in", "ans"].map(|ending| format!("data/{name}.{ending}"));
-                    // The input is written last, since a test exists as soon as its input does.
-                    files::write_new(&root.join(&answer_file), &answer)?;
-                    files::write_new(&root.join(&input_file), &input)?;
-                    (test.input, test.answer) = (
-                        Input::File(root.join(&input_file)),
-                        Some(root.join(&answer_file)),
-                    );
-                    vec![input_file, answer_file]
-                }
-            };
-        let place = self
-            .package
-            .tests
-            .partition_point(|other| Path::new(&other.name) < Path::new(&name));
-        self.package.tests.insert(place, test);
-        self.known.push(hash);
-        self.added.push(Addition {
-            test: name,
-            files: written,
-            submission: submission.name.clone(),
-            verdict: failure.outcome.verdict,
+    /// What a search starts from if there is no spec: the folder's generators, and the tests of other
+    /// folders. The validators keep those that are legal here, if they know the folder's bounds.
+    fn sources(&self, folder: &str) -> Vec<Test> {
+        let is_generated = |test: &Test| matches!(test.input, Input::Generated(_));
+        let is_own = |test: &Test| folder_of(&test.name) == folder;
+        let has_own = (self.package.tests.iter()).any(|test| is_own(test) && is_generated(test));
+        let takes_others = !leaks::has_unknown_bounds(&self.package, folder);
+        let wanted = self.package.tests.iter().filter(|test| match is_own(test) {
+            true => is_generated(test),
+            false => takes_others && test.original.is_none() && !(has_own && is_generated(test)),
         });
-        Ok(())
+        let rules = self
+            .package
+            .folder_rules
+            .get(folder)
+            .cloned()
+            .unwrap_or_default();
+        let moved = |test: &Test| Test {
+            rules: rules.clone(),
+            ..Test::new(test.name.clone(), test.input.clone())
+        };
+        wanted.map(moved).collect()
     }
-}
-
-/// The order for a recipe, if a plan makes the very bytes with this hash from it.
-fn order_of(judge: &Judge, recipe: &str, hash: &str) -> Option<Order> {
-    let order = Order::parse(&["--recipe", recipe].map(String::from)).ok()?;
-    let bytes = order.to_test(judge.problem.spec.as_ref()?).ok()?;
-    (files::digest(&[&bytes]) == hash).then_some(order)
-}
-
-fn plan_line(name: &str, recipe: &str) -> Option<String> {
-    let name = name.strip_prefix("secret/")?;
-    let line = shlex::try_join([name, "--recipe", recipe]).ok()?;
-    name.split('/').all(is_plain_name).then_some(line)
-}
-
-/// Keeps every byte that the file has, and follows its line ends and encoding.
-fn append_line(path: &Path, line: &str) -> Result<(), Error> {
-    let mut bytes = if path.exists() {
-        files::read_bytes(path)?
-    } else {
-        Vec::new()
-    };
-    let text = hackwood_checker::decode(bytes.clone());
-    let end = if bytes.contains(&b'\r') { "\r\n" } else { "\n" };
-    let more = format!(
-        "{}{line}{end}",
-        if text.is_empty() || text.ends_with(b"\n") {
-            ""
-        } else {
-            end
-        }
-    );
-    match bytes[..] {
-        [0xff, 0xfe, ..] => bytes.extend(more.encode_utf16().flat_map(u16::to_le_bytes)),
-        [0xfe, 0xff, ..] => bytes.extend(more.encode_utf16().flat_map(u16::to_be_bytes)),
-        _ => bytes.extend(more.bytes()),
-    }
-    files::write_whole(path, &bytes)
 }

@@ -135,6 +135,7 @@ pub(super) fn read(machine: &Machine, folder: &Folder) -> Result<Package, Error>
         scoring::read(&programs, &settings, own, levels, &mut package)?;
     }
     let dialect = dialect.filter(|_| package.scoring.is_some());
+    package.groups_share_points = dialect == Some(scoring::Dialect::Later);
     submissions::read(&programs, settings.is_legacy(), dialect, &mut package)?;
     generators::adopt_submissions(&mut package);
     programs.note_long_submissions(&settings, &mut package);

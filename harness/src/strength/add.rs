@@ -1,0 +1,120 @@
+//! Writing a failing input into the package, as a file or as a line of the plan.
+
+use std::path::Path;
+
+use super::{Strengthening, leaks};
+use crate::formats::kattis::{PLAN, is_plain_name};
+use crate::problem::groups::folder_of;
+use crate::report::{Addition, Failure, Level};
+use crate::{Error, Input, Judge, Order, Test, files};
+
+/// A larger input is added as a line of the plan, if one can stand for it.
+const LARGEST_STORED: usize = 64 << 10;
+
+impl Strengthening<'_> {
+    /// `judge` has the folder's spec and rules.
+    pub(super) fn add(
+        &mut self,
+        judge: &Judge,
+        folder: &str,
+        submission: &str,
+        failure: &Failure,
+    ) -> Result<(), Error> {
+        let input = files::read_bytes(&failure.input)?;
+        let recipe = failure.recipe.as_ref().filter(|recipe| {
+            input.len() > LARGEST_STORED && makes(judge, recipe, &failure.found_hash)
+        });
+        let hash = match recipe {
+            Some(_) => failure.found_hash.clone(),
+            None => files::digest(&[&input]),
+        };
+        let stem = Path::new(submission)
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy();
+        let stem = stem
+            .chars()
+            .filter(|letter| letter.is_ascii_alphanumeric() || *letter == '_');
+        let ending = format!("-{}", &hash[..6]);
+        let name = format!("{folder}/hack-{}{ending}", String::from_iter(stem.take(40)));
+        let mut known = (self.report.tests.iter())
+            .filter(|test| test.input_hash == hash)
+            .map(|test| &test.name)
+            .chain(
+                (self.added.iter().map(|added| &added.test)).filter(|test| test.ends_with(&ending)),
+            );
+        if known.any(|test| folder_of(test) == folder) {
+            return Ok(());
+        }
+
+        let root = &self.package.root;
+        let written = match recipe.and_then(|recipe| plan_line(&name, recipe)) {
+            Some(line) => {
+                append_line(&root.join(PLAN), &line)?;
+                vec![PLAN.to_owned()]
+            }
+            None => {
+                let mut test = Test::new(name.clone(), Input::File(failure.input.clone()));
+                test.rules = judge.problem.rules.clone();
+                let answer = judge
+                    .worker()?
+                    .load_answer(&test, &input)?
+                    .unwrap_or_default();
+                let [input_file, answer_file] =
+                    ["in", "ans"].map(|ending| format!("data/{name}.{ending}"));
+                // The input is written last, since a test exists as soon as its input does.
+                files::write_new(&root.join(&answer_file), &answer)?;
+                files::write_new(&root.join(&input_file), &input)?;
+                vec![input_file, answer_file]
+            }
+        };
+        if leaks::has_unknown_bounds(&self.package, folder) {
+            self.note(Level::Warning, format!("check that {name} is within the bounds of {folder}: neither a group of the spec nor a validator's arguments state them"));
+        }
+        self.added.push(Addition {
+            test: name,
+            files: written,
+            submission: submission.into(),
+            verdict: failure.outcome.verdict,
+        });
+        Ok(())
+    }
+}
+
+/// Whether a plan makes the very bytes with this hash from the recipe.
+fn makes(judge: &Judge, recipe: &str, hash: &str) -> bool {
+    let order = Order::parse(&["--recipe", recipe].map(String::from)).ok();
+    let made = order.and_then(|order| order.to_test(judge.problem.spec.as_ref()?).ok());
+    made.is_some_and(|bytes| files::digest(&[&bytes]) == hash)
+}
+
+fn plan_line(name: &str, recipe: &str) -> Option<String> {
+    let name = name.strip_prefix("secret/")?;
+    let line = shlex::try_join([name, "--recipe", recipe]).ok()?;
+    name.split('/').all(is_plain_name).then_some(line)
+}
+
+/// Keeps every byte that the file has, and follows its line ends and encoding.
+fn append_line(path: &Path, line: &str) -> Result<(), Error> {
+    let mut bytes = if path.exists() {
+        files::read_bytes(path)?
+    } else {
+        Vec::new()
+    };
+    let text = hackwood_checker::decode(bytes.clone());
+    let end = if bytes.contains(&b'\r') { "\r\n" } else { "\n" };
+    let more = format!(
+        "{}{line}{end}",
+        if text.is_empty() || text.ends_with(b"\n") {
+            ""
+        } else {
+            end
+        }
+    );
+    match bytes[..] {
+        [0xff, 0xfe, ..] => bytes.extend(more.encode_utf16().flat_map(u16::to_le_bytes)),
+        [0xfe, 0xff, ..] => bytes.extend(more.encode_utf16().flat_map(u16::to_be_bytes)),
+        _ => bytes.extend(more.bytes()),
+    }
+    files::write_whole(path, &bytes)
+}
