@@ -15,16 +15,23 @@ use crate::terminal::{command_line, plain};
 /// Start a problem package, from a small one that works
 #[derive(Args)]
 #[command(after_help = "\
-Example:
-  hackwood new contest/a")]
+Examples:
+  hackwood new contest/a
+  hackwood new contest/b --subtasks")]
 pub(crate) struct New {
     /// A folder that is new or empty
     dir: PathBuf,
+    /// Give it groups with points, and a partial solution
+    #[arg(long)]
+    subtasks: bool,
 }
 
 impl New {
     pub(crate) fn run(self, context: &Context) -> Result<Status> {
-        let files = Package::start(&self.dir)?;
+        let files = match self.subtasks {
+            true => Package::start_with_subtasks(&self.dir)?,
+            false => Package::start(&self.dir)?,
+        };
         let dir = self.dir.to_string_lossy();
         context.show(
             &json!({ "format": FORMAT, "package": dir, "files": files }),

@@ -5,14 +5,30 @@ use std::path::Path;
 use crate::formats::folder;
 use crate::{Error, Package, files};
 
+/// Each file's name in the package, and its text.
+type Files = &'static [(&'static str, &'static str)];
+
 macro_rules! starter {
-    ($($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!("starter/", $name)))),*] };
+    ($folder:literal: $($name:literal),* $(,)?) => { &[$(($name, include_str!(concat!($folder, $name)))),*] };
 }
 
-const FILES: &[(&str, &str)] = starter![
+const PLAIN: Files = starter!["starter/":
     "statement/problem.en.md",
     "generators/input.spec",
     "generators/plan.txt",
+];
+
+const WITH_SUBTASKS: Files = starter!["starter/subtasks/":
+    "statement/problem.en.md",
+    "generators/input.spec",
+    "generators/plan.txt",
+    "data/secret/easy/test_group.yaml",
+    "data/secret/hard/test_group.yaml",
+    "submissions/submissions.yaml",
+    "submissions/partially_accepted/all_pairs.py",
+];
+
+const COMMON: Files = starter!["starter/":
     "data/sample/1.in",
     "data/sample/1.ans",
     "submissions/accepted/two_searches.py",
@@ -22,19 +38,28 @@ const FILES: &[(&str, &str)] = starter![
 impl Package {
     /// Writes a working package into the new folder `path`, and returns the names of its files.
     pub fn start(path: &Path) -> Result<Vec<&'static str>, Error> {
+        Package::start_from(path, "", PLAIN)
+    }
+
+    /// Like [`Package::start`], with two subtasks and a solution that earns the points of one.
+    pub fn start_with_subtasks(path: &Path) -> Result<Vec<&'static str>, Error> {
+        Package::start_from(path, "type: scoring\n", WITH_SUBTASKS)
+    }
+
+    fn start_from(path: &Path, kind: &str, own: Files) -> Result<Vec<&'static str>, Error> {
         folder::require_vacant(path)?;
         let absolute = std::path::absolute(path).map_err(Error::file(path))?;
         // A JSON string is a YAML string, whatever the folder is called.
         let name =
             serde_json::Value::from(absolute.file_name().unwrap_or_default().to_string_lossy());
         let settings = format!(
-            "problem_format_version: 2025-09\nname: {name}\nuuid: {}\nlimits:\n  time_limit: 3\n  memory: 256\n",
+            "problem_format_version: 2025-09\n{kind}name: {name}\nuuid: {}\nlimits:\n  time_limit: 3\n  memory: 256\n",
             uuid::Uuid::new_v4()
         );
         let all = || {
             [("problem.yaml", settings.as_str())]
                 .into_iter()
-                .chain(FILES.iter().copied())
+                .chain(own.iter().chain(COMMON).copied())
         };
         let write = |into: &Path| {
             all().try_for_each(|(name, text)| files::write_new(&into.join(name), text.as_bytes()))
@@ -47,7 +72,7 @@ impl Package {
         }?;
         Ok(["problem.yaml"]
             .into_iter()
-            .chain(FILES.iter().map(|(name, _)| *name))
+            .chain(own.iter().chain(COMMON).map(|(name, _)| *name))
             .collect())
     }
 }

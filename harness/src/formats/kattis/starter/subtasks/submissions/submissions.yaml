@@ -1,0 +1,2 @@
+partially_accepted/all_pairs.py:
+  score: 30
