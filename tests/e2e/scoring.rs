@@ -234,6 +234,18 @@ fn a_slow_submission_stops_at_its_first_timeout_and_is_still_tried_on_small_test
 }
 
 #[test]
+fn no_submission_is_faulted_for_passing_where_tests_are_missing() {
+    let desk = olympiad();
+    submit(&desk, "partially_accepted/some.c", "n == 20", "");
+    submit(&desk, "wrong_answer/some.c", "n == 20", "");
+    std::fs::remove_file(desk.path("p/data/secret/b/20.in")).unwrap();
+    desk.write("p/data/generator.sh", "");
+    let ran = desk.run("verify p");
+    ran.exits(1).says("incomplete").says("generator.sh");
+    assert!(!ran.stdout.contains("fault"), "{}", ran.stdout);
+}
+
+#[test]
 fn with_no_accepted_submission_judged_the_result_is_incomplete() {
     let desk = package("", &[]);
     std::fs::remove_file(desk.path("p/submissions/accepted/right.c")).unwrap();

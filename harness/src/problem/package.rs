@@ -27,6 +27,8 @@ pub struct Package {
     /// A sentence for each test or program that is needed and cannot be had. With any, the package
     /// is not called sound.
     pub(crate) gaps: Vec<String>,
+    /// Whether some of those gaps are tests.
+    pub(crate) lacks_tests: bool,
     /// Absent if submissions get only a verdict.
     pub(crate) scoring: Option<Scoring>,
     /// Whether a group's points stay the same when it gets another test, as in Kattis's 2025-09.
@@ -124,6 +126,12 @@ impl Package {
     /// A sentence for each test or program that is needed and cannot be had.
     pub fn gaps(&self) -> &[String] {
         &self.gaps
+    }
+
+    /// Notes that some tests cannot be had, and why.
+    pub(crate) fn lack_tests(&mut self, gap: String) {
+        self.gaps.push(gap);
+        self.lacks_tests = true;
     }
 
     /// Has solutions built and run just as the language table says, for a problem that is stored in

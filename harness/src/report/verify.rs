@@ -74,6 +74,10 @@ pub struct ProblemReport {
     pub window: Option<Window>,
     /// The tests of the package; a part lists fewer.
     pub test_count: usize,
+    /// Whether the package should have more tests than that. A submission may then pass, or score,
+    /// only because of it.
+    #[serde(default)]
+    pub lacks_tests: bool,
     /// How the problem gives points; absent if it does not.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub scoring: Option<Scoring>,

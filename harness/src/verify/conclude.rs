@@ -29,7 +29,7 @@ pub(crate) fn conclude(report: &mut ProblemReport) {
     report
         .findings
         .retain(|finding| !CONCLUDED.contains(&finding.check));
-    let whole = report.tests.len() == report.test_count;
+    let whole = report.tests.len() == report.test_count && !report.lacks_tests;
     for row in &mut report.submissions {
         row.results.resize(report.tests.len(), None);
     }
@@ -191,7 +191,7 @@ fn hold_to_rules(
         if rule.concerns_tests() {
             breaches.extend(breach(rule, &in_scope(rule, row, report), whole));
         }
-        if rule.concerns_groups() {
+        if rule.concerns_groups() && !report.lacks_tests {
             let found = scores::breaches(rule, row, report);
             is_known &= found.is_some();
             breaches.extend(found.into_iter().flatten());

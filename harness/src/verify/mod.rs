@@ -205,6 +205,7 @@ fn blank_report(package: &Package) -> Result<ProblemReport, Error> {
         margins: package.margins,
         allowed: package.allowed.clone(),
         test_count: package.tests.len(),
+        lacks_tests: package.lacks_tests,
         scoring: package.scoring.clone(),
         submissions: rows.collect(),
         findings,

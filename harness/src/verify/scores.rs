@@ -194,7 +194,7 @@ fn partial_breach(
 
 /// Scores that the package's own settings forbid, and accepted submissions that lack points.
 pub(super) fn findings(report: &ProblemReport) -> Vec<Finding> {
-    let Some(scoring) = &report.scoring else {
+    let Some(scoring) = report.scoring.as_ref().filter(|_| !report.lacks_tests) else {
         return Vec::new();
     };
     let mut found = Vec::new();

@@ -41,7 +41,7 @@ impl Missing {
         });
         if let Some(files) = some_of(&self.broken_links, "more file") {
             let text = format!("some tests are missing: a link leads nowhere from data/{files}");
-            package.gaps.push(text + &advice);
+            package.lack_tests(text + &advice);
         }
         let mut lacks = Vec::new();
         if !has_secret && (script.is_some() || !package.tests.is_empty()) {
@@ -58,7 +58,9 @@ impl Missing {
         if let Some(tests) = some_of(&self.inputs, "more test").filter(|_| has_secret) {
             lacks.push(format!("there is an answer but no input for {tests}"));
         }
-        (package.gaps).extend(lacks.into_iter().map(|text| text + &advice));
+        for text in lacks {
+            package.lack_tests(text + &advice);
+        }
         Ok(())
     }
 }

@@ -41,7 +41,7 @@ pub(super) fn read(
     let (root, list) = match list {
         Ok(read) => read,
         Err(cause) => {
-            (package.gaps).push(format!("only the tests in data/ are used: {cause}"));
+            package.lack_tests(format!("only the tests in data/ are used: {cause}"));
             return GivenSettings::new();
         }
     };
@@ -90,7 +90,7 @@ pub(super) fn read(
             count => format!(" and {}", counted(count as u64, "more test")),
         };
         let text = format!("{}{more} of {GENERATORS} cannot be made: {cause}", names[0]);
-        package.gaps.push(text);
+        package.lack_tests(text);
     }
     if list
         .tests
