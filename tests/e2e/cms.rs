@@ -88,6 +88,19 @@ fn a_generator_may_read_a_named_file_and_print_binary_data() {
 }
 
 #[test]
+fn a_time_limit_that_is_not_stated_is_inferred_in_whole_seconds() {
+    let desk = task();
+    let ran = desk
+        .write("p/task.yaml", "name: p\n")
+        .run("verify p --json");
+    let limit = ran.exits(0).json()["problems"][0]["time_limit_ms"].as_u64();
+    assert!(
+        limit.is_some_and(|ms| ms > 0 && ms % 1000 == 0),
+        "{limit:?}"
+    );
+}
+
+#[test]
 fn a_link_to_echo_is_a_generator_and_another_link_out_is_refused() {
     let desk = task();
     std::fs::remove_file(desk.path("p/gen/generatore.c")).unwrap();

@@ -56,6 +56,7 @@ impl Settings {
     pub(super) fn apply(&self, folder: &Folder, package: &mut Package) -> Result<(), Error> {
         let file = if self.is_original { ORIGINAL } else { FILE };
         let mistake = |cause: &str| Err(folder.mistake(file, cause));
+        package.time_step = Duration::from_secs(1);
         let problem = &mut package.problem;
         if let Some(seconds) = self.time_limit {
             if !(0.001..=3600.0).contains(&seconds) {
