@@ -104,6 +104,10 @@ impl Program {
         Arc::clone(&self.0.invocation.own_files)
     }
 
+    pub(crate) fn is_read_only(&self) -> bool {
+        self.0.invocation.access.read_only
+    }
+
     pub(crate) fn counts_all_output(&self) -> bool {
         self.0.invocation.counts_all_output
     }

@@ -130,6 +130,10 @@ fn the_later_format_counts_all_output_and_forbids_writing_files() {
             .run("test a.c -p p --json")
             .json();
         assert_eq!(report["verdict"], verdict, "{settings}");
+        assert_eq!(
+            report.to_string().contains("needs `allow_file_writing"),
+            verdict == "WA"
+        );
     }
 }
 

@@ -8,6 +8,7 @@ mod additions;
 mod collect;
 mod command;
 mod compile;
+mod entry;
 mod environment;
 mod flags;
 mod folder;

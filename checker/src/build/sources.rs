@@ -21,7 +21,7 @@ use crate::{BuildError, decode};
 pub(super) struct Sources {
     pub(super) files: BTreeMap<PathBuf, Vec<u8>>,
     /// Symbolic links, each with its target.
-    links: BTreeMap<PathBuf, PathBuf>,
+    pub(super) links: BTreeMap<PathBuf, PathBuf>,
     /// Folders that must exist, even if they hold no file.
     folders: BTreeSet<PathBuf>,
     pub(super) originals: Originals,
@@ -31,9 +31,9 @@ pub(super) struct Sources {
     pub(super) units: Vec<PathBuf>,
     pub(super) main: PathBuf,
     /// The program's own folder. Files that it names may lie outside.
-    root: PathBuf,
+    pub(super) root: PathBuf,
     /// Whether it is more than one file and the code that this names.
-    is_folder: bool,
+    pub(super) is_folder: bool,
     /// The main class.
     pub(super) entry: String,
     /// Where the compiler looks for headers, or for the sources of Java classes.
@@ -112,46 +112,6 @@ impl Sources {
         sources.is_folder = true;
         sources.finish(request, language, layout.main, added);
         Ok(sources)
-    }
-
-    /// Puts the judge's files in, and finds where the program starts. `original` is the name that
-    /// its own main file had.
-    fn finish(
-        &mut self,
-        request: &Request,
-        language: &Language,
-        original: &Path,
-        added: Additions,
-    ) {
-        let driver = added.driver.map(|name| self.root.join(name));
-        if !added.files.is_empty() {
-            self.is_folder = true;
-            self.units
-                .extend(added.units.iter().map(|name| self.root.join(name)));
-            self.units.sort();
-            self.units.dedup();
-        }
-        for (name, bytes) in added.files {
-            let name = self.root.join(name);
-            self.links.retain(|link, _| !name.starts_with(link));
-            self.files.insert(name, bytes);
-        }
-        if let Some(driver) = &driver {
-            self.main.clone_from(driver);
-        }
-        let entrypoint = request.options.entrypoint.as_deref();
-        let is_named = driver.is_some() || entrypoint.is_some();
-        self.outline_classes(
-            language.family,
-            driver.as_deref().unwrap_or(original),
-            is_named,
-        );
-        let is_class = |entry: &&str| !entry.ends_with(".java") && !entry.ends_with(".kt");
-        if let (Family::Java | Family::Kotlin, Some(class)) =
-            (language.family, entrypoint.filter(is_class))
-        {
-            self.entry = class.to_owned();
-        }
     }
 
     /// What the program may find in its working directory, once it is built in `entry`. A copy takes
@@ -311,7 +271,7 @@ impl Sources {
         String::from_utf8_lossy(self.files.get(name).map_or(&[], Vec::as_slice))
     }
 
-    fn rename(&mut self, old: &Path, new: PathBuf) {
+    pub(super) fn rename(&mut self, old: &Path, new: PathBuf) {
         if *old == new {
             return;
         }
@@ -326,49 +286,6 @@ impl Sources {
                 name.clone_from(&new);
             }
         }
-    }
-
-    /// Names each Java file after its public class, and finds the main class. `original` is the
-    /// name that the main file had, and `is_named` says that the program is known to start in that file.
-    fn outline_classes(&mut self, family: Family, original: &Path, is_named: bool) {
-        if !matches!(family, Family::Java | Family::Kotlin) {
-            return;
-        }
-        let stem = |path: &Path| {
-            path.file_stem()
-                .unwrap_or_default()
-                .to_string_lossy()
-                .into_owned()
-        };
-        let mut entries = Vec::new();
-        for unit in self.units.clone() {
-            let outline = jvm::Outline::of(&self.text(&unit));
-            let file_class = match family {
-                Family::Kotlin => jvm::kotlin_class(&stem(&unit)),
-                _ => stem(&unit),
-            };
-            let own_name = stem(if unit == self.main { original } else { &unit });
-            if let Some((rank, class)) = outline.entry(&file_class, &own_name) {
-                // Each file of a folder may have a public class, so there the name says more.
-                let order = (
-                    !(is_named && unit == self.main),
-                    rank.signature,
-                    rank.name,
-                    unit != self.main,
-                    rank,
-                );
-                entries.push((order, class));
-            }
-            if let (Family::Java, Some(class)) = (family, outline.public_class) {
-                // If two sources claim one name, the compiler should see both and say so.
-                let name = unit.with_file_name(format!("{class}.java"));
-                if !self.units.contains(&name) {
-                    self.rename(&unit, name);
-                }
-            }
-        }
-        let best = entries.into_iter().min().map(|entry| entry.1);
-        self.entry = best.unwrap_or_default();
     }
 
     pub(super) fn add_to(&self, key: &mut Key) {

@@ -97,6 +97,13 @@ pub(super) fn refusal(execution: &Execution) -> Option<String> {
         SandboxEffect::Refused(Refusal::Read(path)) => Some(format!(
             "the sandbox did not let it read {path} (to allow that, use {READ}, or {OFF})"
         )),
+        SandboxEffect::Refused(Refusal::Write(path)) => Some(format!(
+            "the sandbox did not let it write {path} (to allow that, use {OFF})"
+        )),
+        SandboxEffect::ReadOnly => Some(
+            "it tried to write a file, which needs `allow_file_writing: true` in problem.yaml"
+                .into(),
+        ),
         SandboxEffect::Refused(Refusal::Other(action)) => Some(format!(
             "the sandbox did not let it {action} (to allow that, use {OFF})"
         )),

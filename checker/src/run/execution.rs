@@ -41,6 +41,8 @@ pub(crate) enum SandboxEffect {
     Nothing,
     Unknown,
     Refused(Refusal),
+    /// It tried to write a file, and its judge allows none.
+    ReadOnly,
 }
 
 /// What one run did.

@@ -22,7 +22,7 @@ pub use interact::{Interaction, Wiring};
 pub(crate) use supervisor::Supervisor;
 
 use crate::scratch::Scratch;
-use crate::sys::backend;
+use crate::sys::{Refusal, backend};
 use crate::{ByteSize, Exit, Limits, Program, RunError, interrupted};
 
 /// How many servers one runner keeps. The least recently used is ended first.
@@ -163,7 +163,10 @@ impl Runner {
         // The tracer ignores some paths. So if it saw no refusal, the program's messages are still
         // used for a hint.
         if let Some(refusal) = refusals.by_sandbox.filter(|_| self.sandbox) {
-            execution.sandbox = SandboxEffect::Refused(refusal);
+            execution.sandbox = match refusal {
+                Refusal::Write(_) if program.is_read_only() => SandboxEffect::ReadOnly,
+                other => SandboxEffect::Refused(other),
+            };
         } else {
             program.clean_traces().fetch_add(1, Relaxed);
         }

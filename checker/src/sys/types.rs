@@ -141,6 +141,8 @@ pub(crate) struct Refusals {
 #[derive(Clone, Debug, PartialEq)]
 pub(crate) enum Refusal {
     Read(String),
+    /// To write this file.
+    Write(String),
     /// Completes "the sandbox did not let it …".
     Other(String),
 }

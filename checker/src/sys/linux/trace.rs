@@ -175,11 +175,11 @@ impl FailedCall {
         } else {
             let nearest = path.ancestors().find(|one| one.exists())?;
             access(nearest, Access::WRITE_OK).ok()?;
-            Some(Refusal::Other(if path.starts_with("/dev/shm") {
-                "make a semaphore or shared memory in /dev/shm".into()
+            Some(if path.starts_with("/dev/shm") {
+                Refusal::Other("make a semaphore or shared memory in /dev/shm".into())
             } else {
-                format!("write {shown}")
-            }))
+                Refusal::Write(shown)
+            })
         }
     }
 

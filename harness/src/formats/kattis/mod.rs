@@ -84,8 +84,11 @@ impl Package {
 }
 
 pub(super) fn read(machine: &Machine, folder: &Folder) -> Result<Package, Error> {
-    let folder = &folder.ignoring(names::is_ignored);
     let settings = Settings::read(folder)?;
+    let folder = &folder.ignoring(match settings.is_legacy() {
+        true => names::is_set_aside,
+        false => names::is_ignored,
+    });
     let mut package = Package {
         holds_submissions: true,
         keeps_bytes: true,

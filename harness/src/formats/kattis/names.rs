@@ -15,8 +15,13 @@ pub(super) fn is_ignored(name: &OsStr) -> bool {
     name.starts_with(b"-") || !name.iter().all(is_legal)
 }
 
-/// Warns of each ignored name that looks like a test or a program. A leading `-` switches a file off
-/// on purpose, and editors mark their backups with `~` and `#`.
+/// A leading `-` switches a file off, and editors mark their backups with `~` and `#`. A legacy package
+/// loses only these, because its rule for names is younger than many packages and their judges.
+pub(super) fn is_set_aside(name: &OsStr) -> bool {
+    matches!(name.as_encoded_bytes(), [b'-', ..] | [.., b'~' | b'#'])
+}
+
+/// Warns of each ignored name that looks like a test or a program.
 pub(super) fn warn(folder: &Folder, package: &mut Package) {
     let is_meant = |path: &PathBuf| {
         let (whole, name) = (
@@ -28,7 +33,7 @@ pub(super) fn warn(folder: &Folder, package: &mut Package) {
             Some((place, _)) => place == "submissions" || place.contains("_validator"),
             None => false,
         };
-        matters && !name.starts_with('-') && !name.ends_with(['~', '#'])
+        matters && !is_set_aside(OsStr::new(&*name))
     };
     let meant = folder.ignored().into_iter().filter(is_meant);
     let names = Vec::from_iter(meant.map(|path| folder.name_of(&path)));
@@ -45,6 +50,13 @@ pub(super) fn warn(folder: &Folder, package: &mut Package) {
 
 #[cfg(test)]
 mod tests {
+    #[test]
+    fn backups_and_names_with_a_dash_in_front_are_set_aside() {
+        let names = ["-a.py", "a.py~", "#a.py#", "a-b.py", "a b.py"];
+        let found = names.map(|name| super::is_set_aside(name.as_ref()));
+        assert_eq!(found, [true, true, true, false, false]);
+    }
+
     #[test]
     fn only_the_formats_own_alphabet_is_read() {
         let is_ignored = |name: &str| super::is_ignored(name.as_ref());
