@@ -1,15 +1,19 @@
 //! `hackwood export`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, bail};
 use clap::Args;
+use hackwood_checker::interrupted;
+use hackwood_harness::Package;
 use hackwood_harness::report::{FORMAT, counted};
+use hackwood_solver::Game;
+use serde::Serialize;
 use serde_json::json;
 
 use crate::context::Context;
 use crate::options::Jobs;
-use crate::terminal::{self, Progress};
+use crate::terminal::{self, BAD, Progress};
 use crate::{Status, catalogue};
 
 /// Write a Kattis package with every test in place
@@ -19,10 +23,11 @@ use crate::{Status, catalogue};
     after_help = "\
 Examples:
   hackwood export contest/a upload/a
+  hackwood export contest upload
   hackwood export -p moon --out moon"
 )]
 pub(crate) struct Export {
-    /// A built-in problem or a package, and then a folder that is new or empty
+    /// A built-in problem, a package or a folder of packages, and then a folder that is new or empty
     #[arg(value_name = "PROBLEM DIR")]
     paths: Vec<PathBuf>,
     /// The same as PROBLEM
@@ -46,6 +51,56 @@ impl Export {
         let [name, out] = paths[..] else {
             bail!("name one problem and one new folder: hackwood export PROBLEM DIR");
         };
+        let inside = match name.to_str().and_then(Game::named) {
+            None => Package::find(name)?,
+            Some(_) => Vec::new(),
+        };
+        if inside.is_empty() || inside == [name.clone()] {
+            let written = self.export(context, name, out, "")?;
+            let mut result = json!(written);
+            result["format"] = FORMAT.into();
+            context.show(&result, || written.line())?;
+            return Ok(Status::Yes);
+        }
+        self.export_contest(context, name, &inside, out)
+    }
+
+    /// Each package goes to the place that it has in the contest. One that fails does not stop the others.
+    fn export_contest(
+        &self,
+        context: &Context,
+        contest: &Path,
+        packages: &[PathBuf],
+        out: &Path,
+    ) -> Result<Status> {
+        let (mut written, mut errors) = (Vec::new(), Vec::new());
+        for package in packages {
+            let mut name = package.strip_prefix(contest).unwrap_or(package).to_owned();
+            if package.is_file() {
+                name.set_extension("");
+            }
+            let label = format!("{}: ", name.display());
+            match self.export(context, package, &out.join(name), &label) {
+                Ok(one) => written.push(one),
+                Err(error) if interrupted() => return Err(error),
+                Err(error) => {
+                    let error = format!("{label}{error:#}");
+                    terminal::remark(BAD, "error:", &error);
+                    errors.push(error);
+                }
+            }
+        }
+        let result = json!({ "format": FORMAT, "packages": written, "errors": errors });
+        context.show(&result, || written.iter().map(Written::line).collect())?;
+        Ok(if errors.is_empty() {
+            Status::Yes
+        } else {
+            Status::Error
+        })
+    }
+
+    /// Prints the warnings, each after `label`.
+    fn export(&self, context: &Context, name: &Path, out: &Path, label: &str) -> Result<Written> {
         let machine = context.machine()?;
         let package = catalogue::package(machine, name)?;
         let progress = Progress::new();
@@ -53,16 +108,27 @@ impl Export {
             progress.show(event)
         })?;
         drop(progress);
-        warnings.iter().for_each(|warning| terminal::warn(warning));
-        let tests = package.tests.len() as u64;
-        let result = json!({ "format": FORMAT, "package": out.to_string_lossy(), "tests": tests, "warnings": warnings });
-        context.show(&result, || {
-            format!(
-                "wrote {} with {}\n",
-                terminal::plain(out.display()),
-                counted(tests, "test")
-            )
-        })?;
-        Ok(Status::Yes)
+        for warning in &warnings {
+            terminal::warn(&format!("{label}{warning}"));
+        }
+        Ok(Written {
+            package: out.to_string_lossy().into_owned(),
+            tests: package.tests.len() as u64,
+            warnings,
+        })
+    }
+}
+
+#[derive(Serialize)]
+struct Written {
+    package: String,
+    tests: u64,
+    warnings: Vec<String>,
+}
+
+impl Written {
+    fn line(&self) -> String {
+        let (package, tests) = (terminal::plain(&self.package), counted(self.tests, "test"));
+        format!("wrote {package} with {tests}\n")
     }
 }

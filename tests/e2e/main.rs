@@ -39,6 +39,7 @@ mod scoring;
 mod shrinking;
 mod skipped_answers;
 mod stressing;
+mod subtasks;
 mod trial;
 mod ulimits;
 mod verify;

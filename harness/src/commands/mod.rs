@@ -1,6 +1,7 @@
 //! What a [`Judge`](crate::Judge) does for each command, from its arguments to its report.
 
 mod conclude;
+mod export;
 mod finish;
 mod merge;
 mod profile;

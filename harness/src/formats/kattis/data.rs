@@ -311,23 +311,3 @@ fn share_common_rules(package: &mut Package) {
         &mut problem.checkers.iter_mut().chain(&mut problem.interactor),
     );
 }
-
-/// A `test_group.yaml` as the `testdata.yaml` that older tools read in its place.
-pub(crate) fn legacy_group_settings(folder: &Folder, file: &Path) -> Result<String, Error> {
-    let group: Group = read_yaml(folder, file, &Settings::read(folder)?.constants)?;
-    let for_inputs = group
-        .input_validator_args
-        .and_then(|args| Words::from_value(args).ok());
-    let flags = [
-        ("input", for_inputs),
-        ("output", group.output_validator_args.map(|args| args.words)),
-    ]
-    .into_iter();
-    let lines = flags.filter_map(|(side, words)| {
-        Some(format!(
-            "{side}_validator_flags: {}\n",
-            Value::from(words?.0.join(" "))
-        ))
-    });
-    Ok(lines.collect())
-}

@@ -24,6 +24,7 @@ use std::path::Path;
 use hackwood_checker::Machine;
 
 pub(crate) use self::data::is_plain_name;
+pub(crate) use self::export::Measured;
 use self::programs::Programs;
 use self::settings::Settings;
 use super::folder::Folder;

@@ -183,7 +183,11 @@ fn groups(
         }
         Dialect::Domjudge => levels.retain(|level| level.file.is_some() || level.name != "sample"),
         Dialect::Later => levels.retain(|level| {
-            let is_subtask = parent(&level.name) == "secret" && level.file.is_some();
+            // `export` gives every folder the legacy keys, and that does not make it a group.
+            let has_own_keys = level.keys.is_later() || !level.keys.is_legacy();
+            let is_group = |file: &PathBuf| has_own_keys || file.ends_with("test_group.yaml");
+            let is_subtask =
+                parent(&level.name) == "secret" && level.file.as_ref().is_some_and(is_group);
             is_subtask || !level.name.contains('/')
         }),
     }
