@@ -4,7 +4,7 @@ use std::convert::Infallible;
 
 use crate::decimal::decimal;
 use crate::model::{Env, Expr, IndexedBy, Interval, Item, ItemId, Occurrence, Range, Spec};
-use crate::model::{Step, Storage, Topology, Value};
+use crate::model::{Measure, Op, Step, Storage, Topology, Value};
 
 /// A range in the spec, and whether an input reaches its ends.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -61,7 +61,7 @@ impl Spec {
     }
 
     /// Each named integer, array, word length, weight column and sum budget, in an order that is
-    /// the same for every input.
+    /// the same for every input. In a group, an end that its conditions move is the moved one.
     pub fn bounds(&self, value: &Value) -> Vec<Bound> {
         let bound = |name, ends: [&Expr; 2], digits, reaches_least| Bound {
             name,
@@ -71,23 +71,40 @@ impl Spec {
             reaches_greatest: false,
         };
         // For each item, a bound for each of its ranges.
-        let mut of_items = Vec::from_iter(self.items.iter().map(|item| {
-            let ranges = reported_ranges(item);
-            Vec::from_iter(ranges.iter().zip(1..).map(|(range, column)| {
-                let name = match ranges.len() {
-                    1 => bounded_name(item),
-                    _ => format!("{} {column}", bounded_name(item)),
-                };
-                bound(name, range.ends(), item.digits, false)
-            }))
-        }));
+        let allowed = Vec::from_iter(self.ids().map(|id| self.allowed(id)));
+        let mut of_items =
+            Vec::from_iter(self.items.iter().zip(&allowed).map(|(item, allowed)| {
+                let ranges = reported_ranges(item);
+                Vec::from_iter(ranges.iter().zip(1..).map(|(range, column)| {
+                    let name = match ranges.len() {
+                        1 => bounded_name(item),
+                        _ => format!("{} {column}", bounded_name(item)),
+                    };
+                    let ([mut least, mut greatest], own) =
+                        (range.ends(), self.range_interval(range));
+                    let moved = [allowed.least, allowed.greatest].map(Expr::Constant);
+                    if self.group.is_some() && !matches!(item.storage, Storage::Edges(_)) {
+                        if allowed.least > own.least {
+                            least = &moved[0];
+                        }
+                        if allowed.greatest < own.greatest {
+                            greatest = &moved[1];
+                        }
+                    }
+                    bound(name, [least, greatest], item.digits, false)
+                }))
+            }));
         let mut of_budgets = Vec::from_iter(self.budgets.iter().map(|budget| {
             let least = Expr::Constant(self.interval(&budget.sum).least);
             bound(budget.name.clone(), [&least, &budget.most], 0, true)
         }));
         let visit = |step, env: &Env| {
             if let Step::Item(id) = step {
-                mark_reached(&env.upcoming(self, value, id), &mut of_items[id]);
+                mark_reached(
+                    &env.upcoming(self, value, id),
+                    allowed[id],
+                    &mut of_items[id],
+                );
             }
             for (budget, bound) in self.budgets.iter().zip(&mut of_budgets) {
                 if step == Step::Require(budget.requirement) {
@@ -100,6 +117,29 @@ impl Spec {
         };
         let Ok(()) = self.replay::<Infallible>(&self.root, value, &mut Env::new(self), visit);
         of_items.into_iter().flatten().chain(of_budgets).collect()
+    }
+
+    /// An item's interval. In a group, a condition such as `max(a) <= 9` lowers its end.
+    fn allowed(&self, id: ItemId) -> Interval {
+        let is_its_max = |expr: &Expr| match expr {
+            Expr::Total(index) if self.totals[*index].fold == Op::Max => {
+                let term = &self.totals[*index].term;
+                matches!(*term, Expr::Name(of) | Expr::Measure(Measure::Max, of) if of == id)
+            }
+            other => matches!(*other, Expr::Measure(Measure::Max, of) if of == id),
+        };
+        let mut allowed = self.items[id].interval;
+        for requirement in self.requirements.iter().filter(|_| self.group.is_some()) {
+            if let Expr::Binary(op @ (Op::Less | Op::AtMost | Op::Equal), left, right) =
+                &requirement.condition
+                && let Expr::Constant(most) = **right
+                && is_its_max(left)
+            {
+                let most = most.saturating_sub((*op == Op::Less).into());
+                allowed.greatest = allowed.greatest.min(most);
+            }
+        }
+        allowed
     }
 
     /// Every `tree` and `parents` in an input, in order.
@@ -161,13 +201,13 @@ fn bounded_name(item: &Item) -> String {
 }
 
 /// Notes which ends of its item's ranges an occurrence reaches.
-fn mark_reached(at: &Occurrence, bounds: &mut [Bound]) {
+fn mark_reached(at: &Occurrence, allowed: Interval, bounds: &mut [Bound]) {
     let ranges = reported_ranges(at.item);
     for (column, (range, bound)) in ranges.iter().zip(bounds).enumerate() {
         let (numbers, interval) = match at.item.storage {
-            Storage::Text => (&[at.len() as i64][..], at.item.interval),
+            Storage::Text => (&[at.len() as i64][..], allowed),
             Storage::Edges(_) => (at.numbers(), at.spec.range_interval(range)),
-            _ => (at.numbers(), at.item.interval),
+            _ => (at.numbers(), allowed),
         };
         let ends = || {
             at.range(range)
@@ -198,6 +238,24 @@ fn mark_reached(at: &Occurrence, bounds: &mut [Bound]) {
 #[cfg(test)]
 mod tests {
     use crate::{Spec, Strictness};
+
+    #[test]
+    fn a_group_has_its_own_bounds() {
+        let groups = "group small { require 2 <= n <= 3; require max(a) < 10 }";
+        for (items, input) in [
+            ("n: 1..99; a: ints(n, 1..1e9)", "3 9 2 2"),
+            ("repeat 1 { n: 1..99; a: ints(n, 1..1e9) }", "3 9 2 2"),
+        ] {
+            let spec = Spec::parse(&format!("{items}\n{groups}")).unwrap();
+            let spec = spec.in_group("small").unwrap();
+            let value = spec.read(input.as_bytes(), Strictness::AnyWhitespace);
+            let bounds = spec.bounds(&value.unwrap());
+            let ends = bounds
+                .iter()
+                .map(|b| (&*b.least, &*b.greatest, b.reaches_greatest));
+            assert_eq!(Vec::from_iter(ends), [("2", "3", true), ("1", "9", true)]);
+        }
+    }
 
     #[test]
     fn an_input_shows_its_size_bounds_and_trees() {

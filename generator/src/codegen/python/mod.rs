@@ -7,7 +7,7 @@ pub(crate) mod tests;
 use std::convert::Infallible;
 
 use crate::items::{kind, runtime_files};
-use crate::model::{Expr, ItemId, Op, Spec, Step, Storage};
+use crate::model::{Expr, Item, ItemId, Op, Spec, Step, Storage};
 use crate::walk::{self, Visitor};
 use code::expression;
 
@@ -15,11 +15,38 @@ impl Spec {
     /// The source of a Python 3 program that reads an input on standard input, and exits with 42
     /// if a strict [`Spec::read`] accepts it and with 43 if not, as Kattis's input validators do.
     pub fn to_validator(&self) -> String {
-        let mut program = include_str!("runtime.py").to_owned();
-        for file in runtime_files(&self.items, |kind| kind.python_runtime()) {
-            program += &format!("\n\n{}", without_own_imports(file));
+        runtime(&self.items) + &self.functions() + "\n\nmain(whole)\n"
+    }
+
+    /// Like [`Spec::to_validator`], but the program's arguments may choose one of these narrower
+    /// specs. Each comes with arguments that choose it, if they are the last ones.
+    pub fn to_validator_of_groups(&self, groups: &[(Vec<String>, Spec)]) -> String {
+        let specs = groups.iter().map(|(_, spec)| spec).chain([self]);
+        let items = Vec::from_iter(specs.flat_map(|spec| spec.items.iter().cloned()));
+        let mut program = runtime(&items) + &self.functions();
+        let mut table = String::new();
+        for (place, (arguments, spec)) in groups.iter().enumerate() {
+            let body = spec.functions().replace("\n\n\n", "\n\n");
+            let body = body
+                .trim()
+                .replace('\n', "\n    ")
+                .replace("\n    \n", "\n\n");
+            let name = spec.group().unwrap_or_default();
+            program += &format!(
+                "\n\ndef group_{place}() -> None:\n    # {name}\n    {body}\n\n    whole()\n"
+            );
+            let words = Vec::from_iter(arguments.iter().map(|word| code::string(word))).join(", ");
+            table += &format!("    ([{words}], group_{place}),\n");
         }
-        // Each block is a function, because Python limits how deep loops may nest.
+        program +=
+            &format!("\n\nGROUPS: list[tuple[list[str], Callable[[], None]]] = [\n{table}]\n");
+        program
+            + "main(next((read for last, read in GROUPS if sys.argv[-len(last) :] == last), whole))\n"
+    }
+
+    /// Each block is a function, because Python limits how deep loops may nest.
+    fn functions(&self) -> String {
+        let mut functions = String::new();
         let names = self.ids().flat_map(|id| block_names(self, id));
         for (name, (_, steps)) in ["whole".into()].into_iter().chain(names).zip(self.blocks()) {
             let (spec, lines) = (self, Vec::new());
@@ -27,10 +54,18 @@ impl Spec {
             let Ok(()) = walk::block(&mut function, steps);
             let body = Some(function.lines.join("\n    ")).filter(|body| !body.is_empty());
             let body = body.as_deref().unwrap_or("pass");
-            program += &format!("\n\ndef {name}() -> None:\n    {body}\n");
+            functions += &format!("\n\ndef {name}() -> None:\n    {body}\n");
         }
-        program + "\n\nmain(whole)\n"
+        functions
     }
+}
+
+fn runtime(items: &[Item]) -> String {
+    let mut program = include_str!("runtime.py").to_owned();
+    for file in runtime_files(items, |kind| kind.python_runtime()) {
+        program += &format!("\n\n{}", without_own_imports(file));
+    }
+    program
 }
 
 /// A kind's file imports from `runtime` only so that it can be checked by itself.
