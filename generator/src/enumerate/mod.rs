@@ -58,8 +58,8 @@ const SORTED_WORK: u64 = 100_000;
 
 impl Spec {
     /// Visits every input of one test whose largest length is exactly `size`, each tree shape once.
-    /// Short and simple inputs come first. A range too wide to list gives a few values only. An input with no length
-    /// has size 1.
+    /// Short and simple inputs come first. A range too wide to list gives a few values only. An input
+    /// with no length has size 1.
     pub fn enumerate(
         &self,
         size: u64,
@@ -73,7 +73,8 @@ impl Spec {
             found.sort_by_cached_key(|value| self.tokens(value));
             found.drain(..).try_for_each(|value| visit(&value))
         };
-        let (mut found, mut spent) = (Vec::new(), 0);
+        // The first input is the simplest, so it need not wait for the others.
+        let (mut found, mut spent) = (Vec::new(), SORTED_WORK);
         let mut keep = |value: &Value, work| {
             found.push(value.clone());
             spent += work;

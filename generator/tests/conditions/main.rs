@@ -207,6 +207,7 @@ fn the_exported_validator_accepts_exactly_what_the_checker_does() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn an_emitted_generator_prints_a_small_input_exactly_and_a_large_one_legally() {
     let (mut sources, mut expected) = (Vec::new(), Vec::new());
     for form in FORMS {

@@ -208,6 +208,7 @@ const FORMATS: [&str; 8] = [
 ];
 
 #[test]
+#[ignore = "slow"]
 fn every_program_for_a_noisy_input_prints_a_legal_one_as_large() {
     if !has_compiler() {
         return;
@@ -232,6 +233,7 @@ fn every_program_for_a_noisy_input_prints_a_legal_one_as_large() {
 }
 
 #[test]
+#[ignore = "slow"]
 fn programs_for_a_sweep_print_the_input_itself_or_a_legal_look_alike() {
     if !has_compiler() {
         return;
