@@ -1,25 +1,45 @@
-//! Compiles the fork shim to an object file, which the crate embeds and links into native programs.
+//! Compiles the shim, which the crate embeds: an object file for native programs, and a library for
+//! Python.
 
 use std::env;
 use std::path::PathBuf;
 use std::process::Command;
 
 fn main() {
-    println!("cargo::rerun-if-changed=src/sys/linux/shim.rs");
+    println!("cargo::rerun-if-changed=src/sys/linux/shim");
     println!("cargo::rerun-if-changed=src/sys/linux/protocol.rs");
     println!("cargo::rerun-if-changed=src/sys/crash_notes.rs");
-    let variable = |name| env::var(name).expect("cargo sets it for build scripts");
     if variable("CARGO_CFG_TARGET_OS") != "linux" {
         return;
     }
-    let object = PathBuf::from(variable("OUT_DIR")).join("shim.o");
+    compile("shim.o", &["--crate-type=lib", "--emit=obj"]);
+    let linker = env::var("RUSTC_LINKER").unwrap_or("cc".into());
+    compile(
+        "shim.so",
+        &[
+            "--crate-type=cdylib",
+            "--cfg=library",
+            "-Cstrip=symbols",
+            "-Ctarget-feature=-crt-static",
+            "-Clink-arg=-nostartfiles",
+            &format!("-Clinker={linker}"),
+        ],
+    );
+}
+
+fn variable(name: &str) -> String {
+    env::var(name).expect("cargo sets it for build scripts")
+}
+
+fn compile(file: &str, flags: &[&str]) {
     let status = Command::new(variable("RUSTC"))
-        .args(["src/sys/linux/shim.rs", "--crate-type=lib", "--emit=obj"])
+        .args(["src/sys/linux/shim/mod.rs", "--crate-name=hackwood_shim"])
         .args(["--edition=2024", "--target", &variable("TARGET")])
         .args(["-Copt-level=2", "-Cpanic=abort", "-Ccodegen-units=1"])
+        .args(flags)
         .args(["-Crelocation-model=pic", "-o"])
-        .arg(object)
+        .arg(PathBuf::from(variable("OUT_DIR")).join(file))
         .status()
         .expect("rustc starts");
-    assert!(status.success(), "the fork shim did not compile");
+    assert!(status.success(), "{file} did not compile");
 }

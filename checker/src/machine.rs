@@ -76,6 +76,7 @@ impl Machine {
             config_file: config_file.to_owned(),
             cache,
             toolchains: Toolchains::default(),
+            jvm_server: Default::default(),
             sandbox,
         })))
     }
@@ -110,7 +111,7 @@ impl Machine {
         backend()
             .check_machine()
             .map_err(RunError::during("measure programs"))?;
-        Ok(Runner::new(self.0.sandbox))
+        Ok(Runner::new(Arc::clone(&self.0)))
     }
 
     /// What the sandbox sets out to prevent, and whether each holds here.

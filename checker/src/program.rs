@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, AtomicU32, AtomicU64, Ordering};
 
 use crate::cache::Lease;
 use crate::limits::Allowance;
-use crate::sys::{Access, Fork, Setup, backend, os};
+use crate::run::Resets;
+use crate::sys::{Access, Fork, Setup, Way, backend, os};
 use crate::{ByteSize, Limits};
 
 /// Files for the working directory: each one's name there, and where it is kept.
@@ -34,6 +35,7 @@ struct Shared {
     id: u64,
     invocation: Invocation,
     starts_fresh: AtomicBool,
+    resets: Resets,
     clean_traces: AtomicU32,
 }
 
@@ -46,9 +48,8 @@ impl Program {
         static NEXT_ID: AtomicU64 = AtomicU64::new(0);
         Program(Arc::new(Shared {
             id: NEXT_ID.fetch_add(1, Ordering::Relaxed),
-            starts_fresh: AtomicBool::new(
-                invocation.fork == Fork::Never || backend().shim().is_none(),
-            ),
+            starts_fresh: AtomicBool::new(false),
+            resets: Resets::default(),
             clean_traces: AtomicU32::new(0),
             invocation,
         }))
@@ -83,8 +84,21 @@ impl Program {
         self.0.starts_fresh.store(true, Ordering::Relaxed);
     }
 
+    fn starts_fresh(&self) -> bool {
+        self.0.starts_fresh.load(Ordering::Relaxed)
+    }
+
     pub(crate) fn forks(&self) -> bool {
-        !self.0.starts_fresh.load(Ordering::Relaxed)
+        let can = matches!(self.0.invocation.fork, Fork::Shim { .. } | Fork::Python);
+        can && backend().shim().is_some() && !self.starts_fresh()
+    }
+
+    pub(crate) fn may_reset(&self) -> bool {
+        backend().resets(self.0.invocation.fork) && !self.starts_fresh()
+    }
+
+    pub(crate) fn resets(&self) -> &Resets {
+        &self.0.resets
     }
 
     /// How many of its traced runs were refused nothing.
@@ -118,14 +132,8 @@ impl Program {
             .unwrap_or_default()
     }
 
-    /// `forked_with` is the number of arguments, if the runs are to be forked.
-    pub(crate) fn setup(
-        &self,
-        limits: &Limits,
-        forked_with: Option<usize>,
-        scratch: &Path,
-        sandbox: bool,
-    ) -> Setup {
+    /// For fresh runs.
+    pub(crate) fn setup(&self, limits: &Limits, scratch: &Path, sandbox: bool) -> Setup {
         let invocation = &self.0.invocation;
         // No program starts with less than 1 MiB of stack. Under such a limit the verdict should be
         // MLE, not a crash.
@@ -142,7 +150,8 @@ impl Program {
         Setup {
             command: invocation.command.iter().map(sized).collect(),
             fork: invocation.fork,
-            forked_with,
+            way: Way::Fresh,
+            argument_count: 0,
             environment,
             scratch: scratch.to_owned(),
             directory: scratch.to_owned(),

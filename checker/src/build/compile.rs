@@ -157,6 +157,12 @@ pub(super) fn build(
         {
             Fork::Python
         }
+        Family::Java | Family::Kotlin
+            if crate::toolchain::plain_name(&language.run[0]) == "java"
+                && matches!(&language.run[..], [.., flag, _, class] if flag == "-cp" && class == "{entry}") =>
+        {
+            Fork::Jvm
+        }
         family if job.takes_shim() => Fork::Shim {
             explains_crashes: family.is_c(),
         },

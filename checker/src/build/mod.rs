@@ -15,6 +15,7 @@ mod folder;
 mod header;
 mod imports;
 mod jvm;
+mod jvm_server;
 mod pypy;
 mod python;
 mod sources;
@@ -26,6 +27,7 @@ use std::sync::Arc;
 pub(crate) use command::shebang;
 pub(crate) use flags::adapt;
 pub(crate) use header::precompile as precompile_header;
+pub(crate) use jvm_server::jvm_server;
 pub(crate) use python::is_installed;
 
 use crate::cache::{Cache, Key};
@@ -43,6 +45,7 @@ pub(crate) struct Context {
     pub(crate) cache: Cache,
     pub(crate) toolchains: Toolchains,
     pub(crate) sandbox: bool,
+    pub(crate) jvm_server: std::sync::OnceLock<Option<Invocation>>,
 }
 
 /// How one program is to be built.

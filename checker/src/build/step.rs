@@ -9,7 +9,7 @@ use super::environment::Environment;
 use crate::program::base_environment;
 use crate::run::Supervisor;
 use crate::scratch::{self, Scratch};
-use crate::sys::{Access, Fork, Setup};
+use crate::sys::{Access, Fork, Setup, Way};
 use crate::{BuildError, ByteSize, Exit, JudgeRules, Limits, Run, RunError, Verdict, printable};
 
 pub(super) const LIMITS: Limits = Limits {
@@ -83,7 +83,8 @@ pub(super) fn setup(
         command,
         environment: variables,
         fork: Fork::Never,
-        forked_with: None,
+        way: Way::Fresh,
+        argument_count: 0,
         scratch: work_folder.path().to_owned(),
         directory: build_folder(work_folder),
         stack: STACK.0,

@@ -56,8 +56,12 @@ pub struct Execution {
     pub wall: Duration,
     /// Peak resident memory.
     pub memory: ByteSize,
-    /// Whether it came from a fork server. If so, a failure is provisional.
+    /// Whether it came from a fork or a reset, and not from a fresh process. If so, a failure is provisional.
     pub forked: bool,
+    /// Whether it came from a reset. If so, `memory` may be that of an earlier run.
+    pub reset: bool,
+    /// Whether it is a reset run that was given up halfway.
+    pub(crate) abandoned: bool,
     /// Standard output, up to the output limit.
     pub stdout: Vec<u8>,
     /// The start and the end of standard error.

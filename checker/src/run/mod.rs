@@ -7,8 +7,10 @@ mod execution;
 mod hard_limits;
 mod interact;
 mod monitor;
+mod resets;
 mod supervisor;
 
+use std::sync::Arc;
 use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use std::{env, io};
@@ -19,10 +21,12 @@ use execution::{SandboxEffect, Stop};
 pub use hard_limits::HardLimit;
 pub(crate) use hard_limits::with_limit;
 pub use interact::{Interaction, Wiring};
+pub(crate) use resets::Resets;
 pub(crate) use supervisor::Supervisor;
 
+use crate::build::{self, Context};
 use crate::scratch::Scratch;
-use crate::sys::{Refusal, backend};
+use crate::sys::{Fork, Refusal, Setup, Way, backend};
 use crate::{ByteSize, Exit, Limits, Program, RunError, interrupted};
 
 /// How many servers one runner keeps. The least recently used is ended first.
@@ -41,7 +45,7 @@ pub enum Start {
     /// Executed anew, as a judge would.
     #[default]
     Fresh,
-    /// Through a fork server where the program has one, and otherwise fresh.
+    /// In the quickest way that the program allows: by a reset, by a fork, or else fresh.
     Forked,
 }
 
@@ -68,8 +72,8 @@ struct ServerKey {
     program: u64,
     memory: ByteSize,
     file_size: ByteSize,
-    /// For a fork server, the number of arguments.
-    forked_with: Option<usize>,
+    way: Way,
+    argument_count: usize,
 }
 
 /// Fails after Ctrl-C, and past the deadline.
@@ -85,7 +89,7 @@ fn check_stop(deadline: Option<Instant>) -> Result<(), RunError> {
 
 /// Runs programs one at a time. Each worker thread has its own; dropping it ends its processes.
 pub struct Runner {
-    sandbox: bool,
+    context: Arc<Context>,
     /// The most recently used is last. A supervisor is taken out of the list for each run. So an
     /// error drops it, which ends the run.
     idle: Vec<(ServerKey, Supervisor)>,
@@ -93,9 +97,9 @@ pub struct Runner {
 }
 
 impl Runner {
-    pub(crate) fn new(sandbox: bool) -> Runner {
+    pub(crate) fn new(context: Arc<Context>) -> Runner {
         Runner {
-            sandbox,
+            context,
             idle: Vec::new(),
             deadline: None,
         }
@@ -116,13 +120,18 @@ impl Runner {
 
     /// Runs the program to its end or to a limit. Nothing that it started is left afterwards.
     pub fn run(&mut self, program: &Program, run: &Run) -> Result<Execution, RunError> {
+        if run.start == Start::Forked
+            && let Some(execution) = self.try_reset(program, run)?
+        {
+            return Ok(execution);
+        }
         if run.start == Start::Forked && program.forks() {
-            match self.run_through(program, run, true) {
+            match self.run_through(program, run, Way::Fork) {
                 Err(RunError::Machine { .. }) => program.distrust_forks(),
                 outcome => return outcome,
             }
         }
-        let mut execution = self.run_through(program, run, false)?;
+        let mut execution = self.run_through(program, run, Way::Fresh)?;
         // A program that could not start a thread may hang or crash with no message.
         let is_silent = match execution.stop {
             None => matches!(execution.exit, Exit::Signal(_)),
@@ -144,11 +153,12 @@ impl Runner {
         execution: &mut Execution,
     ) -> Result<(), RunError> {
         let low: Vec<_> = hard_limits::low(&run.limits).collect();
-        let is_cleared = !self.sandbox || program.clean_traces().load(Relaxed) >= ENOUGH_TRACES;
+        let is_cleared =
+            !self.context.sandbox || program.clean_traces().load(Relaxed) >= ENOUGH_TRACES;
         if is_cleared && low.is_empty() {
             return Ok(());
         }
-        let mut supervisor = match self.take(program, run, false) {
+        let mut supervisor = match self.take(program, run, Way::Fresh) {
             Err(RunError::Deadline) => return Ok(()),
             taken => taken?.1,
         };
@@ -162,7 +172,7 @@ impl Runner {
         check_stop(None)?;
         // The tracer ignores some paths. So if it saw no refusal, the program's messages are still
         // used for a hint.
-        if let Some(refusal) = refusals.by_sandbox.filter(|_| self.sandbox) {
+        if let Some(refusal) = refusals.by_sandbox.filter(|_| self.context.sandbox) {
             execution.sandbox = match refusal {
                 Refusal::Write(_) if program.is_read_only() => SandboxEffect::ReadOnly,
                 other => SandboxEffect::Refused(other),
@@ -181,8 +191,8 @@ impl Runner {
         interactor: (&Program, &Run),
         wiring: Wiring,
     ) -> Result<Interaction, RunError> {
-        let mut first = self.take(solution.0, solution.1, false)?;
-        let mut second = self.take(interactor.0, interactor.1, false)?;
+        let mut first = self.take(solution.0, solution.1, Way::Fresh)?;
+        let mut second = self.take(interactor.0, interactor.1, Way::Fresh)?;
         let interaction = interact::interact(
             (&mut first.1, solution.1),
             (&mut second.1, interactor.1),
@@ -197,9 +207,9 @@ impl Runner {
         &mut self,
         program: &Program,
         run: &Run,
-        forked: bool,
+        way: Way,
     ) -> Result<Execution, RunError> {
-        let (key, mut supervisor) = self.take(program, run, forked)?;
+        let (key, mut supervisor) = self.take(program, run, way)?;
         let execution = supervisor.run(run)?;
         self.put_back((key, supervisor));
         Ok(execution)
@@ -209,14 +219,15 @@ impl Runner {
         &mut self,
         program: &Program,
         run: &Run,
-        forked: bool,
+        way: Way,
     ) -> Result<(ServerKey, Supervisor), RunError> {
         check_stop(self.deadline)?;
         let key = ServerKey {
             program: program.id(),
             memory: run.limits.memory,
             file_size: run.limits.file_size(),
-            forked_with: forked.then_some(run.args.len()),
+            way,
+            argument_count: if way == Way::Fresh { 0 } else { run.args.len() },
         };
         if let Some(index) = self.idle.iter().rposition(|(other, _)| *other == key) {
             self.idle[index].1.deadline = self.deadline;
@@ -226,7 +237,11 @@ impl Runner {
         let scratch = Scratch::new_in(&parent).map_err(|cause: io::Error| {
             RunError::during(&format!("make a scratch folder in {}", parent.display()))(cause)
         })?;
-        let setup = program.setup(&run.limits, key.forked_with, scratch.path(), self.sandbox);
+        let mut setup = program.setup(&run.limits, scratch.path(), self.context.sandbox);
+        (setup.way, setup.argument_count) = (way, key.argument_count);
+        if (setup.fork, way) == (Fork::Jvm, Way::Reset) {
+            self.add_jvm_server(&mut setup)?;
+        }
         let mut supervisor = Supervisor::open(&setup, scratch)?;
         supervisor.deadline = self.deadline;
         supervisor.allowance = program.allowance();
@@ -234,6 +249,21 @@ impl Runner {
         supervisor.own_files = program.own_files();
         supervisor.counts_all_output = program.counts_all_output();
         Ok((key, supervisor))
+    }
+
+    /// Puts the server's class path and class before the program's.
+    fn add_jvm_server(&self, setup: &mut Setup) -> Result<(), RunError> {
+        let server = build::jvm_server(&self.context).filter(|server| server.fork == Fork::Jvm);
+        let missing =
+            || RunError::during::<io::Error>("keep a JVM warm")(io::ErrorKind::NotFound.into());
+        let server = server.ok_or_else(missing)?;
+        let place = setup.command.len() - 2;
+        let own = &server.command[server.command.len() - 2..];
+        setup.command.splice(place..place, own.iter().cloned());
+        if let Some(access) = &mut setup.access {
+            access.read.push(own[0].clone().into());
+        }
+        Ok(())
     }
 
     fn put_back(&mut self, (key, mut supervisor): (ServerKey, Supervisor)) {

@@ -12,7 +12,7 @@ use crate::limits::Allowance;
 use crate::program::OwnFiles;
 use crate::scratch::Scratch;
 use crate::sys::crash_notes::UNRELATED_FAULT;
-use crate::sys::{Finished, Pipes, Refusals, Server, Setup, backend, os};
+use crate::sys::{Finished, Fork, Pipes, Refusals, Server, Setup, Way, backend, os};
 use crate::toolchain::file_name;
 use crate::{ByteSize, Execution, Exit, Limits, Run, RunError};
 
@@ -39,7 +39,10 @@ pub(crate) struct Supervisor {
     sandboxed: bool,
     /// The size of the files that the run was given.
     given: u64,
-    pub(super) forked: bool,
+    pub(super) way: Way,
+    /// False if a run is abandoned as soon as it tries to.
+    writes_files: bool,
+    has_given_files: bool,
     pub(super) deadline: Option<Instant>,
     pub(super) allowance: Allowance,
     pub(super) static_size: ByteSize,
@@ -64,7 +67,9 @@ impl Supervisor {
             title: title(&setup.command[0]),
             sandboxed: setup.access.is_some(),
             given: 0,
-            forked: setup.forked_with.is_some(),
+            way: setup.way,
+            writes_files: setup.way != Way::Reset || setup.fork == Fork::Jvm,
+            has_given_files: false,
             deadline: None,
             allowance: Allowance::NONE,
             static_size: ByteSize(0),
@@ -99,6 +104,7 @@ impl Supervisor {
 
     pub(super) fn begin(&mut self, run: &Run, pipes: Option<Pipes>) -> Result<Monitor, RunError> {
         self.given = 0;
+        self.has_given_files = !self.own_files.is_empty() || !run.files.is_empty();
         let failed = |name: &Path, cause| {
             let path = self.scratch.path().join(name);
             RunError::during::<io::Error>(&format!("write {}", path.display()))(cause)
@@ -174,6 +180,7 @@ impl Supervisor {
             limits, mut peak, ..
         } = monitor;
         let wall = monitor.started.elapsed();
+        let abandoned = matches!(&outcome, Outcome::Ended(finished) if finished.abandoned);
         let (exit, mut stop, must_end) = match outcome {
             Outcome::Stopped(stop) => (os::KILLED, Some(stop), true),
             Outcome::Ended(finished) => {
@@ -235,7 +242,9 @@ impl Supervisor {
             cpu: peak.cpu,
             wall,
             memory: peak.memory,
-            forked: self.forked,
+            forked: self.way != Way::Fresh,
+            reset: self.way == Way::Reset,
+            abandoned,
             stdout: stdout.bytes,
             stderr: stderr.bytes,
             collected,
@@ -256,7 +265,8 @@ impl Supervisor {
 
     /// Empties the scratch folder. False if this supervisor cannot take another run.
     pub(super) fn reset(&mut self) -> bool {
-        !self.server.has_ended() && self.scratch.clear().is_ok()
+        let is_empty = !self.writes_files && !self.has_given_files;
+        !self.server.has_ended() && (is_empty || self.scratch.clear().is_ok())
     }
 }
 

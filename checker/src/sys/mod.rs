@@ -28,7 +28,9 @@ pub use interrupt::{abandon_work, interrupted};
 #[cfg(unix)]
 pub(crate) use posix as os;
 pub(crate) use resource::{REMEDY, Resource};
-pub(crate) use types::{Access, Finished, Fork, Output, Refusal, Refusals, Setup, Usage, Waiting};
+pub(crate) use types::{
+    Access, Finished, Fork, Output, Refusal, Refusals, Setup, Usage, Waiting, Way,
+};
 pub use types::{Exit, Protection};
 
 use crate::ByteSize;
@@ -76,6 +78,16 @@ pub(crate) trait Backend {
     /// The object file that makes a native program a fork server. If there is none, every program
     /// starts fresh.
     fn shim(&self) -> Option<&'static [u8]> {
+        None
+    }
+
+    /// Whether it can start runs of such a program by a reset.
+    fn resets(&self, _fork: Fork) -> bool {
+        false
+    }
+
+    /// The source of the Java class that serves resets.
+    fn jvm_server(&self) -> Option<&'static str> {
         None
     }
 

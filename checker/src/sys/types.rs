@@ -15,8 +15,9 @@ pub(crate) struct Setup {
     pub(crate) command: Vec<String>,
     pub(crate) environment: Vec<(String, String)>,
     pub(crate) fork: Fork,
-    /// For a fork server, the number of arguments of each run. None starts each run fresh.
-    pub(crate) forked_with: Option<usize>,
+    pub(crate) way: Way,
+    /// How many arguments each run has, unless it starts fresh.
+    pub(crate) argument_count: usize,
     /// The folder that runs may write. A back end may remove it when the server ends.
     pub(crate) scratch: PathBuf,
     /// The working directory: `scratch`, or a folder in it.
@@ -27,7 +28,18 @@ pub(crate) struct Setup {
     pub(crate) access: Option<Access>,
 }
 
-/// How a program can become a fork server.
+/// How the runs of a server start.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) enum Way {
+    /// The program is executed anew.
+    Fresh,
+    /// A waiting copy of it is forked.
+    Fork,
+    /// One process makes many runs, and is put back to its first state after each.
+    Reset,
+}
+
+/// How a program can become its own server.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Fork {
     Never,
@@ -38,6 +50,9 @@ pub(crate) enum Fork {
     },
     /// The command is an interpreter, a script and the script's arguments.
     Python,
+    /// The command is `java`, its options, `-cp`, a class path and a class. It cannot be forked.
+    /// For a reset, the server's class path and class come before the program's.
+    Jvm,
 }
 
 /// What a program may reach besides its scratch folder and the system's own files.
@@ -90,6 +105,8 @@ pub(crate) struct Finished {
     pub(crate) memory: ByteSize,
     /// Whether it left processes behind.
     pub(crate) left_processes: bool,
+    /// Whether a reset run was given up halfway. Then nothing else here has a meaning.
+    pub(crate) abandoned: bool,
 }
 
 /// What a run wrote to one stream.

@@ -16,7 +16,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{background, checked, cores, processes, sandbox, signals, spawner, streams};
 use crate::scratch;
-use crate::sys::{Setup, os};
+use crate::sys::{Fork, Setup, Way, os};
 
 /// The launcher's `argv[0]`. It does not contain "hackwood", so a kill by that name leaves the
 /// launcher to clean up.
@@ -27,7 +27,7 @@ const NAME: &CStr = c"hw-launcher";
 pub(super) enum Mode {
     /// Executes it for each request.
     Spawner,
-    /// Executes it once, and it is a fork server.
+    /// Executes it once, and it is its own server.
     ForkServer,
     /// Executes it once, at idle priority. If it succeeds, its working directory becomes `result`.
     Background { result: PathBuf },
@@ -193,6 +193,9 @@ fn become_server(setup: &Setup, mode: &Mode, descriptors: Vec<OwnedFd>) -> io::R
         // SAFETY: nothing else in this process uses descriptors 0 to 3 any more.
         checked(unsafe { libc::dup2(descriptor.as_raw_fd(), target) })?;
     }
+    if (setup.fork, setup.way) == (Fork::Python, Way::Reset) {
+        leave_shim_open()?;
+    }
     signals::reset();
     env::set_current_dir(&setup.directory)?;
     // SAFETY: the call takes only numbers. The setting survives `exec`.
@@ -225,6 +228,19 @@ fn become_server(setup: &Setup, mode: &Mode, descriptors: Vec<OwnedFd>) -> io::R
             .envs(setup.environment.iter().cloned())
             .exec()),
     }
+}
+
+/// Python loads the shim from the first descriptor after the socket.
+fn leave_shim_open() -> io::Result<()> {
+    let mut file = fs::File::from(rustix::fs::memfd_create(
+        "shim",
+        rustix::fs::MemfdFlags::empty(),
+    )?);
+    file.write_all(include_bytes!(concat!(env!("OUT_DIR"), "/shim.so")))?;
+    let descriptor = std::os::fd::IntoRawFd::into_raw_fd(file);
+    (descriptor == super::protocol::CONTROL + 1)
+        .then_some(())
+        .ok_or(io::ErrorKind::AddrInUse.into())
 }
 
 /// Sets a soft and a hard limit, to at most the present hard limit. The hard limit on the stack is

@@ -11,10 +11,10 @@
 //! it and removes the scratch folder.
 //!
 //! The *server* enters the sandbox once, so that runs inherit it at no cost. Then it starts one run
-//! for each request. There are three kinds: the [`spawner`], which executes the program anew; the
-//! program itself, stopped before its constructors by the `shim`; and a waiting Python interpreter
-//! (`warm.py`). All use one [`protocol`] to talk to the harness. A server is small, because a run
-//! inherits its peak memory.
+//! for each request. The [`spawner`] executes the program anew. The other servers are the program
+//! itself: stopped before its constructors by the `shim`, in a waiting Python interpreter (`warm.py`),
+//! or in a waiting JVM (`HackwoodServer.java`). They fork for each run, or reset one process. All use
+//! one [`protocol`] to talk to the harness. A server is small, because a run inherits its peak memory.
 //!
 //! The harness thread that asked for a run measures it through `/proc`. To stop a run, or to kill
 //! processes that a run left behind, it ends the launcher.
@@ -42,7 +42,7 @@ use std::fs::File;
 use std::io;
 use std::path::Path;
 
-use super::{Backend, Protection, Server, Setup};
+use super::{Backend, Fork, Protection, Server, Setup};
 use crate::ByteSize;
 
 pub(super) struct Linux;
@@ -77,6 +77,18 @@ impl Backend for Linux {
 
     fn shim(&self) -> Option<&'static [u8]> {
         Some(include_bytes!(concat!(env!("OUT_DIR"), "/shim.o")))
+    }
+
+    fn resets(&self, fork: Fork) -> bool {
+        match fork {
+            Fork::Never => false,
+            Fork::Shim { .. } | Fork::Python => cfg!(target_arch = "x86_64"),
+            Fork::Jvm => true,
+        }
+    }
+
+    fn jvm_server(&self) -> Option<&'static str> {
+        Some(include_str!("HackwoodServer.java"))
     }
 
     fn static_size(&self, executable: &Path) -> Option<ByteSize> {

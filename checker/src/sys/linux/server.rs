@@ -10,11 +10,11 @@ use rustix::io::retry_on_intr;
 use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
 
 use super::launcher::{Launcher, Mode};
-use super::protocol::{ENDED, LONGEST_REQUEST, NOT_STARTED, READY, Reply, SHIM_VARIABLE};
+use super::protocol::*;
 use super::streams::{self, Stream};
 use super::{processes, trace, waiting};
 use crate::ByteSize;
-use crate::sys::{self, Exit, Finished, Fork, Output, Pipes, Refusals, Setup, Usage, Waiting};
+use crate::sys::{self, Exit, Finished, Fork, Output, Pipes, Refusals, Setup, Usage, Waiting, Way};
 
 pub(super) struct Server {
     launcher: Launcher,
@@ -23,6 +23,11 @@ pub(super) struct Server {
     id: Option<i32>,
     ready: bool,
     ended: bool,
+    way: Way,
+    /// Whether the runs take place in the server's own process.
+    runs_itself: bool,
+    /// A reset run's process has done other runs. This is its CPU time at this run's first measurement.
+    earlier_cpu: Option<Duration>,
     input: Stream,
     stdin: Stream,
     stdout: Stream,
@@ -52,6 +57,9 @@ impl Server {
             control,
             id: None,
             ready: false,
+            way: setup.way,
+            runs_itself: setup.fork == Fork::Jvm && setup.way == Way::Reset,
+            earlier_cpu: None,
             ended: false,
             input,
             stdin,
@@ -69,34 +77,42 @@ impl Server {
     }
 }
 
-/// Changes the command and its environment, so that the program becomes a fork server if it should.
+/// Changes the command and its environment, so that the program becomes its own server if it should.
 fn prepare_fork(setup: &Setup) -> (Setup, Mode) {
     let mut setup = setup.clone();
-    match (setup.fork, setup.forked_with) {
-        (Fork::Shim { explains_crashes }, count) => {
-            let switches = format!(
-                "{}{}",
-                u8::from(count.is_some()),
-                u8::from(explains_crashes)
-            );
+    let way = char::from(match setup.way {
+        Way::Fresh => FRESH,
+        Way::Fork => FORK,
+        Way::Reset => RESET,
+    });
+    let mut insert = |words: &[&str]| {
+        let words = words.iter().map(|word| word.to_string());
+        setup.command.splice(1..1, words);
+    };
+    match (setup.fork, setup.way) {
+        (Fork::Shim { explains_crashes }, _) => {
+            let switches = format!("{way}{}", u8::from(explains_crashes));
             setup.environment.push((SHIM_VARIABLE.into(), switches));
             // The shim replaces these empty arguments for each run.
-            setup
-                .command
-                .extend(vec![String::new(); count.unwrap_or(0)]);
+            let count = setup.argument_count;
+            setup.command.extend(vec![String::new(); count]);
         }
-        (Fork::Python, Some(_)) => {
-            setup
-                .command
-                .splice(1..1, ["-c", include_str!("warm.py")].map(str::to_owned));
+        (Fork::Python, Way::Fork | Way::Reset) => {
+            insert(&["-c", include_str!("warm.py"), &way.to_string()]);
             // Without this, every child would look up the same library functions again.
             setup.environment.push(("LD_BIND_NOW".into(), "1".into()));
         }
+        // Java 8 neither knows nor needs the second.
+        (Fork::Jvm, Way::Reset) => insert(&[
+            "-XX:+IgnoreUnrecognizedVMOptions",
+            "--add-opens=java.base/java.io=ALL-UNNAMED",
+        ]),
         _ => {}
     }
-    let mode = setup
-        .forked_with
-        .map_or(Mode::Spawner, |_| Mode::ForkServer);
+    let mode = match setup.way {
+        Way::Fresh => Mode::Spawner,
+        Way::Fork | Way::Reset => Mode::ForkServer,
+    };
     (setup, mode)
 }
 
@@ -132,12 +148,13 @@ impl sys::Server for Server {
         // SAFETY: a reply is five integers, for which any bytes are valid.
         let reply: Reply = unsafe { std::mem::transmute(bytes) };
         let status = reply.status as i32;
+        self.earlier_cpu = None;
         match (length == bytes.len(), self.ready, reply.kind) {
             (true, false, READY) => {
                 self.ready = true;
                 Ok(None)
             }
-            (true, true, ENDED) => Ok(Some(Finished {
+            (true, true, ENDED | ABANDONED) => Ok(Some(Finished {
                 exit: match libc::WIFEXITED(status) {
                     true => Exit::Code(libc::WEXITSTATUS(status)),
                     false => Exit::Signal(libc::WTERMSIG(status)),
@@ -145,6 +162,7 @@ impl sys::Server for Server {
                 cpu: Duration::from_micros(reply.cpu_microseconds.max(0) as u64),
                 memory: ByteSize((reply.peak_kib.max(0) as u64).saturating_mul(1024)),
                 left_processes: reply.left_processes != 0,
+                abandoned: reply.kind == ABANDONED,
             })),
             (true, true, NOT_STARTED) => Err(io::Error::from_raw_os_error(status)),
             _ => {
@@ -158,11 +176,16 @@ impl sys::Server for Server {
     }
 
     fn measure(&mut self, memory_limit: ByteSize) -> Usage {
-        let ancestor = match self.ready {
+        let ancestor = match self.ready && !self.runs_itself {
             true => self.id(),
             false => Some(self.launcher.process.id() as i32),
         };
-        ancestor.map_or_else(Usage::default, |id| processes::measure(id, memory_limit))
+        let mut usage =
+            ancestor.map_or_else(Usage::default, |id| processes::measure(id, memory_limit));
+        if self.ready && self.way == Way::Reset {
+            usage.cpu = (usage.cpu).saturating_sub(*self.earlier_cpu.get_or_insert(usage.cpu));
+        }
+        usage
     }
 
     fn written(&self) -> io::Result<(u64, u64)> {

@@ -1,6 +1,6 @@
-"""The fork server for Python: compiles a script once, and runs it in a child for each request.
+"""The server for Python: compiles a script once, and runs it after a fork or a reset.
 
-It follows protocol.rs. A child must be hard to tell from `python SCRIPT`, also in how it ends.
+It follows protocol.rs. A run must be hard to tell from `python SCRIPT`, also in how it ends.
 """
 
 import sys
@@ -12,13 +12,16 @@ import atexit
 import gc
 import os
 import resource  # noqa: F401 (`os.wait4` would import it later, past the script's folder)
+from _collections_abc import Callable
 from _io import _IOBase
 from _struct import pack
 from types import CodeType, ModuleType
 
-CONTROL = 3
+CONTROL, SHIM = 3, 4
+RESET = "2"
 LONGEST_REQUEST = 64 << 10
 READY, ENDED, NOT_STARTED = 1, 2, 3
+IS_CPYTHON = sys.implementation.name == "cpython"
 
 # Importing these reads no input and starts no thread. `random` reseeds itself after a fork.
 HARMLESS = (
@@ -49,7 +52,25 @@ def has_children() -> bool:
     return True
 
 
-def serve() -> bytes:
+def prepare_resets() -> "Callable[[], bytes]":
+    """The result returns once for each run, with its request. The shim restores all memory."""
+    import ctypes
+
+    serve = ctypes.PyDLL(f"/proc/self/fd/{SHIM}").hackwood_serve
+    os.close(SHIM)
+    request = ctypes.create_string_buffer(LONGEST_REQUEST)
+    view = memoryview(request)
+
+    def serve_resets() -> bytes:
+        length = serve(request)
+        if "random" in sys.modules:
+            sys.modules["random"].seed()
+        return bytes(view[:length])
+
+    return serve_resets
+
+
+def serve_forks() -> bytes:
     """Returns only in a child, with its request."""
     reply(READY)
     while True:
@@ -129,24 +150,24 @@ def finish(status: int, inherited_modules: int) -> None:
 
 
 def main() -> None:
-    script = sys.argv[1]
+    way, script = sys.argv.pop(1), sys.argv[1]
     del os.environ["LD_BIND_NOW"]
     folder = os.path.dirname(os.path.realpath(script))
     with open(script, "rb") as file:
         code = compile(file.read(), script, "exec", dont_inherit=True)
     import_ahead(code, folder)
+    serve = prepare_resets() if way == RESET else serve_forks
     sys.path.insert(0, folder)
     server = sys.modules["__main__"]
     inherited_modules = len(sys.modules)
-    is_cpython = sys.implementation.name == "cpython"
     gc.collect()
-    if is_cpython:
+    if IS_CPYTHON:
         gc.freeze()
     request = serve()
     sys.modules[server.__name__] = main_module(script)
     sys.argv = [*sys.argv[1:], *map(os.fsdecode, request[1:].split(b"\0")[:-1])]
     status = execute(code)
-    if is_cpython:
+    if IS_CPYTHON:
         finish(status, inherited_modules)
     sys.exit(status)
 
