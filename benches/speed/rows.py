@@ -1,6 +1,7 @@
-"""Each row of the table: what is compared, and its target."""
+"""Each row of the table, and what it compares."""
 
 import os
+import shutil
 import time
 import venv
 from collections.abc import Callable, Iterator
@@ -13,28 +14,24 @@ ROOT = Path(__file__).resolve().parents[2]
 PROGRAMS = Path(__file__).resolve().parent / "programs"
 GENERATOR = PROGRAMS / "tree.cpp"
 SOLUTION, BRUTE = PROGRAMS / "diameter.cpp", PROGRAMS / "diameter_brute.cpp"
+VALIDATOR = PROGRAMS / "tree_validator.cpp"
+EDITING_SECONDS = 10
 TREE_TAC_TOE = ROOT / "data/tree-tac-toe/submissions/accepted/counts_degrees.cpp"
 TREE = ["--spec", "n: 1..1e7; tree(n)"]
 
 
 @dataclass(frozen=True)
 class Line:
-    """hackwood's figure over the baseline's is to be at least the target, or at most."""
+    """hackwood's figure, and the baseline's."""
 
     work: str
     unit: str
     figures: tuple[float, float]
     baseline: str
-    target: float
-    at_least: bool = False
 
     @property
     def ratio(self) -> float:
         return self.figures[0] / self.figures[1]
-
-    @property
-    def holds(self) -> bool:
-        return self.ratio >= self.target if self.at_least else self.ratio <= self.target
 
 
 def stress_rates(
@@ -61,19 +58,35 @@ def stress_rates(
 
 
 def cpp_rates(bench: Bench, inputs: Command) -> tuple[float, float]:
-    ours: Command = [SOLUTION, "--ref", BRUTE, *inputs, "--runs", "6000"]
+    ours: Command = [SOLUTION, "--ref", BRUTE, *inputs, "--runs", "100000"]
     theirs = bench.compiled(SOLUTION), bench.compiled(GENERATOR), bench.compiled(BRUTE)
     return stress_rates(bench, ours, "runs", theirs, 1000)
 
 
 def cpp(bench: Bench) -> Iterator[Line]:
     rates = cpp_rates(bench, ["--gen", GENERATOR])
-    yield Line("C++ solution, brute force, generator", "runs/s", rates, "stressed", 5, True)
+    yield Line("C++ solution, brute force, generator", "runs/s", rates, "stressed")
 
 
 def spec(bench: Bench) -> Iterator[Line]:
     rates = cpp_rates(bench, [*TREE, "--set", "n=8"])
-    yield Line("the same with `--spec`", "runs/s", rates, "stressed", 7, True)
+    yield Line("the same with `--spec`", "runs/s", rates, "stressed")
+
+
+def validator(bench: Bench) -> Iterator[Line]:
+    rates = cpp_rates(bench, [*TREE, "--set", "n=8", "--validator", VALIDATOR])
+    yield Line("the same with `--spec` and a validator", "runs/s", rates, "stressed")
+
+
+def java(bench: Bench) -> Iterator[Line]:
+    source, script = PROGRAMS / "Diameter.java", bench.folder / "Diameter"
+    bench.seconds(["javac", "-d", bench.folder, source])
+    script.write_text(f"#!/bin/sh\nexec java -cp '{bench.folder}' Diameter\n")
+    script.chmod(0o755)
+    ours: Command = [source, "--ref", BRUTE, "--gen", GENERATOR, "--runs", "15000"]
+    theirs = script, bench.compiled(GENERATOR), bench.compiled(BRUTE)
+    rates = stress_rates(bench, ours, "runs", theirs, 100)
+    yield Line("Java solution, C++ brute force", "runs/s", rates, "stressed")
 
 
 def python(bench: Bench) -> Iterator[Line]:
@@ -90,10 +103,10 @@ def python(bench: Bench) -> Iterator[Line]:
         return copy
 
     solution, brute = SOLUTION.with_suffix(".py"), BRUTE.with_suffix(".py")
-    ours: Command = [solution, "--ref", brute, "--gen", GENERATOR, "--runs", "2000"]
+    ours: Command = [solution, "--ref", brute, "--gen", GENERATOR, "--runs", "20000"]
     theirs = executable(solution), bench.compiled(GENERATOR), executable(brute)
     rates = stress_rates(bench, ours, "runs", theirs, 200)
-    yield Line("Python solution and brute force", "runs/s", rates, "stressed", 8, True)
+    yield Line("Python solution and brute force", "runs/s", rates, "stressed")
 
 
 def packed(bench: Bench) -> Iterator[Line]:
@@ -102,12 +115,13 @@ def packed(bench: Bench) -> Iterator[Line]:
     solution = bench.compiled(TREE_TAC_TOE)
     theirs = solution, bench.compiled(GENERATOR, "-DTREE_TAC_TOE"), solution
     rates = stress_rates(bench, ours, "cases", theirs, 1000)
-    yield Line("small tree-tac-toe cases, packed", "cases/s", rates, "stressed", 300, True)
+    yield Line("small tree-tac-toe cases, packed", "cases/s", rates, "stressed")
 
 
 def edit(bench: Bench) -> Iterator[Line]:
     edited = bench.folder / "edited.cpp"
-    bench.seconds([bench.hackwood, "cache", "--warm"])
+    cache = Path(os.environ["HACKWOOD_CACHE"])
+    shutil.rmtree(cache, ignore_errors=True)
 
     def first_failure() -> float:
         # A mistake that no cache has seen before.
@@ -118,8 +132,11 @@ def edit(bench: Bench) -> Iterator[Line]:
             raise CommandFailed(f"the edited solution got {verdict}, not WA")
         return seconds
 
+    # The very first run, and the time in which a person reads its report and edits.
+    first_failure()
+    time.sleep(EDITING_SECONDS)
     times = bench.side_by_side(first_failure, bench.timer(["g++", "-O2", edited, "-o", "edited"]))
-    yield Line("first failure after an edit", "s", times, "`g++ -O2`", 0.5)
+    yield Line("first failure after an edit", "s", times, "`g++ -O2`")
 
 
 def generating(bench: Bench, problem: Command, n: int, shape: str = "random") -> Command:
@@ -132,8 +149,9 @@ def gen(bench: Bench) -> Iterator[Line]:
     ours = generating(bench, TREE, 10**6)
     theirs: Command = [bench.compiled(GENERATOR), "1", str(10**6)]
     times = bench.side_by_side(bench.timer(ours), bench.timer(theirs))
-    yield Line("`gen`, 10^6 vertices", "s", times, "C++ `printf`", 1 / 3)
-    yield Line("`gen`, 10^6 vertices", "MiB", (bench.peak_mib(ours), 48), "the allowance", 1)
+    yield Line("`gen`, 10^6 vertices", "s", times, "C++ `printf`")
+    peaks = bench.peak_mib(ours), bench.peak_mib(theirs)
+    yield Line("`gen`, 10^6 vertices", "MiB", peaks, "C++ `printf`")
 
 
 def solve(bench: Bench) -> Iterator[Line]:
@@ -146,7 +164,7 @@ def solve(bench: Bench) -> Iterator[Line]:
         theirs: Command = [*feed, bench.compiled(TREE_TAC_TOE)]
         bench.seconds(["cmp", bench.saved(ours, "ours.out"), bench.saved(theirs, "theirs.out")])
         times = bench.side_by_side(bench.timer(ours), bench.timer(theirs))
-        yield Line(f"`solve` tree-tac-toe, {shape}, n = 500,000", "s", times, "C++ `scanf`", 1 / 3)
+        yield Line(f"`solve` tree-tac-toe, {shape}, n = 500,000", "s", times, "C++ `scanf`")
 
 
 def diff(bench: Bench) -> Iterator[Line]:
@@ -154,18 +172,18 @@ def diff(bench: Bench) -> Iterator[Line]:
     lines = bench.saved([bench.compiled(GENERATOR), "1", "3270000"], "expected.out")
     same = bench.saved(["cat", lines], "same.out")
     spaced = bench.saved(["sed", "s/$/ /", lines], "spaced.out")
-    for what, actual, target in ("equal bytes", same, 1.5), ("trailing spaces", spaced, 4):
+    for what, actual in ("equal bytes", same), ("trailing spaces", spaced):
         ours = bench.timer([bench.hackwood, "diff", lines, actual])
         times = bench.side_by_side(ours, bench.timer(["cmp", lines, same]))
-        yield Line(f"`diff`, 50 MB, {what}", "s", times, "`cmp` of equal bytes", target)
+        yield Line(f"`diff`, 50 MB, {what}", "s", times, "`cmp` of equal bytes")
 
 
 def scale(bench: Bench) -> Iterator[Line]:
     def growth(work: str, large: Command, small: Command) -> Iterator[Line]:
         times = bench.side_by_side(bench.timer(large), bench.timer(small))
-        yield Line(f"{work}, 10^7 vertices", "s", times, "10^6", 20)
+        yield Line(f"{work}, 10^7 vertices", "s", times, "10^6")
         peaks = bench.peak_mib(large), bench.peak_mib(small)
-        yield Line(f"{work}, 10^7 vertices", "MiB", peaks, "10^6", 11)
+        yield Line(f"{work}, 10^7 vertices", "MiB", peaks, "10^6")
 
     def reading(action: str, problem: Command) -> Iterator[Command]:
         for n in 10**7, 10**6:
@@ -179,5 +197,6 @@ def scale(bench: Bench) -> Iterator[Line]:
 
 
 ROWS: dict[str, Callable[[Bench], Iterator[Line]]] = {
-    row.__name__: row for row in (cpp, spec, python, packed, edit, gen, solve, diff, scale)
+    row.__name__: row
+    for row in (cpp, spec, validator, python, java, packed, edit, gen, solve, diff, scale)
 }

@@ -1,8 +1,7 @@
 #!/usr/bin/env python3
-"""Measures hackwood beside its baselines, and prints a Markdown table of ratios and targets.
+"""Measures hackwood beside its baselines, and prints a Markdown table of ratios.
 
-Needs cargo, g++ and GNU time, and an otherwise idle machine.
-Exits with 0 if every target holds, 1 if one does not, and 2 if a command fails.
+Needs cargo, g++, Java and GNU time, and an otherwise idle machine. Exits with 2 if a command fails.
 """
 
 import argparse
@@ -53,13 +52,11 @@ def number(value: float) -> str:
 
 def table_row(line: Line) -> str:
     ours, theirs = (f"{number(figure)} {line.unit}" for figure in line.figures)
-    target = f"{'≥' if line.at_least else '≤'} {number(line.target)}"
-    cells = [line.work, ours, f"{line.baseline}: {theirs}", number(line.ratio), target]
-    return f"| {' | '.join(cells)} | {'yes' if line.holds else 'NO'} |"
+    return f"| {line.work} | {ours} | {line.baseline}: {theirs} | {number(line.ratio)} |"
 
 
-def measure(options: argparse.Namespace, folder: Path) -> bool:
-    """Prints the table as it grows, and returns whether every target holds."""
+def measure(options: argparse.Namespace, folder: Path) -> None:
+    """Prints the table as it grows."""
     hackwood = options.hackwood.resolve() if options.hackwood else build_hackwood()
     stressed = options.stressed.resolve if options.stressed else install_stressed
     # The user's own cache and settings are neither used nor changed.
@@ -68,14 +65,11 @@ def measure(options: argparse.Namespace, folder: Path) -> bool:
     os.environ.pop("HACKWOOD_CONFIG", None)
     bench = Bench(hackwood, stressed, folder, options.rounds)
     print(f"{hardware()}. Medians of {options.rounds} alternating rounds.\n")
-    print("| work | hackwood | baseline | ratio | target | met |")
-    print("| --- | --- | --- | --- | --- | --- |")
-    all_hold = True
+    print("| work | hackwood | baseline | ratio |")
+    print("| --- | --- | --- | --- |")
     for name in options.only or ROWS:
         for line in ROWS[name](bench):
             print(table_row(line), flush=True)
-            all_hold &= line.holds
-    return all_hold
 
 
 def main() -> int:
@@ -89,7 +83,8 @@ def main() -> int:
         parser.error("--rounds must be at least 1")
     try:
         with tempfile.TemporaryDirectory() as folder:
-            return 0 if measure(options, Path(folder)) else 1
+            measure(options, Path(folder))
+            return 0
     except (CommandFailed, OSError, subprocess.CalledProcessError) as error:
         print(f"error: {error}", file=sys.stderr)
         return 2

@@ -1,5 +1,6 @@
-//! A progress bar on standard error, drawn only on a terminal.
+//! Progress on standard error: a bar on a terminal, and elsewhere a line now and then.
 
+use std::sync::{Mutex, PoisonError};
 use std::time::Duration;
 
 use hackwood_checker::ByteSize;
@@ -8,9 +9,16 @@ use hackwood_harness::report::counted;
 use indicatif::{ProgressBar, ProgressStyle};
 
 const STEPS: u64 = 1_000;
+/// Off a terminal, the pause before a line doubles from the first to the longest.
+const FIRST_PAUSE: Duration = Duration::from_secs(15);
+const LONGEST_PAUSE: Duration = Duration::from_secs(120);
 
 /// Gone from the screen when dropped.
-pub(crate) struct Progress(ProgressBar);
+pub(crate) struct Progress {
+    bar: ProgressBar,
+    /// The time since the start at which the next line is due.
+    next_line: Mutex<Duration>,
+}
 
 impl Progress {
     pub(crate) fn new() -> Progress {
@@ -25,40 +33,73 @@ impl Progress {
             );
             bar.enable_steady_tick(Duration::from_millis(120));
         }
-        Progress(bar)
+        Progress {
+            bar,
+            next_line: Mutex::new(FIRST_PAUSE),
+        }
     }
 
     /// Hides the bar while `print` runs.
     pub(crate) fn suspend(&self, print: impl FnOnce()) {
-        self.0.suspend(print);
+        self.bar.suspend(print);
     }
 
     pub(crate) fn show(&self, event: Event) {
-        let bar = &self.0;
-        let advance = |used: f64, message: String| {
-            bar.set_position((used * STEPS as f64) as u64);
-            bar.set_message(message);
-        };
-        match event {
-            Event::Warning(text) => bar.suspend(|| super::warn(text)),
-            _ if bar.is_hidden() => {}
+        let bar = &self.bar;
+        let (used, message) = match event {
+            Event::Warning(text) => return bar.suspend(|| super::warn(text)),
             Event::Stage(stage) => {
                 bar.set_prefix(super::plain(stage));
-                advance(0.0, String::new());
+                (0.0, String::new())
             }
-            Event::Steps { done, total } => advance(
+            Event::Searched { runs, used } => (used, counted(runs, "run")),
+            Event::Steps { done, total } => (
                 done as f64 / total.max(1) as f64,
                 format!("{done} of {total}"),
             ),
-            Event::Searched { runs, used } => advance(used, counted(runs, "run")),
-            Event::Shrunk { bytes } => bar.set_message(ByteSize(bytes as u64).to_string()),
-            _ => {}
+            Event::Shrunk { bytes } => (0.0, ByteSize(bytes as u64).to_string()),
+            _ => return,
+        };
+        if !bar.is_hidden() {
+            bar.set_position((used * STEPS as f64) as u64);
+            bar.set_message(message);
+        } else if !message.is_empty() && self.is_line_due(bar.elapsed()) {
+            let line = format!(
+                "{}, {message}, after {} s",
+                bar.prefix(),
+                bar.elapsed().as_secs()
+            );
+            super::remark(super::FAINT, "progress:", &line);
         }
+    }
+
+    fn is_line_due(&self, elapsed: Duration) -> bool {
+        let mut next = self
+            .next_line
+            .lock()
+            .unwrap_or_else(PoisonError::into_inner);
+        let is_due = elapsed >= *next;
+        if is_due {
+            *next = elapsed + elapsed.min(LONGEST_PAUSE);
+        }
+        is_due
     }
 }
 
 impl Drop for Progress {
     fn drop(&mut self) {
-        self.0.finish_and_clear();
+        self.bar.finish_and_clear();
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn lines_start_late_and_grow_rare() {
+        let progress = Progress::new();
+        let due = (0..400).filter(|&second| progress.is_line_due(Duration::from_secs(second)));
+        assert_eq!(Vec::from_iter(due), [15, 30, 60, 120, 240, 360]);
     }
 }

@@ -185,7 +185,7 @@ fn saved(path: &Path) -> String {
 fn headline(failure: &Failure) -> String {
     let detail = plain(&failure.outcome.detail);
     match failure.margin {
-        Some(margin) if margin >= 2.0 => format!("{detail}; at least {margin:.0}× the limit"),
+        Some(margin) if margin >= 1.5 => format!("{detail}; at least {margin}× the limit"),
         Some(margin) => format!("{detail}; {margin:.2}× the limit"),
         None => detail,
     }

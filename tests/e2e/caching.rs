@@ -114,13 +114,8 @@ fn edit(trial: &Trial, version: u32) {
 }
 
 #[test]
-fn the_header_builder_may_outlive_only_the_normal_exit_of_a_repeated_build() {
+fn the_header_builder_outlives_only_a_normal_exit() {
     let trial = with_slow_header();
-    edit(&trial, 1);
-    Ran::of(&mut command(&trial, "test a.cpp t")).exits(0);
-    wait_until("the first builder was gone", || {
-        trial.leftovers().is_empty()
-    });
     let mut orphans = Vec::new();
     for (version, signal) in [(2, "INT"), (3, "KILL")] {
         edit(&trial, version);

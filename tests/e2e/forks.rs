@@ -9,13 +9,13 @@ use hackwood_checker::{
 
 use crate::desk::{Desk, has};
 
-struct Bench {
+pub(crate) struct Bench {
     program: Program,
     runner: Runner,
 }
 
 impl Bench {
-    fn new(name: &str, source: &str) -> Bench {
+    pub(crate) fn new(name: &str, source: &str) -> Bench {
         let desk = Desk::new();
         let cache = Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache");
         let machine = Machine::at(&cache, &desk.path("config.toml"), true).unwrap();
@@ -26,7 +26,7 @@ impl Bench {
         }
     }
 
-    fn run(&mut self, start: Start, input: &str, args: &[&str]) -> Execution {
+    pub(crate) fn run(&mut self, start: Start, input: &str, args: &[&str]) -> Execution {
         let args: Vec<String> = args.iter().map(|word| word.to_string()).collect();
         let run = Run {
             args: &args,

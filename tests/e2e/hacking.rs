@@ -21,7 +21,7 @@ fn a_slow_solution_gets_tle_with_its_margin_and_recipe() {
     let failure = &report["solutions"][0]["failure"];
     assert_eq!(
         (&report["verdict"], failure["margin"].as_f64()),
-        (&"TLE".into(), Some(2.0))
+        (&"TLE".into(), Some(1.5))
     );
     let recipe = failure["recipe"].as_str().unwrap();
     assert!(desk.run(&format!("gen {ARRAY} --recipe '{recipe}'")).stdout == desk.saved(&report));

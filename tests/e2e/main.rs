@@ -32,6 +32,8 @@ mod packages;
 mod passes;
 mod polygon;
 mod reporting;
+#[cfg(target_arch = "x86_64")]
+mod resets;
 mod running;
 mod sandbox;
 mod saved_files;

@@ -231,6 +231,9 @@ impl Job<'_> {
             &self.environment,
         );
         let precompiled = header.as_ref().and_then(Header::take);
+        if let (Some(header), None) = (&header, &precompiled) {
+            header.start_in_background();
+        }
         let ways: &[Linking] = match (self.takes_shim(), backend().links_statically()) {
             (true, true) => &[
                 Linking::StaticWithShim,
@@ -268,10 +271,8 @@ impl Job<'_> {
                 entry,
             );
         }
-        match (&mut outcome, header, precompiled) {
-            (Ok(()), Some(header), None) => _ = header.start_in_background(),
-            (Err(BuildError::Compile { log }), ..) => self.add_hints(log),
-            _ => {}
+        if let Err(BuildError::Compile { log }) = &mut outcome {
+            self.add_hints(log);
         }
         outcome
     }

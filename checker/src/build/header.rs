@@ -1,9 +1,8 @@
 //! The precompiled `<bits/stdc++.h>`, which takes about three quarters off a C++ build.
 //!
 //! Making it costs as much as three builds, so no build waits for it. It is started at idle
-//! priority, after a build that could have used it. The first time, that work ends when hackwood
-//! does. A second such build shows that someone is editing, so then the work may go on after a
-//! normal exit.
+//! priority, beside a build that could have used it. It may go on after a normal exit, so that it
+//! is ready for the next edit.
 
 use std::fs::{self, File};
 use std::path::PathBuf;
@@ -115,12 +114,10 @@ impl<'a> Header<'a> {
         if interrupted() || self.context.cache.bound < crate::ByteSize::mib(512) {
             return None;
         }
-        let marker = self.entry.with_extension("wanted");
-        let wanted_before = marker.exists();
-        let lock = File::create(marker).ok()?;
+        let lock = File::create(self.entry.with_extension("wanted")).ok()?;
         lock.try_lock().ok()?;
         let (setup, work_folder) = self.prepare().ok()?;
-        let started = backend().start_in_background(&setup, &self.entry, &lock, wanted_before);
+        let started = backend().start_in_background(&setup, &self.entry, &lock);
         started.ok().map(|()| work_folder.leave_to_launcher())
     }
 }

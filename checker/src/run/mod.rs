@@ -94,6 +94,7 @@ pub struct Runner {
     /// error drops it, which ends the run.
     idle: Vec<(ServerKey, Supervisor)>,
     deadline: Option<Instant>,
+    cutoff: f64,
 }
 
 impl Runner {
@@ -102,6 +103,7 @@ impl Runner {
             context,
             idle: Vec::new(),
             deadline: None,
+            cutoff: monitor::USUAL_CUTOFF,
         }
     }
 
@@ -109,6 +111,12 @@ impl Runner {
     /// that held before.
     pub fn set_deadline(&mut self, deadline: Option<Instant>) -> Option<Instant> {
         std::mem::replace(&mut self.deadline, deadline)
+    }
+
+    /// A run is stopped at this multiple of its time limit, which is 1.5 at first. Returns the one
+    /// that held before.
+    pub fn set_cutoff(&mut self, multiple: f64) -> f64 {
+        std::mem::replace(&mut self.cutoff, multiple)
     }
 
     /// Says that this thread is worker number `index` of `workers`. It must not be the main thread.
@@ -230,7 +238,8 @@ impl Runner {
             argument_count: if way == Way::Fresh { 0 } else { run.args.len() },
         };
         if let Some(index) = self.idle.iter().rposition(|(other, _)| *other == key) {
-            self.idle[index].1.deadline = self.deadline;
+            let supervisor = &mut self.idle[index].1;
+            (supervisor.deadline, supervisor.cutoff) = (self.deadline, self.cutoff);
             return Ok(self.idle.remove(index));
         }
         let parent = env::temp_dir();
@@ -243,7 +252,7 @@ impl Runner {
             self.add_jvm_server(&mut setup)?;
         }
         let mut supervisor = Supervisor::open(&setup, scratch)?;
-        supervisor.deadline = self.deadline;
+        (supervisor.deadline, supervisor.cutoff) = (self.deadline, self.cutoff);
         supervisor.allowance = program.allowance();
         supervisor.static_size = program.static_size();
         supervisor.own_files = program.own_files();

@@ -11,7 +11,12 @@ pub(super) const TICK: Duration = Duration::from_millis(10);
 pub(super) const MOST_PROCESSES: usize = 128;
 pub(super) const MOST_THREADS: usize = 1024;
 
+/// A run is usually stopped only at this multiple of its time limit. So one that a busy machine
+/// slowed down can finish, and is not confused with one that is clearly too slow.
+pub(super) const USUAL_CUTOFF: f64 = 1.5;
+
 pub(super) struct Monitor {
+    pub(super) cutoff: f64,
     pub(super) limits: Limits,
     pub(super) started: Instant,
     /// The highest measurements so far.
@@ -30,6 +35,7 @@ impl Monitor {
     pub(super) fn start(limits: Limits) -> Monitor {
         let now = Instant::now();
         Monitor {
+            cutoff: USUAL_CUTOFF,
             limits,
             started: now,
             peak: Usage::default(),
@@ -45,8 +51,7 @@ impl Monitor {
         self.measured.elapsed() >= TICK
     }
 
-    /// Records a measurement. A run is stopped only at 1.5 times its time limit. So one that a busy
-    /// machine slowed down can finish, and is not confused with one that is clearly too slow.
+    /// Records a measurement, and says which limit it has passed.
     pub(super) fn record(&mut self, usage: Usage) -> Option<Stop> {
         self.last_tick = self.measured.elapsed().min(25 * TICK);
         self.measured = Instant::now();
@@ -59,8 +64,11 @@ impl Monitor {
         } else if usage.processes > MOST_PROCESSES || usage.threads > MOST_THREADS {
             Some(Stop::Processes)
         } else {
-            let cutoff = self.limits.time.saturating_add(self.limits.time / 2 + TICK);
-            (usage.cpu > cutoff).then_some(Stop::Time)
+            let used = usage
+                .cpu
+                .saturating_sub(TICK)
+                .div_duration_f64(self.limits.time);
+            (used > self.cutoff).then_some(Stop::Time)
         }
     }
 

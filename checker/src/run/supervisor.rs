@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 
 use super::execution::{SandboxEffect, Stop};
 use super::hard_limits;
-use super::monitor::{Monitor, TICK};
+use super::monitor::{Monitor, TICK, USUAL_CUTOFF};
 use crate::limits::Allowance;
 use crate::program::OwnFiles;
 use crate::scratch::Scratch;
@@ -44,6 +44,7 @@ pub(crate) struct Supervisor {
     writes_files: bool,
     has_given_files: bool,
     pub(super) deadline: Option<Instant>,
+    pub(super) cutoff: f64,
     pub(super) allowance: Allowance,
     pub(super) static_size: ByteSize,
     pub(super) own_files: OwnFiles,
@@ -71,6 +72,7 @@ impl Supervisor {
             writes_files: setup.way != Way::Reset || setup.fork == Fork::Jvm,
             has_given_files: false,
             deadline: None,
+            cutoff: USUAL_CUTOFF,
             allowance: Allowance::NONE,
             static_size: ByteSize(0),
             own_files: OwnFiles::default(),
@@ -124,7 +126,8 @@ impl Supervisor {
         self.server
             .set_input(run.stdin)
             .map_err(|cause| self.fault(cause))?;
-        let monitor = Monitor::start(self.allowance.widen(&run.limits));
+        let mut monitor = Monitor::start(self.allowance.widen(&run.limits));
+        monitor.cutoff = self.cutoff;
         self.server
             .request(run.args, pipes)
             .map_err(|cause| self.fault(cause))?;

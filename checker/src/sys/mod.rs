@@ -113,14 +113,8 @@ pub(crate) trait Backend {
     /// directory is moved to `result`. It keeps `lock` open while it runs, and then removes its
     /// scratch folder.
     ///
-    /// It ends when this process does. With `past_exit`, it may finish after a normal exit.
-    fn start_in_background(
-        &self,
-        _setup: &Setup,
-        _result: &Path,
-        _lock: &File,
-        _past_exit: bool,
-    ) -> io::Result<()> {
+    /// It may finish after a normal exit of this process. After any other, it is ended.
+    fn start_in_background(&self, _setup: &Setup, _result: &Path, _lock: &File) -> io::Result<()> {
         Err(io::ErrorKind::Unsupported.into())
     }
 }
@@ -131,7 +125,7 @@ pub(crate) trait Backend {
 /// the run, and ends the server if the run passes one.
 pub(crate) trait Server: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// Sets the standard input of the next run.
-    fn set_input(&self, bytes: &[u8]) -> io::Result<()>;
+    fn set_input(&mut self, bytes: &[u8]) -> io::Result<()>;
 
     /// Starts a run. In an interactive one, `pipes` are its standard input and output.
     fn request(&self, arguments: &[String], pipes: Option<Pipes>) -> io::Result<()>;
@@ -151,7 +145,7 @@ pub(crate) trait Server: Send + Sync + UnwindSafe + RefUnwindSafe {
 
     /// Empties both streams. Returns the first `stdout_kept` bytes of standard output, and
     /// `stderr_kept` bytes from each end of standard error.
-    fn take_output(&self, stdout_kept: u64, stderr_kept: u64) -> io::Result<(Output, Output)>;
+    fn take_output(&mut self, stdout_kept: u64, stderr_kept: u64) -> io::Result<(Output, Output)>;
 
     /// Kills the server and all that it started. The output can still be taken.
     fn end(&mut self);

@@ -51,9 +51,19 @@ impl Spec {
     /// Choices give way to the spec: "all values greatest" under a bound on their sum gives values
     /// that reach that bound.
     pub fn sample(&self, recipe: &Recipe) -> Result<Value, SampleError> {
-        let fixed = (!recipe.fixed.is_empty()).then(|| self.fixed(recipe));
-        let fixed = fixed.transpose().map_err(|error| SampleError(error.0))?;
-        let spec = fixed.as_ref().map_or(self, |fixed| &fixed.spec);
+        let (known, mut other) = (&self.plan().fixed, None);
+        let spec = match known.get() {
+            _ if recipe.fixed.is_empty() => self,
+            Some((fixed, spec)) if *fixed == recipe.fixed => spec,
+            _ => {
+                let spec = self
+                    .fixed(recipe)
+                    .map_err(|error| SampleError(error.0))?
+                    .spec;
+                known.get_or_init(|| (recipe.fixed.clone(), spec.clone()));
+                &*other.insert(spec)
+            }
+        };
         let mut sampler = Sampler::new(spec, spec.plan(), recipe);
         if spec.budgets.len() < self.budgets.len() && recipe.choices.get::<Split>().is_none() {
             // The fixed integers broke a budget, so nothing else would limit the number of tests.

@@ -1,6 +1,8 @@
 //! What sampling works out about a spec once: which numbers are sizes, and which conditions,
 //! budgets and costs depend on each item.
 
+use std::sync::OnceLock;
+
 use std::collections::BTreeSet;
 use std::convert::Infallible;
 
@@ -37,6 +39,8 @@ pub(crate) struct Plan {
     pub(super) is_intricate: bool,
     /// The variables of the spec's quantifiers, and of those in `ItemPlan::element_rules`.
     pub(super) locals: usize,
+    /// What the first recipe with fixed integers made of the spec. A search repeats those.
+    pub(super) fixed: OnceLock<(Vec<(String, i64)>, Spec)>,
 }
 
 /// A requirement, or a constraint of an item, that does not always hold.

@@ -2,7 +2,7 @@
 
 use std::time::{Duration, Instant};
 
-use hackwood_checker::{Limits, Program, Start, Verdict};
+use hackwood_checker::{Program, Start, Verdict};
 
 use super::audit::require_steady;
 use crate::candidate::Candidate;
@@ -15,10 +15,8 @@ const REPEATS: usize = 3;
 const MOST_REPEATS: usize = 16;
 const SPARE_TIME: Duration = Duration::from_millis(30);
 const SPARE_TIME_IF_FLAKY: Duration = Duration::from_secs(2);
-/// A TLE is timed up to this multiple of the limit.
-const MOST_MARGIN: u32 = 2;
-/// A TLE by less than this may pass on a faster judge.
-const SAFE_MARGIN: f64 = 1.5;
+/// A TLE is timed up to this multiple of the limit. One by less may pass on a faster judge.
+pub(crate) const SAFE_MARGIN: f64 = 1.5;
 
 /// A failed run with its input. After [`confirm`], the run is that of a fresh process.
 #[derive(Clone)]
@@ -54,6 +52,46 @@ impl Counterexample {
 pub(crate) fn confirm(
     worker: &mut Worker,
     program: &Program,
+    found: Counterexample,
+) -> Result<Option<Counterexample>, Error> {
+    match reproduce(worker, program, found)? {
+        Some(found) => settle_margin(worker, program, found),
+        None => Ok(None),
+    }
+}
+
+/// Times a marginal TLE some more. A solution that once finishes in time is not over the limit,
+/// whatever other runs took. The quickest run is the one that is reported.
+pub(super) fn settle_margin(
+    worker: &mut Worker,
+    program: &Program,
+    mut found: Counterexample,
+) -> Result<Option<Counterexample>, Error> {
+    if found.margin.is_none_or(|margin| margin >= SAFE_MARGIN) {
+        return Ok(Some(found));
+    }
+    let judge = worker.judge;
+    for _ in 1..REPEATS {
+        let case = found
+            .candidate
+            .case(judge, found.answer.as_deref(), Start::Fresh);
+        match worker.alone(|worker| time(worker, program, &case)) {
+            Ok(Some(run)) if run.margin < found.margin => {
+                (found.judgement, found.margin) = (run.judgement, run.margin)
+            }
+            Ok(Some(_)) => {}
+            Ok(None) => return Ok(None),
+            Err(Error::OutOfTime) => break,
+            Err(other) => return Err(other),
+        }
+    }
+    Ok(Some(found))
+}
+
+/// The first half of [`confirm`], which times a TLE only once.
+pub(super) fn reproduce(
+    worker: &mut Worker,
+    program: &Program,
     mut found: Counterexample,
 ) -> Result<Option<Counterexample>, Error> {
     let judge = worker.judge;
@@ -83,8 +121,10 @@ pub(crate) fn confirm(
         .candidate
         .case(judge, found.answer.as_deref(), Start::Fresh);
     // One fresh run that fails is a real failure, unless a busy machine could have caused it.
-    let counts =
-        answer_stands && !first.execution.forked && !first.execution.borderline(&case.limits);
+    let counts = answer_stands
+        && !first.execution.forked
+        && !first.execution.borderline(&case.limits)
+        && margin(first, &case).is_none_or(|margin| margin >= SAFE_MARGIN);
     let spare = if found.flaky {
         SPARE_TIME_IF_FLAKY
     } else {
@@ -139,8 +179,7 @@ impl Repeated {
 
 fn margin(judgement: &Judgement, case: &Case) -> Option<f64> {
     let ratio = judgement.execution.cpu.div_duration_f64(case.limits.time);
-    (judgement.verdict == Verdict::TimeLimit && ratio > 1.0)
-        .then_some(ratio.min(MOST_MARGIN.into()))
+    (judgement.verdict == Verdict::TimeLimit && ratio > 1.0).then_some(ratio.min(SAFE_MARGIN))
 }
 
 /// Repeats any failure but a use of too much CPU time. If the first run `counts`, it is one of the repeats.
@@ -209,49 +248,16 @@ fn require_steady_checker(
 }
 
 /// Times a run that may be over the limit. The worker must be alone on the machine.
-///
-/// A solution that once finishes in time is not over the limit, whatever other runs took. The
-/// quickest run is the one that is reported.
 pub(super) fn time(
     worker: &mut Worker,
     program: &Program,
     case: &Case,
 ) -> Result<Option<Repeated>, Error> {
-    let limit = case.limits.time;
-    let mut quickest: Option<Repeated> = None;
-    for _ in 0..REPEATS {
-        let stop_at = (limit * MOST_MARGIN).min(worker.time_left().mul_f64(0.85));
-        if stop_at <= limit.mul_f64(1.05) {
-            return quickest.ok_or(Error::OutOfTime).map(Some);
-        }
-        // A run is stopped at one and a half times its limit.
-        let limits = Limits {
-            time: stop_at * 2 / 3,
-            ..case.limits
-        };
-        let mut run = match worker.judge(program, &Case { limits, ..*case }) {
-            Err(Error::OutOfTime) if quickest.is_some() => break,
-            other => other?,
-        };
-        match run.execution.failure(&case.limits) {
-            Some((Verdict::TimeLimit, detail)) if run.execution.cpu > limit => {
-                (run.verdict, run.detail, run.diff) = (Verdict::TimeLimit, detail, Vec::new());
-            }
-            // It was slow only beside other runs. It may still fail in another way.
-            _ if run.verdict == Verdict::TimeLimit && limits.time < limit => return Ok(None),
-            _ => return Ok(run.failed().then(|| Repeated::of(run, case))),
-        }
-        let run = Repeated::of(run, case);
-        let is_clear = run.margin >= Some(SAFE_MARGIN);
-        if quickest
-            .as_ref()
-            .is_none_or(|best| run.margin < best.margin)
-        {
-            quickest = Some(run);
-        }
-        if is_clear {
-            break;
-        }
+    let affordable = worker.time_left().div_duration_f64(case.limits.time) * 0.85;
+    if affordable <= 1.05 {
+        return Err(Error::OutOfTime);
     }
-    Ok(quickest)
+    let run = worker.judge_until(program, case, affordable.min(SAFE_MARGIN))?;
+    // It may have been slow only beside other runs, and still fail in another way.
+    Ok(run.failed().then(|| Repeated::of(run, case)))
 }

@@ -2,7 +2,7 @@
 
 use hackwood_checker::Start;
 
-use super::confirm::time;
+use super::confirm::{reproduce, settle_margin, time};
 use super::{Counterexample, Inquiry};
 use crate::Error;
 use crate::candidate::{Candidate, Origin};
@@ -11,8 +11,20 @@ use crate::candidate::{Candidate, Origin};
 const COPIES: usize = 3;
 
 impl Inquiry<'_, '_> {
+    /// [`confirm`](super::confirm()), which moves on to a larger input if a TLE is marginal.
+    pub(crate) fn confirm_and_escalate(
+        &mut self,
+        suspicion: Counterexample,
+    ) -> Result<Option<Counterexample>, Error> {
+        let Some(found) = reproduce(self.worker, self.program, suspicion)? else {
+            return Ok(None);
+        };
+        let best = self.escalate(found)?;
+        settle_margin(self.worker, self.program, best)
+    }
+
     /// The finding on a larger input of the same kind, if that is further over the limit.
-    pub(crate) fn escalate(&mut self, mut best: Counterexample) -> Result<Counterexample, Error> {
+    fn escalate(&mut self, mut best: Counterexample) -> Result<Counterexample, Error> {
         if best.margin.is_none() || best.is_solid() {
             return Ok(best);
         }

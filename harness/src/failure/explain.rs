@@ -2,8 +2,8 @@
 
 use std::time::Duration;
 
-use hackwood_checker::Verdict;
-use hackwood_generator::{Recipe, Trial};
+use hackwood_checker::{Start, Verdict};
+use hackwood_generator::{Recipe, Size, Trial};
 
 use super::audit::MOST_TESTS;
 use super::trials::Trials;
@@ -57,10 +57,17 @@ impl Inquiry<'_, '_> {
             true => (Duration::from_millis(500), STREAMS),
             false => (Duration::from_secs(2) + limit, 1),
         };
+        let choices = recipe.choices_beyond(&space.base, spec);
+        let without = |recipe: &Recipe, dropped: &[&str]| {
+            dropped
+                .iter()
+                .fold(recipe.clone(), |recipe, choice| recipe.without(choice))
+        };
+        let model = self.scale_model(found, recipe, &without(recipe, &choices));
         let mut trials = Trials::new(self, found, effort);
-        if found.margin.is_some() {
-            // The run then stops just past the real limit.
-            trials.limits.time = limit * 2 / 3;
+        let mut tried = recipe.clone();
+        if let Some((smaller, time)) = model {
+            (tried, trials.limits.time) = (smaller, time);
         }
         let mut fails = |recipe: &Recipe| {
             let streams = (1..streams).map(|index| recipe.clone().seeded(0, index));
@@ -73,28 +80,46 @@ impl Inquiry<'_, '_> {
                 }
                 match trials.trial(input) {
                     Trial::Stop => return None,
-                    Trial::Fails if found.margin.is_none() => return Some(true),
-                    Trial::Fails
-                        if trials
-                            .best
-                            .as_ref()
-                            .is_some_and(|run| run.judgement.execution.cpu > limit) =>
-                    {
-                        return Some(true);
-                    }
+                    Trial::Fails => return Some(true),
                     _ => {}
                 }
             }
             Some(false)
         };
-        let choices = recipe.choices_beyond(&space.base, spec);
-        let without = |dropped: &[&str]| {
-            dropped
-                .iter()
-                .fold(recipe.clone(), |recipe, choice| recipe.without(choice))
+        let dropped = needless(&choices, !is_quick, &mut |dropped| {
+            fails(&without(&tried, dropped))
+        });
+        without(recipe, &dropped).describe(spec)
+    }
+
+    /// A TLE in small: its recipe at a quarter of the size, and a time that stands for the limit
+    /// there. `None` unless the recipe is much slower than the `plain` one at that size too.
+    fn scale_model(
+        &mut self,
+        found: &Counterexample,
+        recipe: &Recipe,
+        plain: &Recipe,
+    ) -> Option<(Recipe, Duration)> {
+        found.margin?;
+        let (space, judge) = (self.space, self.worker.judge);
+        let size = Size::UpTo(space.size(&found.candidate) / 4);
+        let mut time = |recipe: &Recipe| {
+            let input = space.sample(recipe.clone().sized(size))?.ok()?;
+            input
+                .is_shown_legal(self.worker, Start::Forked)
+                .ok()?
+                .then_some(())?;
+            let case = input.case(judge, None, Start::Forked);
+            Some(
+                self.worker
+                    .judge_until(self.program, &case, 0.2)
+                    .ok()?
+                    .execution
+                    .cpu,
+            )
         };
-        let dropped = needless(&choices, !is_quick, &mut |dropped| fails(&without(dropped)));
-        without(&dropped).describe(spec)
+        let (slow, usual) = (time(recipe)?, time(plain)?);
+        (slow > usual * 3 && slow > QUICK / 2).then(|| (recipe.clone().sized(size), slow * 2 / 3))
     }
 }
 

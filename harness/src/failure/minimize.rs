@@ -76,7 +76,7 @@ impl Inquiry<'_, '_> {
             // A hang on a small input shows long before the limit. A large input must stay well over it.
             let time = problem.limits.time;
             trials.limits.time = match is_large {
-                true => time * 3 / 2,
+                true => time.mul_f64(super::SAFE_MARGIN),
                 false => (time / 10).max(Duration::from_millis(100)).min(time),
             };
         }

@@ -19,7 +19,7 @@ use std::time::Duration;
 
 use hackwood_checker::Program;
 
-pub(crate) use self::confirm::{Counterexample, confirm};
+pub(crate) use self::confirm::{Counterexample, SAFE_MARGIN, confirm};
 pub(crate) use self::diverge::{Divergence, Divergences};
 pub(crate) use self::emit::Emitted;
 pub(crate) use self::history::History;

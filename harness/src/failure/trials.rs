@@ -144,7 +144,7 @@ impl<'t, 'a, 'w> Trials<'t, 'a, 'w> {
             limits: self.limits,
             ..candidate.case(judge, answer.as_deref(), Start::Forked)
         };
-        let mut judgement = self.inquiry.worker.judge(program, &case)?;
+        let mut judgement = self.inquiry.worker.judge_until(program, &case, 1.0)?;
         for _ in 0..if self.found.flaky { 4 } else { 0 } {
             if !judgement.failed() {
                 judgement = self.inquiry.worker.judge(

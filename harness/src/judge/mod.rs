@@ -133,6 +133,7 @@ impl Judge {
             runner: self.machine.runner()?,
             alone: false,
             deadline: None,
+            cutoff: None,
             feedback: Feedback::default(),
         })
     }
@@ -220,6 +221,8 @@ pub(crate) struct Worker<'a> {
     pub(crate) runner: Runner,
     alone: bool,
     deadline: Option<Instant>,
+    /// For the solution's runs, in place of the usual one.
+    cutoff: Option<f64>,
     feedback: Feedback,
 }
 
@@ -272,6 +275,16 @@ impl Worker<'_> {
         self.alone = true;
         let result = work(self);
         self.alone = false;
+        result
+    }
+
+    /// [`Worker::with_runner`] for a solution's run.
+    fn with_cutoff<T>(&mut self, work: impl FnOnce(&mut Runner) -> T) -> T {
+        let usual = self.cutoff.map(|cutoff| self.runner.set_cutoff(cutoff));
+        let result = self.with_runner(work);
+        if let Some(usual) = usual {
+            self.runner.set_cutoff(usual);
+        }
         result
     }
 

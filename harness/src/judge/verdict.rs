@@ -87,6 +87,19 @@ impl Worker<'_> {
         })
     }
 
+    /// [`Worker::judge`] with a run that is stopped at this multiple of its time limit.
+    pub(crate) fn judge_until(
+        &mut self,
+        solution: &Program,
+        case: &Case,
+        cutoff: f64,
+    ) -> Result<Judgement, Error> {
+        self.cutoff = Some(cutoff);
+        let judged = self.judge(solution, case);
+        self.cutoff = None;
+        judged
+    }
+
     /// One run and its verdict, with the dialogue if that was overheard.
     pub(super) fn judge_once(
         &mut self,
@@ -226,7 +239,7 @@ impl Worker<'_> {
             files: &files,
             collect: &collect,
         };
-        self.with_runner(|runner| work(runner, &run))
+        self.with_cutoff(|runner| work(runner, &run))
     }
 
     fn run(&mut self, solution: &Program, case: &Case) -> Result<Ran, Error> {

@@ -24,6 +24,7 @@ use crate::{Error, Event, Listener, Search, pool};
 const FRUITLESS: u64 = 2_000;
 /// A search that only `--runs` limits ends after so many jobs in a row without a run.
 const FRUITLESS_LATER: u64 = 20_000;
+const BETWEEN_EVENTS: Duration = Duration::from_millis(20);
 
 pub(crate) struct Engine<'a, E> {
     evaluator: &'a E,
@@ -44,6 +45,7 @@ struct State<'a> {
     reserved: u64,
     /// The error that ended the search, with the number of its job.
     error: Option<(u64, Error)>,
+    last_event: Option<Instant>,
 }
 
 /// What a search did, apart from the failures, which the evaluator holds.
@@ -68,6 +70,7 @@ impl<'a, E: Evaluator> Engine<'a, E> {
             last_run: 0,
             reserved: 0,
             error: None,
+            last_event: None,
         };
         Engine {
             evaluator,
@@ -183,10 +186,14 @@ impl<'a, E: Evaluator> Engine<'a, E> {
             .schedule
             .next(used, &self.evaluator.reach(), &mut state.corpus)?;
         state.jobs += 1;
-        (self.listener)(Event::Searched {
-            runs: state.tally.runs(),
-            used,
-        });
+        if state
+            .last_event
+            .is_none_or(|then| then.elapsed() >= BETWEEN_EVENTS)
+        {
+            state.last_event = Some(Instant::now());
+            let runs = state.tally.runs();
+            (self.listener)(Event::Searched { runs, used });
+        }
         let number = state.jobs;
         let Task::Try(strategy, proposal) = task else {
             return Some((number, None));

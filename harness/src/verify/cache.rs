@@ -1,7 +1,7 @@
 //! Results kept between runs, each under a hash of all that it depends on.
 
 use std::collections::HashMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, MutexGuard};
 use std::time::UNIX_EPOCH;
 use std::{env, fs};
@@ -34,15 +34,10 @@ pub(super) struct ResultCache {
 }
 
 impl ResultCache {
-    /// A file that is missing or damaged only costs time.
     pub(super) fn open(path: PathBuf, fresh: bool) -> ResultCache {
-        let stored = fs::read(&path)
-            .ok()
-            .and_then(|bytes| serde_json::from_slice::<Stored>(&bytes).ok());
-        let stored = stored.filter(|stored| !fresh && stored.written_by == this_program());
         ResultCache {
+            earlier: if fresh { Entries::new() } else { read(&path) },
             path,
-            earlier: stored.unwrap_or_default().entries,
             current: Mutex::default(),
         }
     }
@@ -85,11 +80,15 @@ impl ResultCache {
     /// Results that this run did not use are kept, since an edit may be undone. A complete run
     /// drops them if there are too many.
     pub(super) fn save(&self, complete: bool) -> Result<(), Error> {
-        let mut entries = if complete && self.earlier.len() > MOST_KEPT {
-            Entries::new()
-        } else {
-            self.earlier.clone()
-        };
+        // Other shards may have saved since this one began, or be saving now. Without the lock,
+        // as on a file system that has none, only some results are lost.
+        let _ = self.path.parent().map(fs::create_dir_all);
+        let lock = fs::File::create(self.path.with_extension("lock"));
+        let _ = lock.as_ref().map(fs::File::lock);
+        let mut entries = read(&self.path);
+        if complete && entries.len() > MOST_KEPT {
+            entries.retain(|key, _| !self.earlier.contains_key(key));
+        }
         entries.extend(self.current().drain());
         let stored = Stored {
             written_by: this_program(),
@@ -97,6 +96,13 @@ impl ResultCache {
         };
         files::write_whole(&self.path, &serde_json::to_vec(&stored).unwrap_or_default())
     }
+}
+
+/// A file that is missing or damaged only costs time.
+fn read(path: &Path) -> Entries {
+    let stored = serde_json::from_slice::<Stored>(&fs::read(path).unwrap_or_default()).ok();
+    let stored = stored.filter(|stored| stored.written_by == this_program());
+    stored.unwrap_or_default().entries
 }
 
 fn this_program() -> String {

@@ -78,12 +78,12 @@ impl Verify {
         listener: Listener,
     ) -> Result<ProblemReport, Error> {
         let place = std::fs::canonicalize(&package.root).map_err(Error::file(&package.root))?;
-        let key = files::digest(&[
-            place.as_os_str().as_encoded_bytes(),
-            self.shard.to_string().as_bytes(),
-        ]);
+        let place = place.as_os_str().as_encoded_bytes();
         let store = machine.cache_dir().join("results");
-        let cache = ResultCache::open(store.join(format!("verify-{key}")), self.fresh);
+        let cache = store.join(format!("verify-{}", files::digest(&[place])));
+        let cache = ResultCache::open(cache, self.fresh);
+        // A shard has verdicts on its own tests only.
+        let key = files::digest(&[place, self.shard.to_string().as_bytes()]);
         let history = History::open(store.join(format!("verdicts-{key}")));
         let once =
             |package: &Package| self.once(machine, package, position, (&cache, &history), listener);

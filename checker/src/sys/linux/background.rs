@@ -16,21 +16,22 @@ use crate::sys::{Setup, interrupted};
 /// How long a background task may take. None outlives the harness by more than this.
 const LONGEST: Duration = Duration::from_secs(120);
 
-/// The sockets of the tasks that may finish after a normal exit.
+/// The sockets of the tasks, which may finish after a normal exit.
 static TO_RELEASE: Mutex<Vec<UnixStream>> = Mutex::new(Vec::new());
 
-pub(super) fn start(setup: &Setup, result: &Path, lock: &File, past_exit: bool) -> io::Result<()> {
+pub(super) fn start(setup: &Setup, result: &Path, lock: &File) -> io::Result<()> {
     let null = File::options().read(true).write(true).open("/dev/null")?;
     let descriptors = [null.as_fd(), null.as_fd(), null.as_fd(), lock.as_fd()];
     let result = result.to_owned();
     let mut launcher = Launcher::start(setup, &Mode::Background { result }, descriptors)?;
-    if past_exit {
-        static AT_EXIT: Once = Once::new();
-        // SAFETY: the function is an ordinary one, and does not unwind.
-        AT_EXIT.call_once(|| _ = unsafe { libc::atexit(release) });
-        let mut sockets = TO_RELEASE.lock().unwrap_or_else(PoisonError::into_inner);
-        sockets.push(launcher.socket.try_clone()?);
-    }
+    static AT_EXIT: Once = Once::new();
+    // SAFETY: the function is an ordinary one, and does not unwind.
+    AT_EXIT.call_once(|| _ = unsafe { libc::atexit(release) });
+    let socket = launcher.socket.try_clone()?;
+    TO_RELEASE
+        .lock()
+        .unwrap_or_else(PoisonError::into_inner)
+        .push(socket);
     // The launcher is dropped, and so ended, when it has finished or after Ctrl-C.
     let wait = move || {
         while !interrupted() && matches!(launcher.process.try_wait(), Ok(None)) {

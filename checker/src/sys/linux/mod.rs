@@ -103,14 +103,8 @@ impl Backend for Linux {
         cores::pin_thread(index, workers);
     }
 
-    fn start_in_background(
-        &self,
-        setup: &Setup,
-        result: &Path,
-        lock: &File,
-        past_exit: bool,
-    ) -> io::Result<()> {
-        background::start(setup, result, lock, past_exit)
+    fn start_in_background(&self, setup: &Setup, result: &Path, lock: &File) -> io::Result<()> {
+        background::start(setup, result, lock)
     }
 
     /// Before glibc 2.34, a static program with threads links and then crashes.

@@ -36,7 +36,11 @@ pub(super) struct Server {
 
 impl Server {
     pub(super) fn start(setup: &Setup) -> io::Result<Server> {
-        let (input, stdout, stderr) = (Stream::new()?, Stream::new()?, Stream::new()?);
+        let output = match setup.way {
+            Way::Reset => Stream::appending,
+            Way::Fresh | Way::Fork => Stream::new,
+        };
+        let (input, stdout, stderr) = (Stream::new()?, output()?, output()?);
         let stdin = input.reader()?;
         let (control, far_end) = socketpair(
             AddressFamily::UNIX,
@@ -117,8 +121,10 @@ fn prepare_fork(setup: &Setup) -> (Setup, Mode) {
 }
 
 impl sys::Server for Server {
-    fn set_input(&self, bytes: &[u8]) -> io::Result<()> {
-        self.input.fill(bytes)?;
+    fn set_input(&mut self, bytes: &[u8]) -> io::Result<()> {
+        // Other runs could open /dev/stdin for writing.
+        let is_unchanged = self.way == Way::Reset && !self.runs_itself;
+        self.input.fill(bytes, is_unchanged)?;
         self.stdin.rewind()
     }
 
@@ -192,7 +198,7 @@ impl sys::Server for Server {
         Ok((self.stdout.size()?, self.stderr.size()?))
     }
 
-    fn take_output(&self, stdout_kept: u64, stderr_kept: u64) -> io::Result<(Output, Output)> {
+    fn take_output(&mut self, stdout_kept: u64, stderr_kept: u64) -> io::Result<(Output, Output)> {
         Ok((
             self.stdout.take(stdout_kept, 0)?,
             self.stderr.take(stderr_kept, stderr_kept)?,

@@ -65,6 +65,10 @@ impl<'de> Visitor<'de> for VariantsVisitor {
     visit_as_text!(visit_bool: bool, visit_i64: i64, visit_u64: u64, visit_i128: i128, visit_u128: u128);
 
     fn visit_f64<E: de::Error>(self, value: f64) -> Result<Variants, E> {
+        // The parser has rounded an integer of more than 128 bits by now.
+        if value.abs() >= i128::MAX as f64 {
+            return Err(E::custom("put a number of this size in quotes"));
+        }
         self.visit_str(&format!("{value:?}"))
     }
 
@@ -104,15 +108,21 @@ mod tests {
 
     #[test]
     fn a_large_integer_keeps_every_digit() {
-        for digits in [
-            "100000000000000000001",
-            "-100000000000000000001",
-            &"7".repeat(60),
-        ] {
+        for digits in ["100000000000000000001", "-100000000000000000001"] {
             let yaml = format!("a: {digits}\nb: {{value: {digits}}}");
             let constants: Constants = serde_saphyr::from_str(&yaml).unwrap();
             assert_eq!(constants.fill("{{a}} {{b}}"), format!("{digits} {digits}"));
         }
+    }
+
+    #[test]
+    fn an_integer_that_would_be_rounded_needs_quotes() {
+        let digits = "7".repeat(60);
+        let read = |yaml: String| serde_saphyr::from_str::<Constants>(&yaml);
+        let refused = read(format!("a: {digits}")).unwrap_err();
+        assert!(refused.to_string().contains("in quotes"), "{refused}");
+        let quoted = read(format!("a: '{digits}'")).unwrap();
+        assert_eq!(quoted.fill("{{a}}"), digits);
     }
 
     #[test]

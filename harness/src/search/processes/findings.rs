@@ -124,9 +124,14 @@ impl Findings {
             }
             suspicion.flaky = held.flaky;
         }
-        let finding = match confirm(worker, program, suspicion.clone()) {
-            Ok(Some(finding)) if setup.search.kind == SearchKind::Shrink => finding,
-            Ok(Some(finding)) => setup.inquiry(worker, program, 1).escalate(finding)?,
+        let confirmed = match setup.search.kind {
+            SearchKind::Shrink => confirm(worker, program, suspicion.clone()),
+            _ => setup
+                .inquiry(worker, program, 1)
+                .confirm_and_escalate(suspicion.clone()),
+        };
+        let finding = match confirmed {
+            Ok(Some(finding)) => finding,
             Ok(None) => return Ok(()),
             Err(Error::OutOfTime) => {
                 locked(&own.record).unconfirmed.get_or_insert(suspicion);

@@ -21,7 +21,7 @@ impl FreshShare {
     const FIRST_RUNS: u64 = 256;
     const FIRST_TIME: Duration = Duration::from_millis(250);
     /// After that, one part in so many of the time.
-    const PARTS: u32 = 25;
+    const PARTS: u32 = 50;
 
     pub(super) fn next_start(&self) -> Start {
         let is_early = self.fresh_runs < Self::FIRST_RUNS && self.fresh_time < Self::FIRST_TIME;

@@ -19,7 +19,7 @@ use super::evaluator::{Draft, Evaluation, Evaluator, IfSlow, Job, Observation, S
 use super::reach::Reach;
 use crate::Error;
 use crate::candidate::Candidate;
-use crate::failure::{Counterexample, Divergences, confirm};
+use crate::failure::{Counterexample, Divergences, SAFE_MARGIN, confirm};
 use crate::judge::{Case, Controls, Cost, Judgement, Worker};
 use crate::pool::locked;
 
@@ -206,7 +206,11 @@ impl<'a> ProcessEvaluator<'a> {
             let case = question
                 .input
                 .case(judge, question.answer.as_deref(), start);
-            let judgement = match worker.judge(program, &case) {
+            // A run that passes the limit is timed again alone, so it need not go on here. Near the
+            // end of the budget there may be no time for that.
+            let has_time = budget.left() > judge.problem.limits.time * 4;
+            let cutoff = if has_time { 1.0 } else { SAFE_MARGIN };
+            let judgement = match worker.judge_until(program, &case, cutoff) {
                 Err(Error::OutOfTime) => {
                     self.found.findings.note_cut_short(solution);
                     break;
