@@ -38,7 +38,7 @@ fn cpp_keeps_no_state() {
 #[test]
 fn python_keeps_no_state() {
     if has(&["python3"]) {
-        keeps_no_state("stateful.py", "bcdefg", "AFH");
+        keeps_no_state("stateful.py", "bcdef", "AEFH");
     }
 }
 

@@ -25,7 +25,7 @@ const PROGRAMS: [(&str, &str, [&str; 3]); 3] = [
     (
         "stateful.py",
         include_str!("programs/stateful.py"),
-        ["abcdefg", "AFH", "A"],
+        ["abcdef", "AEFH", "A"],
     ),
     (
         "Stateful.java",

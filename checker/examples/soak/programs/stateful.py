@@ -26,12 +26,12 @@ elif letter == "c":
     random.seed(1)
 elif letter == "d":
     import colorsys
-elif letter == "e":
+elif letter == "E":
     raise ValueError(number)
-elif letter == "f":
+elif letter == "e":
     sys.stdout = open(1, "w", closefd=False)
     sys.stdin.close()
-elif letter == "g":
+elif letter == "f":
     hoard = [str(place) for place in range(20000)]
 elif letter == "F":
     open("litter", "w").close()
