@@ -1,5 +1,5 @@
 //! Compiles the shim, which the crate embeds: an object file for native programs, and a library for
-//! Python.
+//! Python. Also compiles the tracer.
 
 use std::env;
 use std::path::PathBuf;
@@ -9,12 +9,18 @@ fn main() {
     println!("cargo::rerun-if-changed=src/sys/linux/shim");
     println!("cargo::rerun-if-changed=src/sys/linux/protocol.rs");
     println!("cargo::rerun-if-changed=src/sys/crash_notes.rs");
+    println!("cargo::rerun-if-changed=src/sys/linux/tracer.rs");
     if variable("CARGO_CFG_TARGET_OS") != "linux" {
         return;
     }
-    compile("shim.o", &["--crate-type=lib", "--emit=obj"]);
+    let object = ["--crate-type=lib", "--emit=obj"];
+    compile("shim/mod.rs", "shim.o", &object);
+    if variable("CARGO_CFG_TARGET_ARCH") == "x86_64" {
+        compile("tracer.rs", "tracer.o", &object);
+    }
     let linker = env::var("RUSTC_LINKER").unwrap_or("cc".into());
     compile(
+        "shim/mod.rs",
         "shim.so",
         &[
             "--crate-type=cdylib",
@@ -31,9 +37,12 @@ fn variable(name: &str) -> String {
     env::var(name).expect("cargo sets it for build scripts")
 }
 
-fn compile(file: &str, flags: &[&str]) {
+fn compile(source: &str, file: &str, flags: &[&str]) {
     let status = Command::new(variable("RUSTC"))
-        .args(["src/sys/linux/shim/mod.rs", "--crate-name=hackwood_shim"])
+        .args([
+            &format!("src/sys/linux/{source}"),
+            "--crate-name=hackwood_shim",
+        ])
         .args(["--edition=2024", "--target", &variable("TARGET")])
         .args(["-Copt-level=2", "-Cpanic=abort", "-Ccodegen-units=1"])
         .args(flags)

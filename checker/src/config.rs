@@ -40,6 +40,7 @@ pub(crate) struct Language {
     /// Empty if there is nothing to compile or check.
     pub(crate) compile: Vec<String>,
     pub(crate) sanitize: Vec<String>,
+    pub(crate) trace: Vec<String>,
     /// Never empty.
     pub(crate) run: Vec<String>,
     pub(crate) env: BTreeMap<String, String>,
@@ -118,6 +119,7 @@ struct LanguageEntry {
     extensions: Option<Vec<String>>,
     compile: Option<Words>,
     sanitize: Option<Words>,
+    trace: Option<Words>,
     run: Option<Words>,
     #[serde(default)]
     env: BTreeMap<String, String>,
@@ -222,6 +224,7 @@ impl Config {
         for (words, new) in [
             (&mut language.compile, entry.compile),
             (&mut language.sanitize, entry.sanitize),
+            (&mut language.trace, entry.trace),
             (&mut language.run, entry.run),
         ] {
             if let Some(Words(new)) = new {

@@ -20,6 +20,7 @@ mod compare;
 mod config;
 mod error;
 mod limits;
+mod lines;
 mod machine;
 mod program;
 mod rules;
@@ -29,8 +30,10 @@ mod source;
 mod sys;
 mod text;
 mod toolchain;
+mod trace;
 mod verdict;
 
+pub use build::Variant;
 pub use cache::CacheUsage;
 pub use compare::{Comparison, DiffLine, Mismatch, Mode, Side};
 pub use error::{BuildError, RunError, SetupError};
@@ -45,4 +48,5 @@ pub use sys::os::{
 };
 pub use sys::{Exit, HugePages, Protection, abandon_work, interrupted, serve_if_launcher};
 pub use text::{decode, printable, tidy};
+pub use trace::{Compared, Trace};
 pub use verdict::Verdict;

@@ -7,9 +7,10 @@ use std::sync::Arc;
 use etcetera::BaseStrategy;
 use serde::Serialize;
 
+use crate::Variant;
 use crate::build::{self, Context};
 use crate::cache::Cache;
-use crate::config::{Config, Language};
+use crate::config::{Config, Family, Language};
 use crate::sys::{backend, os};
 use crate::toolchain::{self, Toolchains};
 use crate::{
@@ -97,8 +98,32 @@ impl Machine {
             context: &self.0,
             options,
             rules,
+            variant: None,
+            is_unwanted: &|| false,
         };
         build::build(&request, source).map(Program::new)
+    }
+
+    /// Another build of a source file or folder, if its language has that variant. The work ends
+    /// with [`BuildError::Interrupted`] once `is_unwanted` says so.
+    pub fn build_variant(
+        &self,
+        (source, options, rules): (&Source, &BuildOptions, &JudgeRules),
+        variant: Variant,
+        is_unwanted: &dyn Fn() -> bool,
+    ) -> Result<Program, BuildError> {
+        let request = build::Request {
+            context: &self.0,
+            options,
+            rules,
+            variant: Some(variant),
+            is_unwanted,
+        };
+        build::build(&request, source).map(Program::new)
+    }
+
+    pub(crate) fn family_of(&self, program: &Program) -> Option<Family> {
+        Some(self.0.config.language_named(program.language()?)?.family)
     }
 
     /// Whether the file's extension is that of a language in the table.

@@ -23,6 +23,7 @@ pub(crate) struct Invocation {
     pub(crate) environment: Vec<(String, String)>,
     pub(crate) access: Access,
     pub(crate) fork: Fork,
+    pub(crate) variant: Option<crate::Variant>,
     pub(crate) allowance: Allowance,
     pub(crate) own_files: OwnFiles,
     pub(crate) counts_all_output: bool,
@@ -104,6 +105,14 @@ impl Program {
     /// How many of its traced runs were refused nothing.
     pub(crate) fn clean_traces(&self) -> &AtomicU32 {
         &self.0.clean_traces
+    }
+
+    pub(crate) fn is_traced(&self) -> bool {
+        self.0.invocation.variant == Some(crate::Variant::Traced)
+    }
+
+    pub(crate) fn command(&self) -> &[String] {
+        &self.0.invocation.command
     }
 
     pub(crate) fn id(&self) -> u64 {

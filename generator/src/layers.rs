@@ -34,7 +34,7 @@ const LAYERS: &[&[&str]] = &[
         "codegen/cpp/blocks",
         "codegen/python/mod",
     ],
-    &["cases", "inspect", "shrink", "explore"],
+    &["cases", "inspect", "shrink", "explore", "mutate"],
 ];
 
 fn layer(path: &str) -> Option<usize> {

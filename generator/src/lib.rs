@@ -22,6 +22,7 @@ mod items;
 #[cfg(test)]
 mod layers;
 mod model;
+mod mutate;
 mod numeral;
 #[cfg(test)]
 mod properties;
@@ -37,6 +38,7 @@ pub use enumerate::{EnumerationError, Listing};
 pub use input::{InputError, Strictness};
 pub use inspect::{Bound, TreeView};
 pub use model::{Spec, Value};
+pub use mutate::{Hints, PolynomialHash};
 pub use recipe::{Choice, Recipe, RecipeError, Size};
 pub use sample::SampleError;
 pub use shrink::{Trial, shrink_text};

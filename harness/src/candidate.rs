@@ -17,6 +17,8 @@ pub(crate) enum Origin {
     Stored(String),
     Listed,
     Sampled(Recipe),
+    /// Made from other inputs, in the way that the words say.
+    Derived(&'static str),
     /// A generator's command line.
     Generated(String),
     /// The legal tests of another input, whose other tests have a skipped answer.
@@ -28,6 +30,7 @@ impl Origin {
         match (self, spec) {
             (Origin::Earlier, _) => "an earlier failure".into(),
             (Origin::Stored(name) | Origin::Generated(name), _) => name.clone(),
+            (Origin::Derived(how), _) => how.to_string(),
             (Origin::Listed, _) => "listing small inputs".into(),
             (Origin::Sampled(recipe), Some(spec)) => recipe.describe(spec),
             (Origin::Sampled(recipe), None) => recipe.to_string(),

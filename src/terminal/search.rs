@@ -93,6 +93,11 @@ fn solution(report: &SearchReport, solution: &SolutionReport, flags: &[String]) 
         };
         let mut text = format!("{} {name} {outcome}\n", standing(report, solution));
         text.extend(solution.undefined.iter().map(|found| saved(&found.input)));
+        if solution.checked_runs > 0 && solution.undefined.is_none() {
+            let runs = counted(solution.checked_runs, "run");
+            text += &fact("checked", &format!("no undefined behaviour in {runs}"));
+        }
+        text.extend(solution.unreached().map(|lines| fact("unreached", &lines)));
         text.extend(solution.slowest.iter().map(|costly| {
             cost(
                 report,

@@ -4,6 +4,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Variant;
 use super::environment::Environment;
 use super::header::Header;
 use super::sources::{HEADER_VARIABLES, Sources, fixed_header_folders};
@@ -43,15 +44,15 @@ struct Job<'a> {
     /// The compile command with the real tool, and with its placeholders.
     template: Vec<String>,
     environment: Environment,
-    sanitize: bool,
+    variant: Option<Variant>,
     limits: Limits,
+    is_unwanted: &'a dyn Fn() -> bool,
 }
 
 /// The compile command and what it needs, whatever the sources.
 pub(super) fn compiler(
     context: &Context,
     language: &Language,
-    sanitize: bool,
 ) -> Result<(Vec<String>, Environment), BuildError> {
     let mut environment = Environment::new(context);
     environment.add_language(language);
@@ -63,9 +64,7 @@ pub(super) fn compiler(
             *first = real;
         }
     }
-    if sanitize {
-        template.extend_from_slice(&language.sanitize);
-    }
+
     if language.family.is_c() {
         for variable in HEADER_VARIABLES {
             environment.set_list(variable, &search_path(variable));
@@ -91,11 +90,25 @@ pub(super) fn build(
         context,
         options,
         rules,
-    } = request;
-    let language = &super::adapt(context, &flags::with_rules(language, rules))?;
-    let sanitize = options.sanitize && !language.sanitize.is_empty();
-    let (template, environment) = compiler(context, language, sanitize)?;
+        is_unwanted,
+        ..
+    } = *request;
+    let sanitize =
+        options.sanitize && !language.sanitize.is_empty() && !language.compile.is_empty();
+    let variant = request.variant.or(sanitize.then_some(Variant::Checked));
+    let mut language = flags::with_rules(language, rules);
+    if let Some(variant) = variant {
+        language = variant.of(&language)?;
+    }
+    let language = &super::adapt(context, &language)?;
+    let (template, environment) = compiler(context, language)?;
     let mut key = Key::default();
+    for (_, bytes) in variant
+        .iter()
+        .flat_map(|variant| variant.files(language.family))
+    {
+        key.bytes(bytes);
+    }
     key.add((
         env!("CARGO_PKG_VERSION"),
         language,
@@ -110,8 +123,9 @@ pub(super) fn build(
         sources,
         template,
         environment,
-        sanitize,
+        variant,
         limits: step::limits(rules),
+        is_unwanted,
     };
     let (entry, lease) = context.cache.build(&key, |entry| job.compile(entry))?;
     if matches!(language.family, Family::Java | Family::Kotlin) && sources.entry.is_empty() {
@@ -147,7 +161,7 @@ pub(super) fn build(
         factor: 1,
         memory: language.overhead,
     };
-    if sanitize && language.family.is_c() {
+    if job.has_sanitizers() {
         environment.set("ASAN_OPTIONS", ASAN_OPTIONS);
         allowance = SANITIZED;
     }
@@ -164,13 +178,15 @@ pub(super) fn build(
             Fork::Jvm
         }
         family if job.takes_shim() => Fork::Shim {
-            explains_crashes: family.is_c(),
+            // AddressSanitizer handles crashes itself.
+            explains_crashes: family.is_c() && !job.has_sanitizers(),
         },
         _ => Fork::Never,
     };
     Ok(Invocation {
         language: Some(language.name.clone()),
         fork,
+        variant,
         allowance,
         own_files,
         _lease: Some(Arc::new(lease)),
@@ -208,33 +224,44 @@ fn fill(template: &[String], sources: &Sources, folder: &Path) -> Vec<String> {
 }
 
 impl Job<'_> {
-    /// A sanitized program gets no shim: AddressSanitizer must start first, and handles crashes
-    /// itself.
+    fn has_sanitizers(&self) -> bool {
+        self.variant == Some(Variant::Checked) && self.language.family.is_c()
+    }
+
+    /// Not with sanitizers of the user's own choice, as some of them start threads.
     fn takes_shim(&self) -> bool {
         let family = self.language.family;
         let sanitized = self
             .template
             .iter()
-            .any(|word| word.starts_with("-fsanitize"));
+            .any(|word| word.starts_with("-fsanitize="));
         (family.is_c() || family == Family::Rust)
-            && !sanitized
+            && (!sanitized || self.has_sanitizers())
             && backend().shim().is_some()
             && self.language.run[0] == "{binary}"
     }
 
     fn compile(&self, entry: &Path) -> Result<(), BuildError> {
+        // The flags for a trace do not change what the header holds, so that build shares it.
+        let added = match self.variant {
+            Some(Variant::Traced) => self.language.trace.len(),
+            _ => 0,
+        };
         let header = Header::wanted_by(
             self.context,
             self.language,
             self.sources,
-            &self.template,
+            &self.template[..self.template.len().saturating_sub(added)],
             &self.environment,
         );
         let precompiled = header.as_ref().and_then(Header::take);
-        if let (Some(header), None) = (&header, &precompiled) {
+        if let (Some(header), None, false) =
+            (&header, &precompiled, self.variant == Some(Variant::Linted))
+        {
             header.start_in_background();
         }
-        let ways: &[Linking] = match (self.takes_shim(), backend().links_statically()) {
+        let is_static = backend().links_statically() && !self.has_sanitizers();
+        let ways: &[Linking] = match (self.takes_shim(), is_static) {
             (true, true) => &[
                 Linking::StaticWithShim,
                 Linking::DynamicWithShim,
@@ -319,7 +346,14 @@ impl Job<'_> {
                 flags.push(format!("-I{}", text(folder)?));
             }
         }
-        if self.sanitize && self.language.family.is_c() {
+        for (name, bytes) in self
+            .variant
+            .iter()
+            .flat_map(|variant| variant.files(self.language.family))
+        {
+            fs::write(build_folder.join(name), bytes).map_err(BuildError::at(&build_folder))?;
+        }
+        if self.has_sanitizers() {
             flags.push(format!(
                 "-fdebug-prefix-map={}=/source",
                 text(&build_folder)?
@@ -339,7 +373,8 @@ impl Job<'_> {
             .position(|word| word == "{sources}" || word == "{main}");
         let place = first_source.unwrap_or(command.len());
         command.splice(place..place, flags);
-        step::run(
+        step::run_unless(
+            self.is_unwanted,
             &step::setup(self.context, command, &environment, &work_folder),
             self.limits,
             work_folder,

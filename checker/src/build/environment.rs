@@ -137,6 +137,7 @@ impl Environment {
             environment: self.to_variables(),
             access: self.access,
             fork: Fork::Never,
+            variant: None,
             allowance: Allowance::NONE,
             own_files: Arc::default(),
             counts_all_output: false,

@@ -60,6 +60,11 @@ const FALLBACKS: &[Fallback] = &[
         probe: &["-fsyntax-only", "-x", "c", "-"],
     },
     Fallback {
+        flag: "-ftrivial-auto-var-init=pattern",
+        older: &[""],
+        probe: &["-fsyntax-only", "-x", "c", "-"],
+    },
+    Fallback {
         flag: "--edition=2021",
         older: &["--edition=2018"],
         probe: &["--print", "sysroot"],

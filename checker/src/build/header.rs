@@ -69,7 +69,15 @@ impl<'a> Header<'a> {
         let flags = template
             .iter()
             .filter(|word| !word.contains('{') && *word != "-o" && !links(word));
-        let rest = ["-x", "c++-header", "root.h", "-o", "bits/stdc++.h.gch"];
+        // A traced build has line numbers, and GCC then wants a header with them.
+        let rest = [
+            "-g1",
+            "-x",
+            "c++-header",
+            "root.h",
+            "-o",
+            "bits/stdc++.h.gch",
+        ];
         let command: Vec<String> = flags.cloned().chain(rest.map(str::to_owned)).collect();
         let key = Key::default()
             .add((&command, &environment.identities, &environment.variables))
@@ -129,8 +137,7 @@ pub(crate) fn precompile(context: &Context) -> Result<(), BuildError> {
         .config
         .language_named("cpp")
         .ok_or_else(unsupported)?;
-    let (template, environment) =
-        compile::compiler(context, &super::adapt(context, language)?, false)?;
+    let (template, environment) = compile::compiler(context, &super::adapt(context, language)?)?;
     let header = Header::new(context, &template, &environment).ok_or_else(unsupported)?;
     if header.take().is_some() {
         return Ok(());

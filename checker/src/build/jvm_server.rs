@@ -22,6 +22,8 @@ pub(crate) fn jvm_server(context: &Context) -> Option<&Invocation> {
             context,
             options: &Default::default(),
             rules: &Default::default(),
+            variant: None,
+            is_unwanted: &|| false,
         };
         compile::build(&request, context.config.language_named("java")?, &sources).ok()
     };

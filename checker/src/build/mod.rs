@@ -20,6 +20,7 @@ mod pypy;
 mod python;
 mod sources;
 mod step;
+mod variant;
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -29,6 +30,7 @@ pub(crate) use flags::adapt;
 pub(crate) use header::precompile as precompile_header;
 pub(crate) use jvm_server::jvm_server;
 pub(crate) use python::is_installed;
+pub use variant::Variant;
 
 use crate::cache::{Cache, Key};
 use crate::config::{Config, Language};
@@ -53,6 +55,8 @@ pub(crate) struct Request<'a> {
     pub(crate) context: &'a Context,
     pub(crate) options: &'a BuildOptions,
     pub(crate) rules: &'a JudgeRules,
+    pub(crate) variant: Option<Variant>,
+    pub(crate) is_unwanted: &'a dyn Fn() -> bool,
 }
 
 pub(crate) fn build(request: &Request, source: &Source) -> Result<Invocation, BuildError> {
@@ -62,6 +66,9 @@ pub(crate) fn build(request: &Request, source: &Source) -> Result<Invocation, Bu
         ..
     } = *request.rules;
     let mut invocation = build_source(request, source)?;
+    if let Some(variant) = request.variant.filter(|_| invocation.variant.is_none()) {
+        return Err(variant.unsupported());
+    }
     invocation.access.read_only = read_only;
     invocation.counts_all_output = counts_all_output;
     if !request.rules.sees_own_files {

@@ -103,11 +103,25 @@ pub(super) fn run(
     work_folder: Scratch,
     keep: impl FnOnce(&Path) -> Result<(), BuildError>,
 ) -> Result<(), BuildError> {
+    run_unless(&|| false, setup, limits, work_folder, keep)
+}
+
+/// [`run`], which ends as after Ctrl-C once the result `is_unwanted`.
+pub(super) fn run_unless(
+    is_unwanted: &dyn Fn() -> bool,
+    setup: &Setup,
+    limits: Limits,
+    work_folder: Scratch,
+    keep: impl FnOnce(&Path) -> Result<(), BuildError>,
+) -> Result<(), BuildError> {
     let mut supervisor = Supervisor::open(setup, work_folder)?;
-    let execution = supervisor.run(&Run {
-        limits,
-        ..Run::default()
-    })?;
+    let execution = supervisor.run_unless(
+        &Run {
+            limits,
+            ..Run::default()
+        },
+        is_unwanted,
+    )?;
     let Some((verdict, detail)) = execution.failure(&limits) else {
         if !setup.directory.is_dir() {
             return Err(BuildError::Compile {

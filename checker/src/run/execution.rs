@@ -62,6 +62,8 @@ pub struct Execution {
     pub reset: bool,
     /// Whether it is a reset run that was given up halfway.
     pub(crate) abandoned: bool,
+    /// What a [`Variant::Traced`](crate::Variant::Traced) build executed, if it ended normally.
+    pub trace: Option<crate::Trace>,
     /// Standard output, up to the output limit.
     pub stdout: Vec<u8>,
     /// The start and the end of standard error.

@@ -255,6 +255,7 @@ impl Runner {
         (supervisor.deadline, supervisor.cutoff) = (self.deadline, self.cutoff);
         supervisor.allowance = program.allowance();
         supervisor.static_size = program.static_size();
+        supervisor.is_traced = program.is_traced();
         supervisor.own_files = program.own_files();
         supervisor.counts_all_output = program.counts_all_output();
         Ok((key, supervisor))

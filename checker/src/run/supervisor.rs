@@ -14,6 +14,7 @@ use crate::scratch::Scratch;
 use crate::sys::crash_notes::UNRELATED_FAULT;
 use crate::sys::{Finished, Fork, Pipes, Refusals, Server, Setup, Way, backend, os};
 use crate::toolchain::file_name;
+use crate::trace::{self, Trace};
 use crate::{ByteSize, Execution, Exit, Limits, Run, RunError};
 
 /// How much of each end of standard error is kept.
@@ -49,6 +50,7 @@ pub(crate) struct Supervisor {
     pub(super) static_size: ByteSize,
     pub(super) own_files: OwnFiles,
     pub(super) counts_all_output: bool,
+    pub(super) is_traced: bool,
 }
 
 /// How the wait for a run ended.
@@ -77,8 +79,12 @@ impl Supervisor {
             static_size: ByteSize(0),
             own_files: OwnFiles::default(),
             counts_all_output: false,
+            is_traced: false,
         };
-        if supervisor.wait(&mut Monitor::start(START_UP))?.is_some() {
+        if supervisor
+            .wait(&mut Monitor::start(START_UP), &|| false)?
+            .is_some()
+        {
             return Err(supervisor.fault(io::Error::other("its server did not get ready")));
         }
         Ok(supervisor)
@@ -90,8 +96,16 @@ impl Supervisor {
 
     /// Runs to the end, and leaves the scratch folder as the run left it.
     pub(crate) fn run(&mut self, run: &Run) -> Result<Execution, RunError> {
+        self.run_unless(run, &|| false)
+    }
+
+    pub(crate) fn run_unless(
+        &mut self,
+        run: &Run,
+        is_unwanted: &dyn Fn() -> bool,
+    ) -> Result<Execution, RunError> {
         let mut monitor = self.begin(run, None)?;
-        let outcome = self.wait(&mut monitor)?;
+        let outcome = self.wait(&mut monitor, is_unwanted)?;
         let outcome = outcome.ok_or_else(|| self.fault(io::ErrorKind::InvalidData.into()))?;
         self.finish(run, monitor, outcome)
     }
@@ -135,12 +149,18 @@ impl Supervisor {
     }
 
     /// None if the server's message was that it is ready.
-    fn wait(&mut self, monitor: &mut Monitor) -> Result<Option<Outcome>, RunError> {
+    fn wait(
+        &mut self,
+        monitor: &mut Monitor,
+        is_unwanted: &dyn Fn() -> bool,
+    ) -> Result<Option<Outcome>, RunError> {
         loop {
             let answered = os::wait_for_any([self.server.handle()], TICK);
             super::check_stop(self.deadline)?;
             if answered.map_err(|cause| self.fault(cause))? == [true] {
                 return self.receive();
+            } else if is_unwanted() {
+                return Err(RunError::Interrupted);
             }
             if let Some(stop) = self
                 .inspect(monitor)
@@ -217,7 +237,12 @@ impl Supervisor {
                 .set_input(&[])
                 .map_err(|cause| self.fault(cause))?;
         }
-        let taken = self.server.take_output(most, STDERR_KEPT);
+        let kept = if self.is_traced {
+            trace::LONGEST
+        } else {
+            STDERR_KEPT
+        };
+        let taken = self.server.take_output(most, kept);
         let (stdout, mut stderr) = taken.map_err(|cause| self.fault(cause))?;
         let unrelated_fault = stderr.bytes.ends_with(UNRELATED_FAULT.as_bytes());
         if unrelated_fault {
@@ -248,6 +273,10 @@ impl Supervisor {
             forked: self.way != Way::Fresh,
             reset: self.way == Way::Reset,
             abandoned,
+            trace: self
+                .is_traced
+                .then(|| Trace::take(&mut stderr.bytes))
+                .flatten(),
             stdout: stdout.bytes,
             stderr: stderr.bytes,
             collected,

@@ -81,6 +81,11 @@ pub(crate) trait Backend {
         None
     }
 
+    /// The object file that a native program needs to give a [`Trace`](crate::Trace).
+    fn tracer(&self) -> Option<&'static [u8]> {
+        None
+    }
+
     /// Whether it can start runs of such a program by a reset.
     fn resets(&self, _fork: Fork) -> bool {
         false

@@ -9,7 +9,7 @@ pub(crate) const VERTICES: usize = 0;
 pub(crate) const EDGES: usize = 1;
 
 /// A longer axis cannot be edited. It can still be cut short by lowering its integer.
-const LONGEST: u64 = 20_000_000;
+pub(crate) const LONGEST: u64 = 20_000_000;
 
 /// One occurrence of an item.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -114,7 +114,8 @@ impl Axis {
         })
     }
 
-    /// The edit that keeps these elements in this order. `None` if no integer gives that length.
+    /// The edit that keeps these elements in this order, each any number of times.
+    /// `None` if no integer gives that length.
     pub(crate) fn keep(&self, spec: &Spec, value: &Value, kept: Vec<u32>) -> Option<Edit> {
         let image = places(&kept, self.len);
         Some(Edit {
@@ -159,7 +160,10 @@ impl Axis {
     fn solve(&self, spec: &Spec, value: &Value, name: ItemId, wanted: i128) -> Option<i64> {
         let item = Some(&spec.items[name]).filter(|item| item.is_number())?;
         let mut low = item.interval.least.max(i64::MIN.into());
-        let mut high = i128::from(value.number(name, self.env.latest(name)));
+        let mut high = match wanted > self.len as i128 {
+            true => item.interval.greatest.min(i64::MAX.into()),
+            false => value.number(name, self.env.latest(name)).into(),
+        };
         let length_at = |x| {
             self.env
                 .eval(value, &self.length.substitute(name, &Expr::Constant(x)))

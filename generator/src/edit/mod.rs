@@ -1,4 +1,4 @@
-//! Legal edits of an input. Shrinking chooses among them, and nothing here prefers smaller inputs.
+//! Legal edits of an input. Shrinking and mutation choose among them.
 //!
 //! An edit has two parts, and either may be empty:
 //!
@@ -17,7 +17,7 @@ mod repair;
 #[cfg(test)]
 mod tests;
 
-pub(crate) use axis::{Axis, EDGES, Edit, Location, VERTICES, sequences};
+pub(crate) use axis::{Axis, EDGES, Edit, LONGEST, Location, VERTICES, sequences};
 pub(crate) use network::Network;
 
 use crate::items::kind;
@@ -102,20 +102,19 @@ impl<'a> Visitor<'a> for Rebuilder<'a> {
         if rounds == old_rounds && self.selection(id, 0).is_none() {
             return (0..rounds).try_for_each(|_| walk::block(self, body));
         }
-        // Rounds may be dropped or reordered, so first find where each one that stays starts.
+        // Rounds may be dropped, repeated or reordered, so first find where each one that stays starts.
         let all = Vec::from_iter((0..old_rounds).map(Some));
-        let mut new_round = vec![None; old_rounds];
-        for (new, old) in self.select(id, 0, &all, rounds, None).iter().enumerate() {
-            old.inspect(|&old| new_round[old] = Some(new));
-        }
-        let mut starts = vec![None; rounds];
-        for new in new_round {
-            new.inspect(|&new| starts[new] = self.old.clone());
+        let selected = self.select(id, 0, &all, rounds, None);
+        let mut stays = vec![false; old_rounds];
+        selected.iter().flatten().for_each(|&old| stays[old] = true);
+        let mut starts = Vec::new();
+        for stays in stays {
+            starts.push(self.old.as_ref().filter(|_| stays).cloned());
             self.skip(body);
         }
         let end = self.old.take();
-        for start in starts {
-            self.old = start;
+        for old in selected {
+            self.old = old.and_then(|old| starts[old].clone());
             walk::block(self, body)?;
         }
         self.old = end;

@@ -1,12 +1,13 @@
 //! Access to the numbers of a draft. Any value may be written, because it is then clamped to its
 //! range: 0 stands for the plainest legal value, and `i64::MAX` for the greatest.
 
-use crate::model::{Item, ItemId, Meaning, Spec, Storage, Value};
+use crate::model::{Interval, Item, ItemId, Meaning, Spec, Storage, Value};
 
 /// The numbers of one item, or one of its columns of weights, in all its occurrences.
 #[derive(Clone, Copy)]
 pub(crate) struct Column {
-    id: ItemId,
+    pub(crate) id: ItemId,
+    pub(crate) interval: Interval,
     offset: usize,
     stride: usize,
     /// The value nearest to zero that it could ever hold.
@@ -31,6 +32,7 @@ pub(crate) fn columns(spec: &Spec, wanted: impl Fn(Meaning) -> bool) -> Vec<Colu
         let stride = intervals.len();
         (0..).zip(intervals).map(move |(offset, interval)| Column {
             id,
+            interval,
             offset,
             stride,
             plainest: interval.least.max(interval.greatest.min(0)) as i64,

@@ -23,6 +23,7 @@ const TREES: &[&str] = &[
     "shape=hook,root=top,queries=across",
     "shape=chain,root=end,queries=farthest,values=uniform",
     "shape=broom,root=top,queries=leaves",
+    "shape=compound,root=top,queries=farthest",
     "shape=binary,root=top,queries=across",
     // Merging the sets of subtrees costs most when no value repeats.
     "shape=staircase,root=top,queries=farthest,values=distinct",
@@ -88,11 +89,15 @@ const VALUES: &[&str] = &[
     "values=least",
     "values=distinct",
     "values=python-dict",
+    "values=pypy-dict",
     // Round totals stay exact in floating point; these do not.
     "values=high,second=alike,ranges=whole,operations=in-order",
     "values=reserved",
     "values=python-set",
     "values=consecutive,order=ascending,second=reversed",
+    "values=phases,operations=phases",
+    "values=buckets-tr1",
+    "values=buckets-gcc7",
     "values=alternating",
     "values=distinct,order=middle-killer",
     "values=few",

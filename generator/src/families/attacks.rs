@@ -41,6 +41,21 @@ pub(crate) fn multiples(out: &mut [i64], step: u64, kinds: u64, bounds: Bounds) 
 /// Keys that share a bucket, at the table size where that costs most time. There are just enough
 /// different keys to make the table grow to that size, and no further.
 pub(crate) fn buckets(out: &mut [i64], bounds: Bounds) {
+    costliest_buckets(out, &BUCKET_COUNTS, bounds);
+}
+
+/// The same for the tables of older versions, which pass through this size and grow to the next
+/// size that is twice as large.
+pub(crate) fn doubling_buckets(out: &mut [i64], size: u64, bounds: Bounds) {
+    let grown = |size: &u64| RESERVED_COUNTS.into_iter().find(|&count| count >= 2 * size);
+    costliest_buckets(
+        out,
+        &Vec::from_iter(std::iter::successors(Some(size), grown)),
+        bounds,
+    );
+}
+
+fn costliest_buckets(out: &mut [i64], sizes: &[u64], bounds: Bounds) {
     let count = out.len() as u64;
     let width = not_negative(bounds).width();
     let kinds = |buckets: u64| buckets.min(count).min(width / buckets);
@@ -51,7 +66,7 @@ pub(crate) fn buckets(out: &mut [i64], bounds: Bounds) {
             false => 0,
         }
     };
-    let best = BUCKET_COUNTS.windows(2).rev().max_by_key(steps_walked);
+    let best = sizes.windows(2).rev().max_by_key(steps_walked);
     let buckets = best.expect("several sizes")[1];
     multiples(out, buckets, kinds(buckets).max(1), bounds);
 }
@@ -68,20 +83,27 @@ pub(crate) fn reserved(out: &mut [i64], room: u64, bounds: Bounds) {
 pub(crate) enum Python {
     Dict,
     Set,
+    PypyDict,
 }
 
 impl Python {
     /// Each size that a table grows through, with the most keys that it holds.
     fn sizes(self) -> impl Iterator<Item = (u64, u64)> {
         let capacity = move |size: u64| match self {
-            Python::Dict => size * 2 / 3,
+            Python::Dict | Python::PypyDict => size * 2 / 3,
             Python::Set => ((size - 1) * 3 - 1) / 5,
         };
         let grown = move |&size: &u64| match self {
             Python::Set if capacity(size) < 50_000 => Some(size * 4),
+            Python::PypyDict if size <= 1 << 16 => Some(size * 4),
             _ => Some(size * 2),
         };
-        std::iter::successors(Some(8), grown).map(move |size| (size, capacity(size)))
+        let first = if matches!(self, Python::PypyDict) {
+            16
+        } else {
+            8
+        };
+        std::iter::successors(Some(first), grown).map(move |size| (size, capacity(size)))
     }
 
     /// How many slots in a row a lookup tries from `slot` before it jumps.
@@ -123,8 +145,13 @@ pub(crate) fn python(out: &mut [i64], bounds: Bounds, table: Python) {
                 placed += 1;
             }
         }
-        perturb >>= 5;
-        slot = slot * 5 + perturb + 1;
+        // PyPy shifts after the step, and CPython before it.
+        let step = if matches!(table, Python::PypyDict) {
+            perturb
+        } else {
+            perturb >> 5
+        };
+        (slot, perturb) = ((slot * 5 + 1).wrapping_add(step), perturb >> 5);
     }
 }
 

@@ -14,6 +14,7 @@ families! {
         MostlyLast "mostly-last" 2 "the last operation, then one of each other",
         Alternating "alternating" 2 "alternating operations",
         Bursts "bursts" 1 "operations in bursts",
+        Phases "phases" 0 "operations in four phases",
     }
 }
 
@@ -62,7 +63,8 @@ impl Operations {
             Operations::MostlyLast => last - ending,
             Operations::Alternating => at.round % count,
             Operations::Bursts if at.round > 0 && stream.up_to(at.rounds.isqrt()) > 0 => previous,
-            Operations::Bursts | Operations::Uniform => stream.up_to(last),
+            Operations::Phases if !at.round.is_multiple_of(at.rounds.div_ceil(4)) => previous,
+            Operations::Bursts | Operations::Phases | Operations::Uniform => stream.up_to(last),
         }
     }
 }

@@ -39,6 +39,12 @@ families! {
         Pseudoprimes "pseudoprimes" 0 "composites that pass for primes",
         Reserved "reserved" 0 "values that collide in libstdc++'s hash tables after reserve(n)",
         ReservedMore "reserved-more" 0 "values that collide in libstdc++'s hash tables after a larger reserve",
+        BucketsGcc7 "buckets-gcc7" 0 "values that collide in the hash tables of GCC 7",
+        BucketsTr1 "buckets-tr1" 0 "values that collide in the hash tables of GCC 9 and of tr1",
+        PypyDict "pypy-dict" 0 "values that collide in PyPy's dict and set",
+        TwoDigits "two-digits" 0 "values of one or two digits",
+        Proportions "proportions" 0 "a few values in given proportions",
+        Phases "phases" 0 "values in phases of different kinds",
     }
 }
 
@@ -97,6 +103,7 @@ impl Values {
             Values::Greatest => bounds.greatest,
             Values::Small => bounds.near_zero(2).any(stream),
             Values::Low | Values::Consecutive => bounds.near_zero(10).any(stream),
+            Values::TwoDigits => bounds.near_zero(stream.pick(&[12, 25, 99])).any(stream),
             Values::High => bounds.below_greatest(stream.up_to(3)),
             Values::Ends | Values::Alternating | Values::Outlier => {
                 let inward = stream.pick(&[0, 0, 0, 1, 2]);
@@ -213,6 +220,31 @@ impl Values {
                 });
             }
             Values::Buckets => attacks::buckets(out, bounds),
+            Values::BucketsGcc7 => attacks::doubling_buckets(out, 6427, bounds),
+            Values::BucketsTr1 => attacks::doubling_buckets(out, 7517, bounds),
+            Values::PypyDict => attacks::python(out, bounds, attacks::Python::PypyDict),
+            Values::Proportions => {
+                let values = [(); 4].map(|()| Values::Mixed.draw(bounds, stream));
+                super::apportion(out, &values[..2 + stream.index(3)], stream);
+            }
+            Values::Phases => {
+                let kinds = [
+                    Values::Consecutive,
+                    Values::Consecutive,
+                    Values::Least,
+                    Values::Greatest,
+                    Values::Equal,
+                    Values::Uniform,
+                ];
+                let phases = [(); 4].map(|()| (stream.pick(&kinds), stream.one_in(3)));
+                let length = out.len().div_ceil(2 + stream.index(3));
+                for (part, (kind, is_reversed)) in out.chunks_mut(length).zip(phases) {
+                    kind.fill(part, bounds, stream);
+                    if is_reversed {
+                        part.reverse();
+                    }
+                }
+            }
             Values::Reserved => attacks::reserved(out, count, bounds),
             Values::ReservedMore => {
                 let power = count.next_power_of_two();

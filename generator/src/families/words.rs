@@ -26,6 +26,7 @@ families! {
         ThueMorse "thue-morse" 1 "a Thue-Morse word",
         Ruler "ruler" 1 "palindromes within palindromes",
         Bordered "bordered" 6 "a word made of its own prefixes",
+        Proportions "proportions" 0 "a few letters in given proportions",
     }
 }
 
@@ -117,6 +118,12 @@ impl Words {
                     out.copy_within(..shorter.min(length - longer), longer);
                     (shorter, longer) = (longer, longer + shorter);
                 }
+            }
+            Words::Proportions => {
+                let mut few = letters.to_vec();
+                stream.shuffle(&mut few);
+                few.truncate(stream.pick(&[2, 3, 3, 4]));
+                super::apportion(out, &few, stream);
             }
             Words::Balanced => balanced(out, letters, stream),
             Words::Bordered => bordered(out, letters, stream),

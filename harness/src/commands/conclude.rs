@@ -86,6 +86,8 @@ pub(super) fn conclude(
         if let Some(suspicion) = unconfirmed {
             work.keep_unconfirmed(&targets[place], suspicion);
         }
+        solutions[place].checked_runs = locked(&found.checked_runs[place]).passes;
+        work.add_unreached_lines(&mut worker, place, &searched.corpus, &mut solutions[place]);
         if let Some(finding) = undefined {
             solutions[place].undefined =
                 Some(work.finish_undefined(&mut worker, &targets[place], finding)?);

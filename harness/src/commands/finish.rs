@@ -9,7 +9,7 @@ use hackwood_generator::Recipe;
 use super::conclude::Conclusion;
 use crate::failure::{Counterexample, Effort, Emitted, Inquiry, Minimum};
 use crate::judge::Worker;
-use crate::report::{Evidence, Failure, Outcome, Undefined};
+use crate::report::{Evidence, Failure, Outcome};
 use crate::search::{SearchKind, Setup, Target};
 use crate::{Error, files};
 
@@ -114,35 +114,6 @@ impl Conclusion<'_> {
         })
     }
 
-    /// Saves the input of a sanitizer's finding, shrunk if the build with sanitizers stops on it.
-    pub(super) fn finish_undefined(
-        &mut self,
-        worker: &mut Worker,
-        target: &Target,
-        found: &Counterexample,
-    ) -> Result<Undefined, Error> {
-        let mut smaller = None;
-        if let Some(sanitized) = target
-            .sanitized
-            .as_ref()
-            .filter(|_| found.judgement.failed())
-        {
-            let (mut inquiry, effort) = (
-                self.setup.inquiry(worker, sanitized, self.pending.max(1)),
-                self.effort(),
-            );
-            smaller = inquiry
-                .step(0.6, |inquiry| inquiry.minimize(found, effort))?
-                .and_then(|minimum| minimum.smaller);
-        }
-        self.pending -= 1;
-        let found = smaller.as_ref().unwrap_or(found);
-        Ok(Undefined {
-            input: self.save(target, found),
-            detail: found.judgement.detail.clone(),
-        })
-    }
-
     /// A failure that was seen once is neither a verdict nor a pass.
     pub(super) fn keep_unconfirmed(&mut self, target: &Target, seen: &Counterexample) {
         let saved = self.save(target, seen);
@@ -156,7 +127,7 @@ impl Conclusion<'_> {
         self.error.get_or_insert(text);
     }
 
-    fn effort(&self) -> Effort {
+    pub(super) fn effort(&self) -> Effort {
         let (budget, kind) = (&self.setup.budget, self.setup.search.kind);
         let (left, seconds) = (budget.left_to_search(), Duration::from_secs);
         let time = match kind {
@@ -181,7 +152,7 @@ impl Conclusion<'_> {
         }
     }
 
-    fn save(&mut self, target: &Target, found: &Counterexample) -> PathBuf {
+    pub(super) fn save(&mut self, target: &Target, found: &Counterexample) -> PathBuf {
         self.saver().save(
             &target.tool.stem(),
             &found.candidate.bytes,

@@ -3,6 +3,7 @@
 mod conclude;
 mod export;
 mod finish;
+mod inside;
 mod merge;
 mod profile;
 mod search;

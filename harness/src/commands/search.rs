@@ -27,7 +27,8 @@ impl Judge {
         let setup = Setup::new(self, search, solutions, listener)?;
         listener(Event::Stage("searching"));
         let evaluator = ProcessEvaluator::new(&setup);
-        let searched = Engine::new(&evaluator, &setup.context(), &setup.budget).run()?;
+        let engine = Engine::new(&evaluator, &setup.context(), &setup.budget);
+        let searched = evaluator.with_instruments(|| engine.run())?;
         conclude(&setup, searched, evaluator.into_discoveries())
     }
 

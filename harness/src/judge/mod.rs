@@ -9,11 +9,12 @@ mod validators;
 mod verdict;
 mod written;
 
+use std::sync::atomic::{AtomicU32, Ordering};
 use std::sync::{OnceLock, PoisonError, RwLock};
 use std::thread;
 use std::time::{Duration, Instant};
 
-use hackwood_checker::{BuildError, Machine, Program, Runner, printable};
+use hackwood_checker::{BuildError, Machine, Program, Runner, Variant, printable};
 use hackwood_generator::Strictness;
 
 pub(crate) use self::control::{Caveats, Controls, GARBAGE, file_flags};
@@ -27,6 +28,9 @@ use crate::{Error, Problem, Reference, Role, Tool};
 
 /// Held for reading by every run and build, and for writing by a run that must be alone.
 static MACHINE: RwLock<()> = RwLock::new(());
+
+/// How many workers are waiting to be alone, or are so.
+static LONERS: AtomicU32 = AtomicU32::new(0);
 
 /// A problem on a machine. Threads share it, each through a worker of its own.
 pub struct Judge {
@@ -143,6 +147,28 @@ impl Judge {
 pub(crate) fn build(machine: &Machine, tool: &Tool) -> Result<Program, BuildError> {
     let _shared = MACHINE.read().unwrap_or_else(PoisonError::into_inner);
     machine.build_for(&tool.source, &tool.options, &tool.rules)
+}
+
+/// Another build of a program, if it has one. The work starts again after each run that must be alone.
+pub(crate) fn build_variant(
+    machine: &Machine,
+    tool: &Tool,
+    variant: Variant,
+    is_unwanted: &dyn Fn() -> bool,
+) -> Option<Program> {
+    let must_stop = || is_unwanted() || LONERS.load(Ordering::Relaxed) > 0;
+    while !is_unwanted() {
+        let _shared = MACHINE.read().unwrap_or_else(PoisonError::into_inner);
+        match machine.build_variant(
+            (&tool.source, &tool.options, &tool.rules),
+            variant,
+            &must_stop,
+        ) {
+            Err(BuildError::Interrupted) => {}
+            other => return other.ok(),
+        }
+    }
+    None
 }
 
 /// A program that verdicts depend on, so that its failure is an error and never a verdict.
@@ -271,10 +297,12 @@ impl Worker<'_> {
         for trusted in self.judge.trusted(&[Role::Checker, Role::Interactor]) {
             trusted.program(&self.judge.machine)?;
         }
+        LONERS.fetch_add(1, Ordering::Relaxed);
         let _exclusive = MACHINE.write().unwrap_or_else(PoisonError::into_inner);
         self.alone = true;
         let result = work(self);
         self.alone = false;
+        LONERS.fetch_sub(1, Ordering::Relaxed);
         result
     }
 

@@ -1,6 +1,8 @@
 //! From a solution and an input to a verdict.
 
-use hackwood_checker::{DiffLine, Execution, Limits, Program, Run, Runner, Start, Verdict, Wiring};
+use hackwood_checker::{
+    DiffLine, Execution, Limits, Program, Run, Runner, Start, Trace, Verdict, Wiring,
+};
 
 use super::Worker;
 use super::trusted::last_line;
@@ -98,6 +100,11 @@ impl Worker<'_> {
         let judged = self.judge(solution, case);
         self.cutoff = None;
         judged
+    }
+
+    /// What a traced build executes, if it ends within the limits.
+    pub(crate) fn trace(&mut self, traced: &Program, case: &Case) -> Result<Option<Trace>, Error> {
+        Ok(self.run(traced, case)?.execution.trace)
     }
 
     /// One run and its verdict, with the dialogue if that was overheard.

@@ -103,6 +103,15 @@ pub struct SolutionReport {
     /// Undefined behaviour in a solution that was not broken.
     #[serde(default)]
     pub undefined: Option<Undefined>,
+    /// For a solution that was not broken: how many inputs its checked build passed too.
+    #[serde(default)]
+    pub checked_runs: u64,
+    /// And on how many its traced build ran.
+    #[serde(default)]
+    pub traced_runs: u64,
+    /// The lines of its source that none of those reached, if that is known.
+    #[serde(default)]
+    pub unreached_lines: Option<Vec<u32>>,
     /// For a solution that survived `hack`: the input that took longest.
     pub slowest: Option<Costly>,
     /// And the input that took most memory.
@@ -112,6 +121,25 @@ pub struct SolutionReport {
 }
 
 impl SolutionReport {
+    /// The unreached lines in words, such as "lines 4-6, 9, in 2,000 traced runs".
+    pub fn unreached(&self) -> Option<String> {
+        let lines = self
+            .unreached_lines
+            .as_ref()
+            .filter(|lines| !lines.is_empty())?;
+        let runs = lines
+            .chunk_by(|&line, &next| line.checked_add(1) == Some(next))
+            .map(|run| match run {
+                [first, .., last] => format!("{first}-{last}"),
+                _ => run[0].to_string(),
+            });
+        let noun = if lines.len() == 1 { "line" } else { "lines" };
+        Some(format!(
+            "{noun} {}, in {}",
+            Vec::from_iter(runs).join(", "),
+            super::counted(self.traced_runs, "traced run")
+        ))
+    }
     pub(crate) fn new(solution: String, compile_log: Option<String>) -> SolutionReport {
         SolutionReport {
             solution,
@@ -123,6 +151,9 @@ impl SolutionReport {
             compile_log,
             failure: None,
             undefined: None,
+            checked_runs: 0,
+            traced_runs: 0,
+            unreached_lines: None,
             slowest: None,
             hungriest: None,
             growth: None,
@@ -130,13 +161,13 @@ impl SolutionReport {
     }
 }
 
-/// A legal input on which a sanitizer saw a fault that the ordinary build survives.
+/// A legal input on which the checked build shows a fault that the ordinary build survives.
 #[derive(Clone, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Undefined {
     /// Where the input is saved.
     pub input: PathBuf,
-    /// What the sanitizer said, in a line.
+    /// The fault and its place, in a line.
     pub detail: String,
 }
 
@@ -168,7 +199,7 @@ pub struct Failure {
     pub flaky: bool,
     /// Whether each test of the input passes alone.
     pub state_leaks: bool,
-    /// For TLE: the CPU time as a multiple of the limit, measured up to 2.
+    /// For TLE: the CPU time as a multiple of the limit, measured up to 1.5.
     pub margin: Option<f64>,
     /// The C++ program that `--emit-generator` wrote.
     pub generator: Option<PathBuf>,

@@ -3,8 +3,10 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use hackwood_checker::Start;
-use hackwood_generator::{Recipe, Value};
+use hackwood_checker::{Start, Trace};
+use hackwood_generator::{Recipe, Spec, Value};
+
+use super::corpus::Traced;
 
 use super::reach::Reach;
 use crate::Error;
@@ -45,6 +47,33 @@ pub(crate) enum Draft {
         generator: usize,
         seed: u64,
     },
+    /// An input that is made from others. `how` says that in words.
+    Derived {
+        how: &'static str,
+        make: Derivation,
+    },
+}
+
+type Derivation = Box<dyn Fn(&Spec) -> Option<Value> + Send>;
+
+impl Draft {
+    pub(crate) fn derived(
+        how: &'static str,
+        make: impl Fn(&Spec) -> Option<Value> + Send + 'static,
+    ) -> Draft {
+        Draft::Derived {
+            how,
+            make: Box::new(make),
+        }
+    }
+}
+
+/// Which other build is to run on an input too, if it is there yet.
+#[derive(Clone, Copy, PartialEq)]
+pub(crate) enum Instrument {
+    None,
+    Checked,
+    Traced,
 }
 
 /// What to do if the reference is slow on an input.
@@ -67,6 +96,7 @@ pub(crate) struct Proposal {
     pub(crate) if_slow: IfSlow,
     /// Fresh, where the cost of the run is to be compared with the limits.
     pub(crate) start: Start,
+    pub(crate) instrument: Instrument,
     /// For the strategy's own use, when it observes the result.
     pub(crate) tag: u64,
 }
@@ -77,8 +107,13 @@ impl Proposal {
             draft,
             if_slow,
             start,
+            instrument: Instrument::None,
             tag: 0,
         }
+    }
+
+    pub(crate) fn with(self, instrument: Instrument) -> Proposal {
+        Proposal { instrument, ..self }
     }
 
     pub(crate) fn is_large(&self) -> bool {
@@ -125,6 +160,7 @@ pub(crate) struct Observation {
     /// Whether every solution that still stands ran, on every legal test of the proposal.
     pub(crate) complete: bool,
     pub(crate) runs: Vec<SolutionRun>,
+    pub(crate) traces: Vec<(Traced, Trace)>,
 }
 
 pub(crate) struct SolutionRun {
@@ -132,6 +168,6 @@ pub(crate) struct SolutionRun {
     pub(crate) cost: Cost,
     pub(crate) wall: Duration,
     pub(crate) failed: bool,
-    /// The ordinary build passed, and the build with sanitizers stopped.
+    /// The ordinary build passed, and the checked one did not.
     pub(crate) undefined: bool,
 }

@@ -22,6 +22,7 @@ pub(super) struct Fake<'a> {
     search: &'a Search,
     space: InputSpace,
     packs: bool,
+    constants: Vec<i64>,
     fails: Rule,
     is_illegal: Rule,
     is_too_slow: Rule,
@@ -62,6 +63,7 @@ fn observe(input: Candidate, ms: u64, failed: bool) -> Observation {
         unanswered: false,
         reference_was_slow: false,
         complete: true,
+        traces: Vec::new(),
         runs: vec![SolutionRun {
             solution: 0,
             cost,
@@ -82,6 +84,7 @@ impl<'a> Fake<'a> {
             search,
             space: search.space(&problem).unwrap(),
             packs: false,
+            constants: Vec::new(),
             fails: |_| false,
             is_illegal: |_| false,
             is_too_slow: |_| false,
@@ -121,6 +124,13 @@ impl<'a> Fake<'a> {
         }
     }
 
+    pub(super) fn with_constants(self, constants: &[i64]) -> Self {
+        Fake {
+            constants: constants.into(),
+            ..self
+        }
+    }
+
     pub(super) fn failing(self, fails: Rule) -> Self {
         Fake { fails, ..self }
     }
@@ -151,6 +161,7 @@ impl<'a> Fake<'a> {
             earlier: vec!["old.in".into()],
             generators,
             packs: self.packs,
+            constants: self.constants.clone(),
             listener: &|_| {},
         }
     }
@@ -197,6 +208,10 @@ impl Evaluator for Fake<'_> {
             (Draft::Generate { seed, .. }, Some(generate)) => {
                 Candidate::read(None, generate(*seed).into(), Origin::Listed).unwrap()
             }
+            (Draft::Derived { how, make }, _) => match make(spec) {
+                Some(value) => Candidate::of(spec, value, Origin::Derived(how)),
+                None => return Ok(Evaluation::Dropped),
+            },
             _ => return Ok(Evaluation::Dropped),
         };
         let text = String::from_utf8(input.bytes.clone()).unwrap();

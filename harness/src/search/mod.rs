@@ -4,6 +4,7 @@
 //! them by a [`schedule`], and gives each proposal to an [`evaluator`], which runs the programs. The
 //! [`corpus`] keeps the inputs that are worth varying, and the [`tally`] counts what was tried.
 
+mod constants;
 mod corpus;
 mod engine;
 mod evaluator;

@@ -31,6 +31,9 @@ pub(crate) struct Reach {
     /// The greatest length for the few large inputs, whose answer may take seconds.
     pub(super) most_large_size: u64,
     large_time_outs: u32,
+    /// Whether some program has its checked build by now, and whether one has its traced build.
+    pub(super) has_checked: bool,
+    pub(super) has_traced: bool,
 }
 
 fn tier(size: u64) -> usize {
@@ -48,7 +51,19 @@ impl Reach {
             largest: None,
             most_large_size: u64::MAX,
             large_time_outs: 0,
+            has_checked: false,
+            has_traced: false,
         }
+    }
+
+    /// The size at which executed blocks are counted. Quadratic work is then about four times
+    /// what linear work is at the largest size.
+    pub(super) fn counted_size(&self) -> Option<u64> {
+        self.largest.map(|largest| {
+            (largest.isqrt() * 2)
+                .max(largest.min(2 * SMALL) / 2)
+                .clamp(1, 4_000)
+        })
     }
 
     /// How many tests of this size an input may hold. `None` if even one is too much.

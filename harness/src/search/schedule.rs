@@ -1,7 +1,8 @@
 //! Whose turn it is to propose an input.
 //!
 //! A search opens with the strategies for small inputs. They take turns in a fixed order, so that a
-//! seed repeats them. After the opening, those for large inputs join, each with a share of the time.
+//! seed repeats them. After the opening, the others join, each with a share of the time. A
+//! strategy that is making progress gets more.
 
 use std::time::Duration;
 
@@ -23,6 +24,12 @@ const FEW_JOBS: u64 = 20;
 const FREE_TIME: Duration = Duration::from_millis(300);
 /// The share of the time that all small inputs have together after the opening.
 const SMALL_SHARE: u32 = 15;
+/// A strategy is making progress if it has found something new within so much of its own time.
+/// That time then counts for only one part in so many.
+const RECENT: Duration = Duration::from_millis(300);
+const DISCOUNT: u32 = 3;
+/// In `stress`, the small inputs have so much time to themselves.
+const UNGUIDED_TIME: Duration = Duration::from_secs(1);
 
 #[expect(clippy::large_enum_variant, reason = "the large one is the usual one")]
 pub(super) enum Task {
@@ -38,6 +45,8 @@ struct Scheduled<'a> {
     /// How many more of its proposals go before all others.
     head_start: u64,
     spent: Duration,
+    /// Its time since it last found something new.
+    fruitless: Duration,
     /// Its proposals that are being evaluated.
     running: u32,
     is_exhausted: bool,
@@ -57,7 +66,8 @@ pub(super) struct Schedule<'a> {
 impl<'a> Schedule<'a> {
     pub(super) fn new(context: &Context<'a>) -> Self {
         let all = STRATEGIES.iter().filter_map(|&(noun, turn, make)| {
-            let strategy = make(context)?;
+            let strategy = make(context)
+                .filter(|_| context.is_guided() || !matches!(turn, Turn::Guided(_)))?;
             let head_start = strategy.head_start();
             Some(Scheduled {
                 strategy,
@@ -65,6 +75,7 @@ impl<'a> Schedule<'a> {
                 turn,
                 head_start,
                 spent: Duration::ZERO,
+                fruitless: RECENT,
                 running: 0,
                 is_exhausted: false,
             })
@@ -102,7 +113,7 @@ impl<'a> Schedule<'a> {
                     return Some(Task::MeasureReach);
                 }
                 None => is_open
-                    .then(|| self.next_large(reach))
+                    .then(|| self.next_large(reach, corpus))
                     .flatten()
                     .or_else(|| self.next_small())?,
             };
@@ -146,7 +157,7 @@ impl<'a> Schedule<'a> {
     }
 
     /// The strategy that is furthest behind its share, unless the small inputs are.
-    fn next_large(&self, reach: &Reach) -> Option<usize> {
+    fn next_large(&self, reach: &Reach, corpus: &Corpus) -> Option<usize> {
         // Where runs are slow, large inputs must not take every thread, or most of the budget.
         let may_go = |&place: &usize| {
             let one = &self.all[place];
@@ -156,13 +167,20 @@ impl<'a> Schedule<'a> {
         self.with_head_start(Turn::AfterOpening)
             .filter(may_go)
             .or_else(|| {
-                reach.largest?;
+                match self.is_hack {
+                    true => reach.largest.map(drop),
+                    false => (self.spent_on_small >= UNGUIDED_TIME).then_some(()),
+                }?;
                 let shared =
                     self.all
                         .iter()
                         .enumerate()
                         .filter_map(|(place, one)| match one.turn {
-                            Turn::Share(share) if !one.is_exhausted => {
+                            _ if one.is_exhausted || !one.strategy.is_ready(reach, corpus) => None,
+                            _ if one.running == 0 && one.strategy.is_urgent(corpus) => {
+                                Some((Duration::ZERO, place))
+                            }
+                            Turn::Share(share) | Turn::Guided(share) => {
                                 Some((one.spent / share, place))
                             }
                             _ => None,
@@ -186,12 +204,18 @@ impl<'a> Schedule<'a> {
     ) {
         let one = &mut self.all[strategy];
         one.strategy.observe(proposal, evaluation);
-        if let (Evaluation::Ran(seen), Some(class)) = (evaluation, one.strategy.class()) {
-            corpus.offer(seen, class);
-        }
+        let is_news =
+            matches!(evaluation, Evaluation::Ran(seen) if corpus.offer(seen, one.strategy.class()));
+        one.fruitless = if is_news {
+            Duration::ZERO
+        } else {
+            one.fruitless + took
+        };
+        let makes_progress = one.fruitless < RECENT || one.strategy.is_promising();
         one.running -= 1;
         match one.turn {
-            Turn::Share(_) | Turn::AfterOpening => one.spent += took,
+            Turn::Share(_) | Turn::Guided(_) if makes_progress => one.spent += took / DISCOUNT,
+            Turn::Share(_) | Turn::Guided(_) | Turn::AfterOpening => one.spent += took,
             _ => self.spent_on_small += took,
         }
     }
@@ -199,7 +223,7 @@ impl<'a> Schedule<'a> {
     /// What was tried, such as "every tree up to 9 vertices, then 41,000 random inputs up to n = 60".
     pub(super) fn review(mut self, tally: &Tally, caveats: &mut Caveats) -> String {
         self.all.dedup_by_key(|one| one.noun);
-        let is_large = |one: &&Scheduled| !matches!(one.turn, Turn::Stored | Turn::Small);
+        let is_large = |one: &&Scheduled| matches!(one.turn, Turn::AfterOpening | Turn::Share(_));
         // A shard may own none of the few maximal inputs.
         let is_missed = |one: &Scheduled| {
             tally.of(one.noun).is_none() && (!one.is_exhausted || !one.spent.is_zero())

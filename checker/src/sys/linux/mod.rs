@@ -36,6 +36,8 @@ mod signals;
 mod spawner;
 mod streams;
 mod trace;
+#[cfg(false)]
+mod tracer;
 mod waiting;
 
 use std::fs::File;
@@ -77,6 +79,11 @@ impl Backend for Linux {
 
     fn shim(&self) -> Option<&'static [u8]> {
         Some(include_bytes!(concat!(env!("OUT_DIR"), "/shim.o")))
+    }
+
+    #[cfg(target_arch = "x86_64")]
+    fn tracer(&self) -> Option<&'static [u8]> {
+        Some(include_bytes!(concat!(env!("OUT_DIR"), "/tracer.o")))
     }
 
     fn resets(&self, fork: Fork) -> bool {

@@ -4,6 +4,7 @@
 
 mod balanced;
 mod chains;
+mod compound;
 mod gadget;
 mod random;
 
@@ -30,6 +31,7 @@ families! {
         Gadget "gadget" 3 "path with gadgets" => gadget::gadget,
         Hook "hook" 1 "one long leg and one short" => chains::hook,
         DoubleStar "double-star" 1 "two joined stars" => balanced::double_star,
+        Compound "compound" 0 "a trunk with many limbs" => compound::compound,
     }
 }
 

@@ -46,7 +46,8 @@ pub(super) fn text_of(path: &Path) -> Result<String, Error> {
 /// Some tasks link their generator to `/bin/echo`, or their validator to `/bin/true`. Such a link
 /// is never followed.
 fn is_link_to(path: &Path, command: &str) -> bool {
-    let is_it = |target: PathBuf| target.has_root() && target.ends_with(Path::new("bin").join(command));
+    let is_it =
+        |target: PathBuf| target.has_root() && target.ends_with(Path::new("bin").join(command));
     fs::read_link(path).is_ok_and(is_it)
 }
 

@@ -19,7 +19,7 @@ pub(crate) struct Record {
     pub(crate) failure: Option<Counterexample>,
     /// A failure that the budget left no time to confirm.
     pub(crate) unconfirmed: Option<Counterexample>,
-    /// A run in which a sanitizer saw undefined behaviour.
+    /// A run that shows undefined behaviour.
     pub(crate) undefined: Option<Counterexample>,
     /// Whether a run was still going when the time after the budget was over.
     pub(crate) cut_short: bool,
@@ -53,15 +53,18 @@ impl Findings {
     }
 
     pub(super) fn standing(&self) -> Vec<usize> {
-        let stands = |&place: &usize| {
-            let record = locked(&self.0[place].record);
-            self.0[place].compiles
-                && (record.failure.is_none()
-                    || record
-                        .open_until
-                        .is_some_and(|until| Instant::now() < until))
-        };
-        (0..self.0.len()).filter(stands).collect()
+        (0..self.0.len())
+            .filter(|&place| self.stands(place))
+            .collect()
+    }
+
+    pub(super) fn stands(&self, solution: usize) -> bool {
+        let record = locked(&self.0[solution].record);
+        self.0[solution].compiles
+            && (record.failure.is_none()
+                || record
+                    .open_until
+                    .is_some_and(|until| Instant::now() < until))
     }
 
     pub(crate) fn all_broken_at(&self) -> Option<u64> {

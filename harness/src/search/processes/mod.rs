@@ -3,6 +3,7 @@
 mod answer;
 mod findings;
 mod fresh;
+mod instruments;
 mod setup;
 mod thin;
 
@@ -10,23 +11,22 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use hackwood_checker::{Program, Start, Verdict};
+use hackwood_checker::Start;
 
 pub(crate) use self::findings::{Findings, Record};
 use self::fresh::FreshShare;
+use self::instruments::CheckedRuns;
 pub(crate) use self::setup::{Setup, Target};
 use super::evaluator::{Draft, Evaluation, Evaluator, IfSlow, Job, Observation, SolutionRun};
 use super::reach::Reach;
 use crate::Error;
 use crate::candidate::Candidate;
-use crate::failure::{Counterexample, Divergences, SAFE_MARGIN, confirm};
+use crate::failure::{Counterexample, Divergences, SAFE_MARGIN};
 use crate::judge::{Case, Controls, Cost, Judgement, Worker};
 use crate::pool::locked;
 
 /// In one job of so many, every program starts fresh, in case forking hides a failure.
 const ALL_FRESH_EVERY: u64 = 1_000;
-/// Until the sanitizers find something, they see one small input of so many.
-const SANITIZED_EVERY: u64 = 8;
 
 pub(crate) struct ProcessEvaluator<'a> {
     setup: &'a Setup<'a>,
@@ -38,6 +38,7 @@ pub(crate) struct ProcessEvaluator<'a> {
 /// What the evaluator has learned.
 pub(crate) struct Discoveries {
     pub(crate) findings: Findings,
+    pub(crate) checked_runs: Vec<Mutex<CheckedRuns>>,
     pub(crate) controls: Controls,
     pub(crate) divergences: Divergences,
     pub(crate) reach: Mutex<Reach>,
@@ -72,6 +73,7 @@ impl<'a> ProcessEvaluator<'a> {
     pub(crate) fn new(setup: &'a Setup<'a>) -> Self {
         let found = Discoveries {
             findings: Findings::new(setup),
+            checked_runs: setup.targets.iter().map(|_| Mutex::default()).collect(),
             controls: Controls::default(),
             divergences: Divergences::default(),
             reach: Mutex::new(Reach::new(setup.search.max_value)),
@@ -253,6 +255,13 @@ impl<'a> ProcessEvaluator<'a> {
         if runs.is_empty() {
             return Ok(Evaluation::Dropped);
         }
+        worker.allow(budget.left_to_search());
+        let passed = outputs.iter().map(|&(solution, _)| solution);
+        let traces = match self.traces(worker, job, &question, passed) {
+            Err(Error::OutOfTime) => Vec::new(),
+            other => other?,
+        };
+        worker.allow(budget.left() / 4);
         let Question {
             input,
             answer,
@@ -277,11 +286,12 @@ impl<'a> ProcessEvaluator<'a> {
             reference_was_slow,
             complete: runs.len() == job.solutions.len() && !lost_tests,
             runs,
+            traces,
             input,
         }))
     }
 
-    /// Checks that the pass means something. True if a sanitizer saw undefined behaviour.
+    /// Checks that the pass means something. True if the input shows undefined behaviour.
     fn examine_pass(
         &self,
         worker: &mut Worker,
@@ -302,42 +312,7 @@ impl<'a> ProcessEvaluator<'a> {
             });
             return Ok(true);
         }
-        let Some(sanitized) = &self.setup.targets[solution].sanitized else {
-            return Ok(false);
-        };
-        let is_known = findings.has_undefined(solution);
-        let is_due = match job.proposal.if_slow {
-            // Inputs of all sizes give leads, even after the first finding.
-            IfSlow::RunUnanswered { values_in_reach } => values_in_reach || !is_known,
-            _ => !is_known && job.number % SANITIZED_EVERY == 1,
-        };
-        Ok(is_due && self.run_sanitized(worker, sanitized, solution, question, is_known)?)
-    }
-
-    fn run_sanitized(
-        &self,
-        worker: &mut Worker,
-        sanitized: &Program,
-        solution: usize,
-        question: &Question,
-        is_known: bool,
-    ) -> Result<bool, Error> {
-        let judgement = worker.judge(
-            sanitized,
-            &question.input.case(self.setup.judge, None, Start::Fresh),
-        )?;
-        if judgement.verdict != Verdict::RuntimeError {
-            return Ok(false);
-        }
-        let suspicion = Counterexample {
-            answer: None,
-            from_reference: false,
-            ..question.suspicion(judgement)
-        };
-        if !is_known && let Some(finding) = confirm(worker, sanitized, suspicion)? {
-            self.found.findings.note_undefined(solution, || finding);
-        }
-        Ok(true)
+        self.check_behaviour(worker, job, solution, question)
     }
 }
 

@@ -1,7 +1,8 @@
 //! The programs of a search, built and ready, and making inputs with them.
 
-use std::sync::Mutex;
+use std::collections::HashSet;
 use std::sync::atomic::{AtomicU32, Ordering};
+use std::sync::{Mutex, OnceLock};
 
 use hackwood_checker::{Program, Start};
 use hackwood_generator::{Size, Spec};
@@ -12,6 +13,7 @@ use crate::candidate::{Candidate, Origin};
 use crate::failure::{History, Inquiry};
 use crate::judge::{Built, Trusted, Worker, file_flags};
 use crate::search::SearchKind;
+use crate::search::constants::constants;
 use crate::search::evaluator::{Draft, Evaluation};
 use crate::search::strategies::Context;
 use crate::space::{InputSpace, Rounds};
@@ -27,8 +29,9 @@ const REPEAT_CHECKS: u32 = 8;
 pub(crate) struct Target {
     pub(crate) tool: Tool,
     pub(crate) built: Built,
-    /// In a hack, the build with sanitizers. What it finds is not a verdict.
-    pub(crate) sanitized: Option<Program>,
+    /// Its other builds, once they are there.
+    pub(crate) checked: OnceLock<Program>,
+    pub(crate) traced: OnceLock<Program>,
     pub(crate) history: History,
 }
 
@@ -39,6 +42,7 @@ pub(crate) struct Setup<'a> {
     pub(crate) budget: Budget,
     pub(crate) targets: Vec<Target>,
     pub(crate) generators: Vec<Trusted>,
+    pub(super) traced_reference: OnceLock<Program>,
     pub(crate) listener: Listener<'a>,
     /// The spec without its group, if one is in force.
     whole_spec: Option<Spec>,
@@ -102,6 +106,7 @@ impl<'a> Setup<'a> {
             budget,
             targets,
             generators,
+            traced_reference: OnceLock::new(),
             listener,
             whole_spec,
             last_generated,
@@ -110,7 +115,18 @@ impl<'a> Setup<'a> {
     }
 
     pub(crate) fn context(&self) -> Context<'_> {
+        let reference = self.judge.reference.iter().map(|reference| &reference.tool);
+        let tools = self
+            .targets
+            .iter()
+            .map(|target| &target.tool)
+            .chain(reference);
+        let mut known = HashSet::new();
         Context {
+            constants: tools
+                .flat_map(|tool| constants(&tool.source_text()))
+                .filter(|&number| known.insert(number))
+                .collect(),
             search: self.search,
             space: &self.space,
             earlier: self
@@ -210,6 +226,9 @@ impl<'a> Setup<'a> {
             }
             Draft::Listed(value) => {
                 spec.map(|spec| Candidate::of(spec, value.clone(), Origin::Listed))
+            }
+            Draft::Derived { how, make } => {
+                spec.and_then(|spec| Some(Candidate::of(spec, make(spec)?, Origin::Derived(how))))
             }
             Draft::Recipe(recipe) => match self.space.sample(recipe.clone()).transpose() {
                 Ok(input) => input,
@@ -332,7 +351,10 @@ fn build_targets(
         Ok(Target {
             tool: tool.clone(),
             built,
-            sanitized: sanitized.and_then(Result::ok),
+            checked: sanitized
+                .and_then(Result::ok)
+                .map_or_else(OnceLock::new, OnceLock::from),
+            traced: OnceLock::new(),
             history: History::of(judge, tool)?,
         })
     });

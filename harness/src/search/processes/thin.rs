@@ -25,7 +25,10 @@ impl ProcessEvaluator<'_> {
         start: Start,
     ) -> Result<Option<Question>, Error> {
         let (space, input) = (&self.setup.space, &whole.input);
-        let is_made_here = matches!(input.origin, Origin::Listed | Origin::Sampled(_));
+        let is_made_here = matches!(
+            input.origin,
+            Origin::Listed | Origin::Sampled(_) | Origin::Derived(_)
+        );
         if !is_made_here || space.rounds == Rounds::Parts || space.count_rounds(input) < 2 {
             return Ok(None);
         }

@@ -1,28 +1,65 @@
-//! The costliest recipes at the largest size, and variations of them.
+//! The costliest inputs at the largest size, and variations of them.
 
 use hackwood_checker::Start;
 
 use super::draws::{Draws, large};
 use super::{Context, Corpus, Made, Proposal, Reach, Strategy};
 use crate::search::corpus::Class;
+use crate::search::evaluator::Draft;
 use crate::search::{Entry, SearchKind};
 
-struct Climb<'a>(Draws<'a>);
+struct Climb<'a> {
+    draws: Draws<'a>,
+    /// The second way to stretch the last input.
+    waiting: Option<Draft>,
+}
 
 pub(super) fn make<'a>(context: &Context<'a>) -> Made<'a> {
-    Some(Box::new(Climb(Draws::new(context, SearchKind::Hack, 3)?)))
+    Some(Box::new(Climb {
+        draws: Draws::new(context, SearchKind::Hack, 3)?,
+        waiting: None,
+    }))
+}
+
+impl Climb<'_> {
+    fn next(&mut self, reach: &Reach, corpus: &mut Corpus) -> Option<Draft> {
+        let (pick, size) = (self.draws.advance(), self.draws.space.largest);
+        match corpus.take_unscaled() {
+            Some(Entry::Recipe(recipe)) => return Some(Draft::Recipe(recipe.sized(size))),
+            Some(Entry::Input(input)) if self.draws.may_mutate() => {
+                let factor = reach
+                    .largest?
+                    .div_ceil(self.draws.space.size(&input).max(1));
+                let stretched = |in_place| {
+                    let input = input.clone();
+                    Draft::derived("stretching a costly small input", move |spec| {
+                        spec.stretched(input.value.as_ref()?, factor, in_place)
+                    })
+                };
+                self.waiting = Some(stretched(false));
+                return Some(stretched(true));
+            }
+            _ => {}
+        }
+        let parent = corpus.costly(Class::Largest, pick / 4);
+        let mutates = parent.filter(|parent| pick.is_multiple_of(4) || parent.recipe().is_none());
+        let mutant =
+            mutates.and_then(|parent| self.draws.mutant(parent.clone(), reach, reach.largest?));
+        Some(
+            mutant
+                .unwrap_or_else(|| Draft::Recipe(self.draws.vary(parent, &self.draws.base(size)))),
+        )
+    }
 }
 
 impl Strategy for Climb<'_> {
-    fn propose(&mut self, _: &Reach, corpus: &mut Corpus) -> Option<Proposal> {
-        let (pick, size) = (self.0.advance(), self.0.space.largest);
-        let recipe = match corpus.take_unscaled() {
-            Some(Entry::Recipe(recipe)) => recipe.sized(size),
-            _ => self
-                .0
-                .vary(corpus.costly(Class::Largest, pick), &self.0.base(size)),
-        };
-        Some(large(recipe, Start::Fresh))
+    fn is_urgent(&self, corpus: &Corpus) -> bool {
+        corpus.has_outlier()
+    }
+
+    fn propose(&mut self, reach: &Reach, corpus: &mut Corpus) -> Option<Proposal> {
+        let draft = self.waiting.take().or_else(|| self.next(reach, corpus))?;
+        Some(large(draft, Start::Fresh))
     }
 
     fn class(&self) -> Option<Class> {
@@ -35,7 +72,7 @@ mod tests {
     use hackwood_generator::{Recipe, Size};
 
     use super::*;
-    use crate::search::evaluator::Draft;
+
     use crate::search::fake::{Fake, observation, search};
 
     #[test]
@@ -50,7 +87,7 @@ mod tests {
                 .sized(Size::UpTo(999))
         };
         for (shape, ms) in [("star", 1), ("chain", 80), ("binary", 2)] {
-            corpus.offer(&observation(medium(shape), ms), Class::Medium);
+            corpus.offer(&observation(medium(shape), ms), Some(Class::Medium));
         }
         let proposal = make(&fake.context())
             .unwrap()

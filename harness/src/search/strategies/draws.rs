@@ -1,21 +1,27 @@
-//! What the strategies for large inputs have in common: a series of random draws.
+//! What the strategies after the opening have in common: a series of random draws.
 
 use hackwood_checker::Start;
-use hackwood_generator::{Recipe, Size, Spec};
+use hackwood_generator::{Hints, Recipe, Size, Spec};
 
 use super::{Context, Proposal, scatter};
-use crate::Shard;
+use crate::search::Search;
 use crate::search::evaluator::{Draft, IfSlow};
+use crate::search::reach::Reach;
 use crate::search::{Entry, SearchKind};
 use crate::space::InputSpace;
 
+/// How many of the families `stress` tries at the largest size.
+pub(super) const IN_STRESS: usize = 4;
+
 pub(super) struct Draws<'a> {
+    search: &'a Search,
+    constants: Vec<i64>,
     spec: &'a Spec,
     pub(super) space: &'a InputSpace,
-    shard: Shard,
+
     /// Keeps the random streams apart from those of other strategies.
     first_index: u64,
-    count: u64,
+    pub(super) count: u64,
 }
 
 impl<'a> Draws<'a> {
@@ -27,7 +33,8 @@ impl<'a> Draws<'a> {
         Some(Draws {
             spec,
             space: context.space,
-            shard: context.search.part(),
+            search: context.search,
+            constants: context.constants.clone(),
             first_index: series << 32,
             count: 0,
         })
@@ -42,7 +49,7 @@ impl<'a> Draws<'a> {
                 .sized(self.space.largest)
                 .sweep(self.spec),
         );
-        all.filter(|(place, _)| self.shard.owns(*place))
+        all.filter(|(place, _)| self.search.part().owns(*place))
             .map(|(_, recipe)| recipe)
             .collect()
     }
@@ -54,11 +61,71 @@ impl<'a> Draws<'a> {
     }
 
     fn index(&self) -> u64 {
-        self.first_index + self.shard.item(self.count)
+        self.first_index + self.search.part().item(self.count)
     }
 
     pub(super) fn base(&self, size: Size) -> Recipe {
         self.space.base.clone().sized(size)
+    }
+
+    /// [`Draws::base`] with numbers that the reference manages.
+    pub(super) fn in_reach(&self, size: Size, reach: &Reach) -> Recipe {
+        reach
+            .most_value
+            .into_iter()
+            .fold(self.base(size), Recipe::values_up_to)
+    }
+
+    /// For half of the random numbers `pick`: a size at or just past one of the source's constants.
+    pub(super) fn size_at_constant(&self, pick: u64, most: u64) -> Option<u64> {
+        let sizes = self
+            .constants
+            .iter()
+            .map(|&constant| constant as u64)
+            .filter(|size| (8..=most).contains(size));
+        let sizes = Vec::from_iter(sizes.filter(|_| pick.is_multiple_of(2)));
+        let size = sizes[((pick >> 4) as usize).checked_rem(sizes.len())?];
+        Some(
+            [
+                size,
+                size + 1,
+                size + 1,
+                size - 1,
+                size + 2,
+                2 * size,
+                2 * size + 1,
+                size + 1,
+            ][(pick >> 1) as usize % 8]
+                .min(most),
+        )
+    }
+
+    /// A mutation may leave the inputs that the user has narrowed the search to.
+    pub(super) fn may_mutate(&self) -> bool {
+        self.search.takes_any_input()
+    }
+
+    /// The seed and index of this draw.
+    pub(super) fn stream(&self) -> (u64, u64) {
+        (self.search.seed, self.index())
+    }
+
+    pub(super) fn hints(&self, reach: &Reach, most_length: u64) -> Hints {
+        let mut hints = Hints::default();
+        (hints.constants, hints.most_value, hints.most_length) =
+            (self.constants.clone(), reach.most_value, most_length);
+        hints
+    }
+
+    /// A mutation of the parent, if there may be any.
+    pub(super) fn mutant(&self, parent: Entry, reach: &Reach, most_length: u64) -> Option<Draft> {
+        let (hints, (seed, index)) = (self.hints(reach, most_length), self.stream());
+        let make = move |spec: &Spec| {
+            let value = parent.value(spec)?;
+            spec.mutated((&value, &value), &hints, seed, index)
+        };
+        self.may_mutate()
+            .then(|| Draft::derived("mutating a large input", make))
     }
 
     /// A variation of the parent at the size of `base` or, with no parent, a random mix of families.
@@ -71,9 +138,9 @@ impl<'a> Draws<'a> {
 }
 
 /// A large input whose numbers may be of any size.
-pub(super) fn large(recipe: Recipe, start: Start) -> Proposal {
+pub(super) fn large(draft: Draft, start: Start) -> Proposal {
     Proposal::new(
-        Draft::Recipe(recipe),
+        draft,
         IfSlow::RunUnanswered {
             values_in_reach: false,
         },

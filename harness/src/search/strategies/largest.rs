@@ -6,11 +6,11 @@ use std::vec;
 use hackwood_checker::Start;
 use hackwood_generator::Recipe;
 
-use super::draws::{Draws, large};
+use super::draws::{Draws, IN_STRESS, large};
 use super::{Context, Corpus, Evaluation, Made, Proposal, Reach, Strategy};
 use crate::search::SearchKind;
+use crate::search::evaluator::Draft;
 
-const INPUTS: usize = 4;
 /// After this much time in the solution, the rest is left to `hack`.
 const MOST_TIME: Duration = Duration::from_secs(1);
 
@@ -21,7 +21,7 @@ struct Largest {
 
 pub(super) fn make<'a>(context: &Context<'a>) -> Made<'a> {
     let mut recipes = Draws::new(context, SearchKind::Stress, 0)?.families();
-    recipes.truncate(INPUTS);
+    recipes.truncate(IN_STRESS);
     Some(Box::new(Largest {
         recipes: recipes.into_iter(),
         spent: Duration::ZERO,
@@ -31,7 +31,7 @@ pub(super) fn make<'a>(context: &Context<'a>) -> Made<'a> {
 impl Strategy for Largest {
     fn propose(&mut self, _: &Reach, _: &mut Corpus) -> Option<Proposal> {
         let recipe = self.recipes.next().filter(|_| self.spent < MOST_TIME)?;
-        Some(large(recipe, Start::Fresh))
+        Some(large(Draft::Recipe(recipe), Start::Fresh))
     }
 
     fn observe(&mut self, _: &Proposal, evaluation: &Evaluation) {
@@ -65,7 +65,7 @@ mod tests {
             .collect();
         assert_eq!(
             (sizes.len(), sizes[0], sizes.iter().max()),
-            (INPUTS, 700, Some(&700))
+            (IN_STRESS, 700, Some(&700))
         );
     }
 }

@@ -1,11 +1,16 @@
 //! The ways to choose inputs. A strategy owns its state, knows no other, and starts no process.
 
 mod climb;
+mod collisions;
+mod counting;
 mod draws;
 mod earlier;
+mod extremes;
+mod gates;
 mod generator;
 mod largest;
 mod listing;
+mod mutation;
 mod probe;
 mod random;
 mod roam;
@@ -16,6 +21,7 @@ use std::path::PathBuf;
 
 use hackwood_generator::Spec;
 
+use super::SearchKind;
 use super::corpus::{Class, Corpus};
 use super::evaluator::{Evaluation, Proposal};
 use super::reach::Reach;
@@ -26,6 +32,7 @@ use crate::{Listener, Search};
 
 pub(super) const RANDOM_INPUT: &str = "random input";
 pub(super) const LARGE_INPUT: &str = "large input";
+const MUTANT: &str = "guided input";
 
 /// Makes a strategy, if it suits the search.
 pub(super) type Make = for<'a> fn(&Context<'a>) -> Made<'a>;
@@ -40,10 +47,16 @@ pub(super) const STRATEGIES: &[(&str, Turn, Make)] = &[
     (RANDOM_INPUT, Turn::Small, random::make),
     ("generated input", Turn::Small, generator::make),
     ("maximal input", Turn::AfterOpening, largest::make),
-    (LARGE_INPUT, Turn::Share(40), sweep::make),
-    (LARGE_INPUT, Turn::Share(17), probe::make),
+    (LARGE_INPUT, Turn::Share(35), sweep::make),
+    (LARGE_INPUT, Turn::Share(15), probe::make),
     (LARGE_INPUT, Turn::Share(15), climb::make),
-    (LARGE_INPUT, Turn::Share(13), roam::make),
+    (LARGE_INPUT, Turn::Share(12), roam::make),
+    (LARGE_INPUT, Turn::Guided(12), counting::make),
+    (LARGE_INPUT, Turn::Guided(8), gates::make),
+    (LARGE_INPUT, Turn::Guided(15), extremes::make),
+    ("hash collision", Turn::Guided(15), collisions::make),
+    (MUTANT, Turn::Guided(25), mutation::in_hack),
+    (MUTANT, Turn::Guided(5), mutation::in_stress),
 ];
 
 #[derive(Clone, Copy, PartialEq)]
@@ -54,11 +67,28 @@ pub(super) enum Turn {
     Small,
     /// For its head start, as soon as the opening is over.
     AfterOpening,
-    /// With this share of the time, in per cent, once the reach is measured.
+    /// With this share of the time, once the reach is measured.
     Share(u32),
+    /// The same for work that a pass can do without. In `stress`, it starts after a while.
+    Guided(u32),
 }
 
 pub(super) trait Strategy: Send {
+    /// False while it waits for a build or for a result.
+    fn is_ready(&self, _reach: &Reach, _corpus: &Corpus) -> bool {
+        true
+    }
+
+    /// Whether its next inputs are good ones, whatever came of the last.
+    fn is_promising(&self) -> bool {
+        false
+    }
+
+    /// Whether its next input should go before all others.
+    fn is_urgent(&self, _corpus: &Corpus) -> bool {
+        false
+    }
+
     /// The next input, or `None` if there will be no more.
     fn propose(&mut self, reach: &Reach, corpus: &mut Corpus) -> Option<Proposal>;
 
@@ -87,6 +117,8 @@ pub(crate) struct Context<'a> {
     pub(crate) space: &'a InputSpace,
     /// The files of earlier failures.
     pub(crate) earlier: Vec<PathBuf>,
+    /// The numbers in the sources of the solutions and of the reference.
+    pub(crate) constants: Vec<i64>,
     /// How many generator programs there are.
     pub(crate) generators: u64,
     /// Whether many tests may be packed into one input.
@@ -95,6 +127,17 @@ pub(crate) struct Context<'a> {
 }
 
 impl<'a> Context<'a> {
+    /// Whether the strategies that learn as they go take part. Timing steers them, so with a limit
+    /// on runs `stress` leaves them out, and is the same each time.
+    pub(super) fn is_guided(&self) -> bool {
+        self.search.kind == SearchKind::Hack || self.search.runs.is_none()
+    }
+
+    pub(crate) fn wants_traces(&self) -> bool {
+        let is_of_use = self.search.kind == SearchKind::Hack || self.search.takes_any_input();
+        self.is_guided() && self.sampled_spec().is_some() && is_of_use
+    }
+
     /// The spec, if inputs are drawn from it. A generator program takes its place.
     pub(super) fn sampled_spec(&self) -> Option<&'a Spec> {
         self.space.spec.as_ref().filter(|_| self.generators == 0)

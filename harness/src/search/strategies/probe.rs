@@ -9,6 +9,7 @@ use super::draws::{Draws, large};
 use super::{Context, Corpus, Made, Proposal, Reach, Strategy};
 use crate::search::SearchKind;
 use crate::search::corpus::Class;
+use crate::search::evaluator::Draft;
 
 struct Probe<'a> {
     draws: Draws<'a>,
@@ -24,6 +25,9 @@ pub(super) fn make<'a>(context: &Context<'a>) -> Made<'a> {
 }
 
 impl Strategy for Probe<'_> {
+    fn is_promising(&self) -> bool {
+        self.families.len() > 0
+    }
     fn propose(&mut self, reach: &Reach, corpus: &mut Corpus) -> Option<Proposal> {
         let (pick, largest) = (self.draws.advance(), reach.largest?);
         // Large enough for quadratic work to stand out from reading the input.
@@ -35,7 +39,7 @@ impl Strategy for Probe<'_> {
             Some(family) => family.sized(size),
             None => self.draws.vary(parent, &self.draws.base(size)),
         };
-        Some(large(recipe, Start::Forked))
+        Some(large(Draft::Recipe(recipe), Start::Forked))
     }
 
     fn class(&self) -> Option<Class> {

@@ -7,6 +7,7 @@ use super::draws::Draws;
 use super::{Context, Corpus, Made, Proposal, Reach, Strategy};
 use crate::search::SearchKind;
 use crate::search::corpus::Class;
+use crate::search::corpus::Entry;
 use crate::search::evaluator::{Draft, IfSlow};
 use crate::search::reach::SMALL;
 
@@ -27,14 +28,22 @@ impl Strategy for Roam<'_> {
     fn propose(&mut self, reach: &Reach, corpus: &mut Corpus) -> Option<Proposal> {
         let pick = self.0.advance();
         let most = reach.largest?.min(reach.most_large_size).max(1);
-        let mut base = self.0.base(Size::UpTo(any_size_up_to(most, pick)));
-        if let Some(most) = reach.most_value {
-            base = base.values_up_to(most);
-        }
+        let at_constant = self
+            .0
+            .size_at_constant(pick >> 20, most)
+            .filter(|_| pick >> 19 & 1 == 0);
+        let size = at_constant.unwrap_or(any_size_up_to(most, pick));
+        let base = self.0.in_reach(Size::UpTo(size), reach);
         let parent = corpus
             .rare(pick / 3)
             .filter(|_| !pick.is_multiple_of(3) && reach.most_value.is_none());
-        let draft = Draft::Recipe(self.0.vary(parent, &base));
+        let recipe = self.0.vary(parent, &base);
+        let mutant = || self.0.mutant(Entry::Recipe(recipe.clone()), reach, size);
+        let draft = (pick >> 17)
+            .is_multiple_of(4)
+            .then(mutant)
+            .flatten()
+            .unwrap_or(Draft::Recipe(recipe));
         Some(Proposal::new(
             draft,
             IfSlow::RunUnanswered {

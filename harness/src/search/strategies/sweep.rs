@@ -9,6 +9,10 @@ use super::draws::{Draws, large};
 use super::{Context, Corpus, Made, Proposal, Reach, Strategy};
 use crate::search::SearchKind;
 use crate::search::corpus::Class;
+use crate::search::evaluator::Draft;
+
+/// The first so many families break most of what any family breaks.
+const LIKELIEST: u64 = 40;
 
 struct Sweep<'a> {
     draws: Draws<'a>,
@@ -24,6 +28,9 @@ pub(super) fn make<'a>(context: &Context<'a>) -> Made<'a> {
 }
 
 impl Strategy for Sweep<'_> {
+    fn is_promising(&self) -> bool {
+        self.families.len() > 0 && self.draws.count < LIKELIEST
+    }
     fn propose(&mut self, _: &Reach, _: &mut Corpus) -> Option<Proposal> {
         self.draws.advance();
         let mix = || {
@@ -31,7 +38,7 @@ impl Strategy for Sweep<'_> {
                 .vary(None, &self.draws.base(self.draws.space.largest))
         };
         Some(large(
-            self.families.next().unwrap_or_else(mix),
+            Draft::Recipe(self.families.next().unwrap_or_else(mix)),
             Start::Fresh,
         ))
     }

@@ -1,0 +1,119 @@
+//! Large inputs that pass a test which random ones fail, such as `sum % n == 0`.
+//!
+//! A *gate* is a comparison that runs once, and that some small input has made equal. A traced run
+//! shows how far a large input is from that, and then one of its numbers is moved by as much.
+
+use std::collections::VecDeque;
+use std::vec;
+
+use hackwood_checker::{Compared, Start};
+use hackwood_generator::Recipe;
+
+use super::draws::{Draws, large};
+use super::{Context, Made, Strategy};
+use crate::search::SearchKind;
+use crate::search::corpus::{Class, Corpus, Traced};
+use crate::search::evaluator::{Draft, Evaluation, Instrument, Proposal};
+use crate::search::reach::Reach;
+
+const FAMILIES: usize = 6;
+const MOST_GATES: usize = 3;
+
+struct Gates {
+    recipes: vec::IntoIter<Recipe>,
+    /// Whether a recipe is being traced.
+    is_waiting: bool,
+    /// The last traced recipe, and its comparisons that may be gates.
+    traced: Option<(Recipe, Vec<(Traced, Compared)>)>,
+    repairs: VecDeque<Draft>,
+}
+
+pub(super) fn make<'a>(context: &Context<'a>) -> Made<'a> {
+    let draws = Draws::new(context, SearchKind::Hack, 0).filter(Draws::may_mutate)?;
+    let plain = draws.base(draws.space.largest);
+    // A generator program can print the first of these exactly.
+    let mut recipes = Vec::from_iter(plain.clone().with("values", "consecutive"));
+    recipes.push(plain);
+    recipes.extend(draws.families().into_iter().take(FAMILIES));
+    Some(Box::new(Gates {
+        recipes: recipes.into_iter(),
+        is_waiting: false,
+        traced: None,
+        repairs: VecDeque::new(),
+    }))
+}
+
+impl Gates {
+    fn plan_repairs(&mut self, corpus: &Corpus) -> Option<()> {
+        let (recipe, mut gates) = self.traced.take()?;
+        let share = |(whose, compared): &(Traced, Compared)| {
+            corpus.coverage.equal_share(*whose, compared.site)
+        };
+        gates.retain(|gate| share(gate) > 0.0);
+        gates.sort_by(|one, other| share(one).total_cmp(&share(other)));
+        let gaps = gates.iter().filter_map(|(_, compared)| {
+            compared
+                .closest
+                .and_then(|(left, right)| right.checked_sub(left))
+        });
+        let changes = Vec::from_iter(
+            gaps.take(MOST_GATES)
+                .flat_map(|gap| [gap, gap.saturating_neg()]),
+        );
+        for (list, change) in
+            (0..2).flat_map(|list| changes.iter().map(move |&change| (list, change)))
+        {
+            let recipe = recipe.clone();
+            self.repairs.push_back(Draft::derived(
+                "changing one number of a large input, to make a comparison equal",
+                move |spec| spec.with_number_moved(&spec.sample(&recipe).ok()?, change, list),
+            ));
+        }
+        Some(())
+    }
+}
+
+impl Strategy for Gates {
+    fn is_ready(&self, reach: &Reach, corpus: &Corpus) -> bool {
+        reach.has_traced && !self.is_waiting && corpus.coverage.is_mature()
+    }
+
+    fn propose(&mut self, _: &Reach, corpus: &mut Corpus) -> Option<Proposal> {
+        self.plan_repairs(corpus);
+        if let Some(repair) = self.repairs.pop_front() {
+            return Some(large(repair, Start::Fresh));
+        }
+        self.is_waiting = true;
+        Some(large(Draft::Recipe(self.recipes.next()?), Start::Forked).with(Instrument::Traced))
+    }
+
+    fn observe(&mut self, proposal: &Proposal, evaluation: &Evaluation) {
+        let Draft::Recipe(recipe) = &proposal.draft else {
+            return;
+        };
+        self.is_waiting = false;
+        let Evaluation::Ran(seen) = evaluation else {
+            return;
+        };
+        let size = seen.length.as_ref().map_or(0, |(_, size)| *size as i64);
+        // No other number can change a comparison with the size.
+        let may_be_gate = |compared: &&Compared| {
+            compared.count == 1
+                && compared
+                    .closest
+                    .is_some_and(|(left, right)| left.abs_diff(size).min(right.abs_diff(size)) > 1)
+        };
+        let all = seen.traces.iter().flat_map(|(whose, trace)| {
+            trace
+                .comparisons
+                .iter()
+                .filter(may_be_gate)
+                .map(|compared| (*whose, *compared))
+        });
+        self.traced = Some((recipe.clone(), all.collect()));
+    }
+
+    fn class(&self) -> Option<Class> {
+        Some(Class::Largest)
+    }
+}
