@@ -8,6 +8,9 @@ from typing import Literal
 from legality import Lines
 
 Verdict = Literal["AC", "WA", "TLE", "MLE", "RE"]
+# A search that cannot look inside the solution finds the plain bugs, and misses the others. The
+# search is never tuned on the unseen ones.
+Part = Literal["plain", "seen", "unseen"]
 
 
 @dataclass(frozen=True)
@@ -18,6 +21,7 @@ class Bug:
     verdict: Verdict
     witness: Callable[[], str]
     """Builds a legal input on which the solution gets that verdict."""
+    part: Part = "plain"
 
 
 @dataclass(frozen=True)

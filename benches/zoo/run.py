@@ -7,6 +7,7 @@ Exit 0 means that every line came out as hoped.
 
 import argparse
 import importlib
+import re
 import shutil
 import subprocess
 import sys
@@ -16,10 +17,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 from random import Random
+from typing import get_args
 
 from judge import MEMORY_LIMIT_MIB, TIME_LIMIT_SECONDS, Program
 from legality import IllegalInput, Lines
-from model import Bug, Naive, Problem, Verdict
+from model import Bug, Naive, Part, Problem, Verdict
 
 PROBLEMS = Path(__file__).resolve().parent / "problems"
 NAIVE_SMALL, NAIVE_LARGE = 300, 3
@@ -51,18 +53,38 @@ def build(folder: Path, bug: Bug | None, target: Path) -> Program:
     if bug and (script := folder / f"{bug.name}.py").exists():
         return Program.build(Path(shutil.copy(script, target.with_suffix(".py"))))
     source = target.with_suffix(".cpp")
-    switch = f"#define {bug.name.upper()}\n" if bug else ""
-    source.write_text(switch + (folder / "solution.cpp").read_text())
+    lines = (folder / "solution.cpp").read_text().splitlines(keepends=True)
+    source.write_text("".join(with_switch(lines, bug.name.upper() if bug else "")))
     return Program.build(source)
 
 
-def entries(only: str, right_only: bool) -> Iterator[tuple[str, Entry, Bug | None]]:
+def with_switch(lines: list[str], name: str) -> Iterator[str]:
+    """The code that `#ifdef NAME` selects. The search reads the source, so the rest must go."""
+    # For each open `#if`: whether this branch is selected, and whether an earlier one was.
+    branches: list[tuple[bool, bool]] = []
+    for line in lines:
+        directive, *words = re.findall(r"#?\w+", line) or [""]
+        holds = (name in words) != (directive == "#ifndef" or "!" in line)
+        if directive in ("#if", "#ifdef", "#ifndef"):
+            branches.append((holds, False))
+        elif directive in ("#elif", "#else"):
+            is_taken = any(branches.pop())
+            branches.append((not is_taken and (holds or directive == "#else"), is_taken))
+        elif directive == "#endif":
+            branches.pop()
+        elif all(is_selected for is_selected, _ in branches):
+            yield line
+
+
+def entries(options: argparse.Namespace) -> Iterator[tuple[str, Entry, Bug | None]]:
     for spec in sorted(PROBLEMS.glob("*/input.spec")):
         folder = spec.parent
         problem: Problem = importlib.import_module(f"problems.{folder.name}").PROBLEM
-        bugs: list[Bug | None] = [None] if right_only else [*problem.bugs]
+        bugs: list[Bug | None] = [bug for bug in problem.bugs if options.part in (None, bug.part)]
+        if options.right:
+            bugs = [None] * bool(bugs)
         named = {f"{folder.name}/{bug.name if bug else 'right'}": bug for bug in bugs}
-        chosen = [name for name in named if only in name]
+        chosen = [name for name in named if options.only in name]
         if not chosen:
             continue
         with tempfile.TemporaryDirectory() as scratch:
@@ -127,6 +149,7 @@ def parse_options() -> argparse.Namespace:
     modes.add_argument("--naive", action="store_true", help="show that each survives random tests")
     parser.add_argument("--right", action="store_true", help="hack the right solutions instead")
     parser.add_argument("--only", default="", metavar="TEXT", help="a part of PROBLEM/BUG")
+    parser.add_argument("--part", choices=get_args(Part), help="only these bugs")
     parser.add_argument("--seed", type=int, default=1)
     parser.add_argument("--budget", type=int, default=20, metavar="SECONDS", help="for each bug")
     options = parser.parse_args()
@@ -142,7 +165,7 @@ def parse_options() -> argparse.Namespace:
 def main() -> int:
     options = parse_options()
     outcomes = []
-    for name, entry, bug in entries(options.only, options.right):
+    for name, entry, bug in entries(options):
         started = time.monotonic()
         try:
             if options.witnesses and bug:

@@ -16,6 +16,8 @@ mod forks;
 mod generating;
 mod groups;
 mod hacking;
+#[cfg(target_arch = "x86_64")]
+mod inside;
 mod interacting;
 mod judge_rules;
 mod kattis_data;

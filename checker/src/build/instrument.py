@@ -9,7 +9,14 @@ import sys
 from pathlib import Path
 
 COMPARISON = 1 << 31
-OPERATORS = {ast.Eq: "eq", ast.NotEq: "ne", ast.Lt: "lt", ast.LtE: "le", ast.Gt: "gt", ast.GtE: "ge"}
+OPERATORS = {
+    ast.Eq: "eq",
+    ast.NotEq: "ne",
+    ast.Lt: "lt",
+    ast.LtE: "le",
+    ast.Gt: "gt",
+    ast.GtE: "ge",
+}
 BRANCHING = (ast.FunctionDef, ast.For, ast.While, ast.If, ast.ExceptHandler)
 sites: "list[int]" = []
 

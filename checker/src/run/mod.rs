@@ -95,6 +95,7 @@ pub struct Runner {
     idle: Vec<(ServerKey, Supervisor)>,
     deadline: Option<Instant>,
     cutoff: f64,
+    is_unwanted: fn() -> bool,
 }
 
 impl Runner {
@@ -104,6 +105,7 @@ impl Runner {
             idle: Vec::new(),
             deadline: None,
             cutoff: monitor::USUAL_CUTOFF,
+            is_unwanted: || false,
         }
     }
 
@@ -117,6 +119,12 @@ impl Runner {
     /// that held before.
     pub fn set_cutoff(&mut self, multiple: f64) -> f64 {
         std::mem::replace(&mut self.cutoff, multiple)
+    }
+
+    /// From now on, a run that is not interactive ends with [`RunError::Interrupted`] once this
+    /// function says so.
+    pub fn stop_runs_when(&mut self, is_unwanted: fn() -> bool) {
+        self.is_unwanted = is_unwanted;
     }
 
     /// Says that this thread is worker number `index` of `workers`. It must not be the main thread.
@@ -218,7 +226,7 @@ impl Runner {
         way: Way,
     ) -> Result<Execution, RunError> {
         let (key, mut supervisor) = self.take(program, run, way)?;
-        let execution = supervisor.run(run)?;
+        let execution = supervisor.run_unless(run, &self.is_unwanted)?;
         self.put_back((key, supervisor));
         Ok(execution)
     }

@@ -41,21 +41,6 @@ pub(crate) fn multiples(out: &mut [i64], step: u64, kinds: u64, bounds: Bounds) 
 /// Keys that share a bucket, at the table size where that costs most time. There are just enough
 /// different keys to make the table grow to that size, and no further.
 pub(crate) fn buckets(out: &mut [i64], bounds: Bounds) {
-    costliest_buckets(out, &BUCKET_COUNTS, bounds);
-}
-
-/// The same for the tables of older versions, which pass through this size and grow to the next
-/// size that is twice as large.
-pub(crate) fn doubling_buckets(out: &mut [i64], size: u64, bounds: Bounds) {
-    let grown = |size: &u64| RESERVED_COUNTS.into_iter().find(|&count| count >= 2 * size);
-    costliest_buckets(
-        out,
-        &Vec::from_iter(std::iter::successors(Some(size), grown)),
-        bounds,
-    );
-}
-
-fn costliest_buckets(out: &mut [i64], sizes: &[u64], bounds: Bounds) {
     let count = out.len() as u64;
     let width = not_negative(bounds).width();
     let kinds = |buckets: u64| buckets.min(count).min(width / buckets);
@@ -66,9 +51,28 @@ fn costliest_buckets(out: &mut [i64], sizes: &[u64], bounds: Bounds) {
             false => 0,
         }
     };
-    let best = sizes.windows(2).rev().max_by_key(steps_walked);
+    let best = BUCKET_COUNTS.windows(2).rev().max_by_key(steps_walked);
     let buckets = best.expect("several sizes")[1];
     multiples(out, buckets, kinds(buckets).max(1), bounds);
+}
+
+/// The same for the tables of older versions, which pass through this size, and grow to the next one
+/// that is twice as large. Where the range has too few such keys, others first make the table grow.
+pub(crate) fn doubling_buckets(out: &mut [i64], size: u64, bounds: Bounds) {
+    let grown = |size: &u64| RESERVED_COUNTS.into_iter().find(|&count| count >= 2 * size);
+    let sizes = Vec::from_iter(std::iter::successors(Some(size), grown));
+    let (count, keys) = (out.len() as u64, not_negative(bounds));
+    let reached = sizes
+        .windows(2)
+        .take_while(|pair| 2 * pair[0] < count)
+        .last();
+    let (outgrown, buckets) = reached.map_or((0, size), |pair| (pair[0], pair[1]));
+    let kinds = (keys.width() / buckets).clamp(1, buckets - outgrown);
+    let (fillers, colliding) = out.split_at_mut((outgrown + 1).saturating_sub(kinds) as usize);
+    for (filler, place) in fillers.iter_mut().zip(1..) {
+        *filler = keys.above_least(place);
+    }
+    multiples(colliding, buckets, kinds, bounds);
 }
 
 /// Keys in one bucket of a table on which `reserve(room)` was called.

@@ -5,7 +5,7 @@
 //! **All of this is frozen**, because it decides the bytes that `gen` prints. A better family gets
 //! a new name, and the old one stays as it is. What the search prefers is in `explore`.
 
-mod attacks;
+pub(crate) mod attacks;
 mod bigs;
 mod brackets;
 mod cells;

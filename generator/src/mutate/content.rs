@@ -11,7 +11,7 @@ type Change<'a> = fn(&mut Mutator<'a>, &mut Fields, Range<usize>);
 
 impl<'a> Mutator<'a> {
     /// Each change, with its weight for numbers and for letters.
-    const CHANGES: [(Change<'a>, [u32; 2]); 12] = [
+    const CHANGES: [(Change<'a>, [u32; 2]); 13] = [
         (Self::nudge, [3, 2]),
         (Self::overwrite, [3, 2]),
         (Self::derive, [3, 2]),
@@ -24,6 +24,7 @@ impl<'a> Mutator<'a> {
         (Self::move_digit, [2, 0]),
         (Self::apportion, [2, 5]),
         (Self::meet_comparison, [6, 2]),
+        (Self::draw_constants, [1, 4]),
     ];
 
     pub(super) fn change_content(&mut self, value: &Value) -> Option<Value> {
@@ -111,6 +112,20 @@ impl<'a> Mutator<'a> {
             2 => self.stream.between(-3, 9),
             _ => self.near_constant(),
         };
+    }
+
+    /// Uses only what the source names, here or in the whole input.
+    fn draw_constants(&mut self, fields: &mut Fields, places: Range<usize>) {
+        let fits = |constant: &i64| !fields.are_letters || (33..127).contains(constant);
+        let constants = Vec::from_iter(self.hints.constants.iter().copied().filter(fits));
+        let places = if self.stream.one_in(2) {
+            places
+        } else {
+            0..fields.all.len()
+        };
+        if !constants.is_empty() {
+            fields.all[places].fill_with(|| self.stream.pick(&constants));
+        }
     }
 
     /// Makes one number from others.

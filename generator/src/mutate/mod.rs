@@ -11,7 +11,9 @@ mod structure;
 mod tests;
 
 use crate::edit::Edit;
-use crate::model::{Spec, Value};
+use crate::families::plane::{Area, points::Position};
+use crate::families::{Points, attacks};
+use crate::model::{Bounds, Meaning, Spec, Value};
 use crate::stream::Stream;
 pub use collision::PolynomialHash;
 use fields::Fields;
@@ -20,6 +22,7 @@ use fields::Fields;
 const PURPOSE: u64 = 0x6d75_7461_7465;
 /// How many mutations are drawn before giving up on finding a legal, different input.
 const ATTEMPTS: usize = 8;
+const FURTHEST_POINT: u64 = 1_000_000_000;
 
 /// What a search knows that may guide a mutation.
 #[derive(Clone, Debug, Default)]
@@ -72,13 +75,12 @@ impl Spec {
     }
 
     /// The input with `change` added to one number that has room for it, late in the input. That
-    /// moves a sum or a checksum by as much. `choice` says in which list to look first.
-    pub fn with_number_moved(&self, value: &Value, change: i64, choice: usize) -> Option<Value> {
+    /// moves a sum or a checksum by as much. The longest list is tried first.
+    pub fn with_number_moved(&self, value: &Value, change: i64) -> Option<Value> {
         let mut fields = Fields::numbers(self, value);
         let mut lists = fields.lists.clone();
         lists.sort_by_key(|list| std::cmp::Reverse(list.places.len()));
-        let first = choice.checked_rem(lists.len())?;
-        lists.rotate_left(first);
+
         let fits = |list: &fields::List, place: usize| {
             let moved = i128::from(fields.all[place]) + i128::from(change);
             (list.range.least..=list.range.greatest).contains(&moved)
@@ -87,6 +89,63 @@ impl Spec {
             .iter()
             .find_map(|list| list.places.clone().rev().find(|&place| fits(list, place)))?;
         fields.all[place] = fields.all[place].saturating_add(change);
+        self.rebuilt(value, &fields.written(self, value), &Edit::default(), 0)
+    }
+
+    /// The input with its lists of amounts filled with multiples of `step`. They share one bucket of
+    /// a hash table of that size.
+    pub fn with_multiples(&self, value: &Value, step: u64) -> Option<Value> {
+        let mut fields = Fields::numbers(self, value);
+        let is_wide = |list: &&fields::List| {
+            self.items[list.id].meaning == Meaning::Plain && list.places.len() > 1
+        };
+        for list in fields.lists.iter().filter(is_wide) {
+            if let Some(bounds) =
+                Bounds::of(list.range).filter(|bounds| bounds.width() / 8 >= step.max(1))
+            {
+                attacks::multiples(
+                    &mut fields.all[list.places.clone()],
+                    step.max(1),
+                    u64::MAX,
+                    bounds,
+                );
+            }
+        }
+        self.rebuilt(value, &fields.written(self, value), &Edit::default(), 0)
+    }
+
+    /// The input with two lists of one length as the coordinates of points in pattern number `index`,
+    /// the likeliest to break a solution first. That is for a spec that does not say `points`.
+    pub fn with_points(&self, value: &Value, index: usize) -> Option<Value> {
+        use Points::*;
+        let pattern = *[Convex, Circle, Thin, Slanted, Lattice, Column, Row, Border].get(index)?;
+        let mut fields = Fields::numbers(self, value);
+        let is_coordinate = |list: &fields::List| {
+            let item = &self.items[list.id];
+            item.meaning == Meaning::Plain && item.vertices().is_none() && list.places.len() > 2
+        };
+        let is_pair = |[x, y]: &&[fields::List; 2]| {
+            is_coordinate(x) && is_coordinate(y) && x.places.len() == y.places.len()
+        };
+        let pair = fields.lists.array_windows().find(is_pair)?;
+        let bounds = |list: &fields::List| {
+            Bounds::of(list.range).map(|bounds| bounds.near_zero(FURTHEST_POINT))
+        };
+        let area = Area([bounds(&pair[0])?, bounds(&pair[1])?]);
+        let mut stream = Stream::keyed(0, index as u64, PURPOSE);
+        let mut points = pattern.build(
+            Position::Any,
+            pair[0].places.len(),
+            area.size(),
+            &mut stream,
+        )?;
+        area.place(&mut points);
+        for (axis, list) in pair.iter().enumerate() {
+            fields.all[list.places.clone()]
+                .iter_mut()
+                .zip(&points)
+                .for_each(|(old, point)| *old = point[axis]);
+        }
         self.rebuilt(value, &fields.written(self, value), &Edit::default(), 0)
     }
 

@@ -35,6 +35,8 @@ fn every_mutant_of_the_manuals_inputs_reads_back() {
         for index in 0..150 {
             asked += 1;
             let mutant = match index % 50 {
+                46 => spec.with_multiples(&donor, 7),
+                47 => spec.with_points(&donor, index as usize / 50),
                 48 | 49 => spec.stretched(&donor, 3, index % 2 == 0),
                 _ => spec.mutated((&value, &donor), &hints(), 1, index),
             };
@@ -69,13 +71,32 @@ fn mutants_are_related_to_their_parent() {
 #[test]
 fn a_number_with_room_takes_the_change() {
     let (spec, value) = read("k: 1..99; ints(3, 1..50)", "5 10 20 45");
-    let moved = |change, choice| {
-        spec.with_number_moved(&value, change, choice)
+    let moved = |change| {
+        spec.with_number_moved(&value, change)
             .map(|moved| text(&spec, &moved))
     };
-    assert_eq!(moved(8, 0).unwrap(), "5 10 28 45");
-    assert_eq!(moved(8, 1).unwrap(), "13 10 20 45");
-    assert_eq!(moved(-60, 0), None);
+    assert_eq!(moved(8).unwrap(), "5 10 28 45");
+    assert_eq!(moved(60).unwrap(), "65 10 20 45");
+    assert_eq!(moved(-60), None);
+}
+
+#[test]
+fn two_columns_become_a_convex_figure() {
+    let spec = Spec::parse("n: 40; repeat n { -1e6..1e6, -1e6..1e6 }").unwrap();
+    let value = spec
+        .with_points(&spec.sample(&Recipe::new(1)).unwrap(), 0)
+        .unwrap();
+    let numbers = Vec::from_iter(
+        text(&spec, &value)
+            .split(' ')
+            .skip(1)
+            .map(|word| word.parse::<i64>().unwrap()),
+    );
+    let points: &[[i64; 2]] = numbers.as_chunks().0;
+    let is_left =
+        |[a, b, c]: [&[i64; 2]; 3]| (b[0] - a[0]) * (c[1] - a[1]) > (b[1] - a[1]) * (c[0] - a[0]);
+    let is_side = |a, b| points.iter().filter(|&c| is_left([a, b, c])).count() == 38;
+    assert!(points.iter().all(|a| points.iter().any(|b| is_side(a, b))));
 }
 
 #[test]

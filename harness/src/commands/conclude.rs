@@ -107,6 +107,16 @@ pub(super) fn conclude(
                 sharing,
                 &mut solutions[place],
             )?;
+            let report = &solutions[place];
+            let mut outcomes = report
+                .slowest
+                .iter()
+                .chain(&report.hungriest)
+                .map(|costly| &costly.outcome);
+            if let Some(outcome) = outcomes.find(|outcome| outcome.verdict != Verdict::Accepted) {
+                let (name, verdict) = (&report.solution, outcome.verdict);
+                work.caveats.undermine(format!("{name} passed its costliest input in the search, and got {verdict} when that was measured again: it is on the edge of a limit, or flaky"));
+            }
         }
     }
 

@@ -57,7 +57,9 @@ impl Inquiry<'_, '_> {
             true => (Duration::from_millis(500), STREAMS),
             false => (Duration::from_secs(2) + limit, 1),
         };
-        let choices = recipe.choices_beyond(&space.base, spec);
+        let mut choices = recipe.choices_beyond(&space.base, spec);
+        // Where the number of tests was chosen, that is the likeliest cause.
+        choices.sort_by_key(|&choice| choice != "tests");
         let without = |recipe: &Recipe, dropped: &[&str]| {
             dropped
                 .iter()

@@ -67,6 +67,8 @@ struct Seen {
     passes: u64,
     /// The passes in which an answer, a checker or an interactor judged the output.
     compared: u64,
+    /// Those of them in which the output was not the answer itself.
+    unlike_answer: u64,
     first_output: Option<Vec<u8>>,
     outputs_vary: bool,
     wrote_to_stderr: bool,
@@ -100,6 +102,12 @@ impl Controls {
             return Ok(());
         }
         seen.compared += 1;
+        seen.unlike_answer += u64::from(
+            has_program
+                && case
+                    .answer
+                    .is_none_or(|answer| !tokens(answer).eq(tokens(output))),
+        );
         // Testing a program costs runs, so after the first passes it is done only now and then.
         let is_due = !has_program || seen.compared <= 16 || seen.compared.is_multiple_of(32);
         if seen.response == Response::Rejects || !is_due {
@@ -165,6 +173,11 @@ impl Controls {
             (Response::AcceptsAll, None) => Err(Error::NothingCompared(
                 "the tolerance is so wide that plainly wrong numbers pass too. It is an error, such as `--tolerance 1e-6`, and not a count of digits".into(),
             )),
+            // The package is at fault, as `verify` will say. This pass did not depend on its checker.
+            (Response::AcceptsAll, Some(program)) if seen.unlike_answer == 0 && !problem.has_dialogue() && !problem.name.is_empty() => {
+                caveats.warn(format!("the checker {} accepts even garbage; every output here was equal to the answer", program.tool.source));
+                Ok(())
+            }
             (Response::AcceptsAll, Some(program)) => Err(program.blame(
                 "accepts any output, even garbage, so nothing was compared. It must exit with 1 to reject one, or with 43 under --protocol kattis".into(),
                 None,

@@ -149,6 +149,10 @@ pub(crate) fn build(machine: &Machine, tool: &Tool) -> Result<Program, BuildErro
     machine.build_for(&tool.source, &tool.options, &tool.rules)
 }
 
+fn is_machine_wanted() -> bool {
+    LONERS.load(Ordering::Relaxed) > 0
+}
+
 /// Another build of a program, if it has one. The work starts again after each run that must be alone.
 pub(crate) fn build_variant(
     machine: &Machine,
@@ -156,7 +160,7 @@ pub(crate) fn build_variant(
     variant: Variant,
     is_unwanted: &dyn Fn() -> bool,
 ) -> Option<Program> {
-    let must_stop = || is_unwanted() || LONERS.load(Ordering::Relaxed) > 0;
+    let must_stop = || is_unwanted() || is_machine_wanted();
     while !is_unwanted() {
         let _shared = MACHINE.read().unwrap_or_else(PoisonError::into_inner);
         match machine.build_variant(
@@ -297,6 +301,7 @@ impl Worker<'_> {
         for trusted in self.judge.trusted(&[Role::Checker, Role::Interactor]) {
             trusted.program(&self.judge.machine)?;
         }
+        self.give_way(false);
         LONERS.fetch_add(1, Ordering::Relaxed);
         let _exclusive = MACHINE.write().unwrap_or_else(PoisonError::into_inner);
         self.alone = true;
@@ -304,6 +309,12 @@ impl Worker<'_> {
         self.alone = false;
         LONERS.fetch_sub(1, Ordering::Relaxed);
         result
+    }
+
+    /// While this is on, a run ends with [`Error::Interrupted`] when another worker wants to be alone.
+    pub(crate) fn give_way(&mut self, is_on: bool) {
+        self.runner
+            .stop_runs_when(if is_on { is_machine_wanted } else { || false });
     }
 
     /// [`Worker::with_runner`] for a solution's run.

@@ -102,9 +102,12 @@ impl Worker<'_> {
         judged
     }
 
-    /// What a traced build executes, if it ends within the limits.
+    /// What a traced build executes, if it ends within half of the time limit.
     pub(crate) fn trace(&mut self, traced: &Program, case: &Case) -> Result<Option<Trace>, Error> {
-        Ok(self.run(traced, case)?.execution.trace)
+        self.cutoff = Some(0.5);
+        let ran = self.run(traced, case);
+        self.cutoff = None;
+        Ok(ran?.execution.trace)
     }
 
     /// One run and its verdict, with the dialogue if that was overheard.

@@ -17,6 +17,7 @@ pub(crate) struct Seed {
     pub(crate) input: Arc<Candidate>,
     /// The operands that were closest to equal on it. None until it has been traced.
     pub(crate) compared: Option<Vec<(i64, i64)>>,
+    /// How much has been spent on it, in about the time of a tiny run.
     uses: u64,
 }
 
@@ -57,7 +58,7 @@ impl Seeds {
             kind.seeds.push(Seed {
                 input: Arc::new(seen.input.clone()),
                 compared: compared(seen),
-                uses: 0,
+                uses: cost(&seen.input),
             });
         }
         is_new
@@ -69,24 +70,33 @@ impl Seeds {
 
     /// A seed that has been used little. For half of the random numbers `pick`, its answer is rare.
     pub(crate) fn pick(&mut self, pick: u64) -> Option<&mut Seed> {
-        let draw = |round: u32, count: usize| {
-            (pick
-                .rotate_left(round * 9)
-                .wrapping_mul(0x9E37_79B9_7F4A_7C15)
-                >> 32) as usize
-                % count
+        let mut bits = pick;
+        let mut draw = |count: usize| {
+            bits = bits.wrapping_mul(0x9E37_79B9_7F4A_7C15).wrapping_add(1);
+            (bits >> 32) as usize % count
         };
         let count = Some(self.kinds.len()).filter(|&count| count > 0)?;
-        let kinds = (0..3).map(|round| draw(round, count));
-        let place = match draw(3, 2) {
-            0 => kinds.min_by_key(|&place| self.kinds[place].count),
-            _ => kinds.max_by_key(|&place| self.kinds[place].seeds.len()),
-        };
-        let seeds = &mut self.kinds[place?].seeds;
-        let place = (4..7)
-            .map(|round| draw(round, seeds.len()))
-            .min_by_key(|&place| seeds[place].uses)?;
-        seeds[place].uses += 1;
+        let mut chosen = (0, 0);
+        // A long seed is mostly passed over, so that each gets about the same time.
+        for _ in 0..8 {
+            let kinds = [(); 3].map(|()| draw(count)).into_iter();
+            let kind = match draw(2) {
+                0 => kinds.min_by_key(|&place| self.kinds[place].count),
+                _ => kinds.max_by_key(|&place| self.kinds[place].seeds.len()),
+            }?;
+            let seeds = &self.kinds[kind].seeds;
+            chosen = (
+                kind,
+                (0..3)
+                    .map(|_| draw(seeds.len()))
+                    .min_by_key(|&place| seeds[place].uses)?,
+            );
+            if draw(cost(&seeds[chosen.1].input) as usize) == 0 {
+                break;
+            }
+        }
+        let (seeds, place) = (&mut self.kinds[chosen.0].seeds, chosen.1);
+        seeds[place].uses += cost(&seeds[place].input);
         Some(&mut seeds[place])
     }
 
@@ -94,6 +104,10 @@ impl Seeds {
     pub(crate) fn await_trace(&mut self, hash: u64) {
         self.away.insert(hash);
     }
+}
+
+fn cost(input: &Candidate) -> u64 {
+    1 + (input.bytes.len() as u64 / 100).pow(2)
 }
 
 /// Comparisons that were never equal come first, and of those the ones that ran least.

@@ -77,6 +77,12 @@ impl Findings {
             })
     }
 
+    /// [`Findings::stands`], once a failure that is being confirmed has been.
+    pub(super) fn still_stands(&self, solution: usize) -> bool {
+        drop(locked(&self.0[solution].confirming));
+        self.stands(solution)
+    }
+
     pub(super) fn note_cut_short(&self, solution: usize) {
         locked(&self.0[solution].record).cut_short = true;
     }
@@ -107,6 +113,7 @@ impl Findings {
             setup.search.kind == SearchKind::Hack,
             job.proposal.is_large(),
         );
+        worker.give_way(false);
         let _turn = locked(&own.confirming);
         if let Record {
             failure: Some(held),

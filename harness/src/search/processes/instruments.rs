@@ -23,8 +23,12 @@ const DELAY: Duration = Duration::from_millis(400);
 const CHECKED_PARTS: u32 = 8;
 const LATER_CHECKED_PARTS: u32 = 50;
 const FIRST_CHECKED_RUNS: u64 = 300;
+/// The part of its tripled time limit after which a checked run is given up.
+const CHECKED_CUTOFF: f64 = 0.6;
 /// A program that runs longer may be watching the clock, and then a slower build answers differently.
 const QUICK: Duration = Duration::from_millis(100);
+/// The reference is traced only on inputs of at most so many bytes, as it may be a brute force.
+const TINY_INPUT: usize = 300;
 /// What a checked build says when it stops at undefined behaviour.
 const REPORTS: [&str; 3] = [
     ": runtime error: ",
@@ -115,7 +119,7 @@ impl ProcessEvaluator<'_> {
         }
     }
 
-    /// The traces of these solutions, and of the reference if it has answered a small input.
+    /// The traces of these solutions, and of the reference if it has answered a tiny input.
     pub(super) fn traces(
         &self,
         worker: &mut Worker,
@@ -129,7 +133,9 @@ impl ProcessEvaluator<'_> {
         }
         let solutions =
             passed.map(|place| (Traced::Solution(place), &self.setup.targets[place].traced));
-        let is_quick = !job.proposal.is_large() && !question.reference_was_slow;
+        let is_quick = question.input.bytes.len() <= TINY_INPUT
+            && question.answer.is_some()
+            && !question.reference_was_slow;
         let reference = is_quick.then_some((Traced::Reference, &self.setup.traced_reference));
         let case = question.input.case(self.setup.judge, None, Start::Forked);
         for (whose, program) in solutions.chain(reference) {
@@ -180,11 +186,12 @@ impl ProcessEvaluator<'_> {
         }
         let started = Instant::now();
         let judged = guidance(
-            worker.judge(
+            worker.judge_until(
                 checked,
                 &question
                     .input
                     .case(setup.judge, question.answer.as_deref(), Start::Forked),
+                CHECKED_CUTOFF,
             ),
         )?;
         let has_passed = judged.as_ref().is_some_and(|judgement| !judgement.failed());

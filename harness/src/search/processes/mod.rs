@@ -11,7 +11,7 @@ use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::Duration;
 
-use hackwood_checker::Start;
+use hackwood_checker::{Start, interrupted};
 
 pub(crate) use self::findings::{Findings, Record};
 use self::fresh::FreshShare;
@@ -27,6 +27,8 @@ use crate::pool::locked;
 
 /// In one job of so many, every program starts fresh, in case forking hides a failure.
 const ALL_FRESH_EVERY: u64 = 1_000;
+/// In bytes.
+const SHORT_INPUT: usize = 4 << 10;
 
 pub(crate) struct ProcessEvaluator<'a> {
     setup: &'a Setup<'a>,
@@ -125,7 +127,8 @@ impl<'a> ProcessEvaluator<'a> {
     }
 
     fn attempt(&self, worker: &mut Worker, job: &Job) -> Result<Evaluation, Error> {
-        let start = if job.number % ALL_FRESH_EVERY == 1 {
+        let is_all_fresh = job.number % ALL_FRESH_EVERY == 1;
+        let mut start = if is_all_fresh {
             Start::Fresh
         } else {
             job.proposal.start
@@ -135,6 +138,10 @@ impl<'a> ProcessEvaluator<'a> {
             Ok(made) => made,
             Err(skipped) => return Ok(skipped),
         };
+        // Where even the largest input is short, a fresh start would take most of the time.
+        if job.proposal.is_large() && input.bytes.len() < SHORT_INPUT && !is_all_fresh {
+            start = Start::Forked;
+        }
         let mut question = Question {
             input,
             from_reference: stored.is_none(),
@@ -219,7 +226,7 @@ impl<'a> ProcessEvaluator<'a> {
                 }
                 other => other?,
             };
-            if !job.proposal.is_large() {
+            if !job.proposal.is_large() || question.input.bytes.len() < SHORT_INPUT {
                 locked(&self.fresh[solution]).add(&judgement);
             }
             let execution = &judgement.execution;
@@ -346,7 +353,18 @@ impl<'a> Evaluator for ProcessEvaluator<'a> {
     }
 
     fn evaluate(&self, worker: &mut Worker, job: &Job) -> Result<Evaluation, Error> {
-        match self.attempt(worker, job) {
+        // A confirmation does not wait for a large run, which is then often of no more use.
+        worker.give_way(job.proposal.is_large());
+        let mut evaluation = self.attempt(worker, job);
+        worker.give_way(false);
+        if matches!(evaluation, Err(Error::Interrupted)) && !interrupted() {
+            let stands = |&solution: &usize| self.found.findings.still_stands(solution);
+            evaluation = match job.solutions.iter().any(stands) {
+                true => self.attempt(worker, job),
+                false => Ok(Evaluation::Dropped),
+            };
+        }
+        match evaluation {
             Err(Error::OutOfTime) => Ok(Evaluation::Dropped),
             other => other,
         }

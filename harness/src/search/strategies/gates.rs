@@ -56,17 +56,14 @@ impl Gates {
                 .closest
                 .and_then(|(left, right)| right.checked_sub(left))
         });
-        let changes = Vec::from_iter(
-            gaps.take(MOST_GATES)
-                .flat_map(|gap| [gap, gap.saturating_neg()]),
-        );
-        for (list, change) in
-            (0..2).flat_map(|list| changes.iter().map(move |&change| (list, change)))
+        for change in gaps
+            .take(MOST_GATES)
+            .flat_map(|gap| [gap, gap.saturating_neg()])
         {
             let recipe = recipe.clone();
             self.repairs.push_back(Draft::derived(
                 "changing one number of a large input, to make a comparison equal",
-                move |spec| spec.with_number_moved(&spec.sample(&recipe).ok()?, change, list),
+                move |spec| spec.with_number_moved(&spec.sample(&recipe).ok()?, change),
             ));
         }
         Some(())
@@ -76,6 +73,10 @@ impl Gates {
 impl Strategy for Gates {
     fn is_ready(&self, reach: &Reach, corpus: &Corpus) -> bool {
         reach.has_traced && !self.is_waiting && corpus.coverage.is_mature()
+    }
+
+    fn is_promising(&self) -> bool {
+        self.recipes.len() >= FAMILIES
     }
 
     fn propose(&mut self, _: &Reach, corpus: &mut Corpus) -> Option<Proposal> {

@@ -11,6 +11,7 @@ mod generator;
 mod largest;
 mod listing;
 mod mutation;
+mod patterns;
 mod probe;
 mod random;
 mod roam;
@@ -47,15 +48,16 @@ pub(super) const STRATEGIES: &[(&str, Turn, Make)] = &[
     (RANDOM_INPUT, Turn::Small, random::make),
     ("generated input", Turn::Small, generator::make),
     ("maximal input", Turn::AfterOpening, largest::make),
-    (LARGE_INPUT, Turn::Share(35), sweep::make),
+    (LARGE_INPUT, Turn::Share(28), sweep::make),
     (LARGE_INPUT, Turn::Share(15), probe::make),
     (LARGE_INPUT, Turn::Share(15), climb::make),
     (LARGE_INPUT, Turn::Share(12), roam::make),
     (LARGE_INPUT, Turn::Guided(12), counting::make),
-    (LARGE_INPUT, Turn::Guided(8), gates::make),
-    (LARGE_INPUT, Turn::Guided(15), extremes::make),
+    (LARGE_INPUT, Turn::Guided(10), gates::make),
+    (LARGE_INPUT, Turn::Guided(10), extremes::make),
+    (LARGE_INPUT, Turn::Guided(10), patterns::make),
     ("hash collision", Turn::Guided(15), collisions::make),
-    (MUTANT, Turn::Guided(25), mutation::in_hack),
+    (MUTANT, Turn::Guided(35), mutation::in_hack),
     (MUTANT, Turn::Guided(5), mutation::in_stress),
 ];
 

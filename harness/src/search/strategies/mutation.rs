@@ -12,10 +12,15 @@ use crate::search::reach::{Reach, SMALL};
 
 /// One input in so many is a new random one, so that the seeds do not all share their ancestors.
 const NEW_EVERY: u64 = 8;
-/// A mutant's lists stay below this length.
+/// A mutant's lists stay below this length, and most of them below the usual one.
 const MOST_LENGTH: u64 = 4 * SMALL;
+const USUAL_LENGTH: u64 = 16;
 
-struct Mutation<'a>(Draws<'a>);
+struct Mutation<'a> {
+    draws: Draws<'a>,
+    /// Whether no legal input is too long for it.
+    covers_all: bool,
+}
 
 pub(super) fn in_stress<'a>(context: &Context<'a>) -> Made<'a> {
     make(context, SearchKind::Stress)
@@ -27,7 +32,10 @@ pub(super) fn in_hack<'a>(context: &Context<'a>) -> Made<'a> {
 
 fn make<'a>(context: &Context<'a>, kind: SearchKind) -> Made<'a> {
     let draws = Draws::new(context, kind, 5).filter(Draws::may_mutate)?;
-    Some(Box::new(Mutation(draws)))
+    Some(Box::new(Mutation {
+        draws,
+        covers_all: false,
+    }))
 }
 
 impl Mutation<'_> {
@@ -48,9 +56,16 @@ impl Mutation<'_> {
                 parent.value.clone()
             }));
         }
-        let mut hints = self.0.hints(reach, most_length);
+        let mut hints = self.draws.hints(
+            reach,
+            if (pick >> 3).is_multiple_of(8) {
+                most_length
+            } else {
+                most_length.min(USUAL_LENGTH)
+            },
+        );
         hints.compared = seed.compared.clone().unwrap_or_default();
-        let (seed, index) = self.0.stream();
+        let (seed, index) = self.draws.stream();
         Some(Draft::derived("mutating a small input", move |spec| {
             spec.mutated(
                 (parent.value.as_ref()?, donor.value.as_ref()?),
@@ -67,13 +82,21 @@ impl Strategy for Mutation<'_> {
         !corpus.seeds.is_empty()
     }
 
+    fn is_promising(&self) -> bool {
+        self.covers_all
+    }
+
     fn propose(&mut self, reach: &Reach, corpus: &mut Corpus) -> Option<Proposal> {
-        let pick = self.0.advance();
+        self.covers_all = reach.largest.is_some_and(|largest| largest <= MOST_LENGTH);
+        let pick = self.draws.advance();
         let most_length = reach.most_size.unwrap_or(MOST_LENGTH).min(MOST_LENGTH);
         let draft = if pick.is_multiple_of(NEW_EVERY) {
-            let size = self.0.size_at_constant(pick / NEW_EVERY, most_length);
+            let size = self.draws.size_at_constant(pick / NEW_EVERY, most_length);
             let size = size.unwrap_or(1 + (pick >> 8) % 12).min(most_length);
-            Draft::Recipe(self.0.vary(None, &self.0.in_reach(Size::UpTo(size), reach)))
+            Draft::Recipe(
+                self.draws
+                    .vary(None, &self.draws.in_reach(Size::UpTo(size), reach)),
+            )
         } else {
             self.mutant(pick, most_length, reach, corpus)?
         };

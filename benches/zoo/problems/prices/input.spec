@@ -1,0 +1,1 @@
+real(1..1e6, digits: 9)
