@@ -180,7 +180,7 @@ fn a_legacy_group_names_the_output_validator_that_judges_it() {
             "output_validator_flags: {name: flag, flags: x}",
         );
     desk.run("test p/submissions/accepted/a.c -p p")
-        .says("accepts any output");
+        .says("flag.c accepts even garbage");
     desk.write(
         "p/data/testdata.yaml",
         "output_validator_flags: {name: other}",

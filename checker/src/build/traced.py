@@ -25,9 +25,9 @@ def _hw_compare(place, holds, left, right, type=type, int=int, abs=abs):  # type
 
 @_hw_atexit.register
 def _hw_report() -> None:
-    from builtins import abs, len, min, zip
+    from builtins import abs, len, min, zip  # noqa: UP029
 
-    records = []
+    records: list[bytes] = []
     for site, count, (equal, left, right) in zip(_hw_sites, _hw_counts, _hw_compared):  # noqa: B905
         if abs(left) >> 63 or abs(right) >> 63:
             left = right = 0

@@ -77,8 +77,7 @@ impl ProcessEvaluator<'_> {
     fn build_all(&self, variant: Variant, is_unwanted: &dyn Fn() -> bool) {
         let (setup, judge) = (self.setup, self.setup.judge);
         let is_traced = variant == Variant::Traced;
-        if is_traced && !setup.context().wants_traces() || is_traced && judge.problem.has_dialogue()
-        {
+        if is_traced && (judge.problem.has_dialogue() || !setup.context().wants_traces()) {
             return;
         }
         for (place, target) in setup.targets.iter().enumerate() {
