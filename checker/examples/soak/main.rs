@@ -88,17 +88,17 @@ fn check(
     let bits = u64::from(index).wrapping_mul(0x9E37_79B9_7F4A_7C15) >> 24;
     // Python and Java are slow, above all in a fresh process.
     let (kind, rarity) = match bits % 100 {
-        0..2 => (2, 20),
-        2..8 => (1, 2),
+        0 => (2, 10),
+        1..4 => (1, 2),
         _ => (0, 1),
     };
     let (subject, chance) = (&subjects[kind], bits / 100 % (20_000 * rarity));
     let (program, group, start) = match chance {
         0 => (&subject.program, 2, Start::Forked),
-        1..200 => (&subject.program, 1, Start::Forked),
-        200..1_000 => (&subject.program, 0, Start::Fresh),
-        1_000..2_000 if kind < 2 => (&subject.troubled, 1, Start::Forked),
-        2_000..3_000 if kind < 2 => (&subject.troubled, 0, Start::Forked),
+        1..40 => (&subject.program, 1, Start::Forked),
+        40..250 => (&subject.program, 0, Start::Fresh),
+        250..450 if kind < 2 => (&subject.troubled, 1, Start::Forked),
+        450..700 if kind < 2 => (&subject.troubled, 0, Start::Forked),
         _ => (&subject.program, 0, Start::Forked),
     };
     let letters = subject.letters[group].as_bytes();

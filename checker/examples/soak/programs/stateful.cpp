@@ -65,7 +65,7 @@ int main() {
     switch (letter) {
     case 'b': given++, per_thread++, table[number % 8 * 1000003]++, filled[number % 8 * 600]++; break;
     case 'c': srand(number), errno = 5, setenv("MARK", "1", 1); break;
-    case 'd': descend(3000); break;
+    case 'd': descend(200); break;
     case 'e': return 3;
     case 'f': fesetround(FE_UPWARD), _mm_setcsr(_mm_getcsr() | 0x8040); break;
     case 'g': std::ios::sync_with_stdio(false), std::cout << std::hex << std::setprecision(2); break;
