@@ -22,7 +22,7 @@ impl<'a> Mutator<'a> {
         (Self::reorder, [2, 2]),
         (Self::round, [1, 0]),
         (Self::move_digit, [2, 0]),
-        (Self::apportion, [2, 5]),
+        (Self::apportion, [2, 8]),
         (Self::meet_comparison, [6, 2]),
         (Self::draw_constants, [1, 4]),
     ];
@@ -259,7 +259,10 @@ impl<'a> Mutator<'a> {
     /// A few values, of which one has a share such as just over half.
     fn apportion(&mut self, fields: &mut Fields, places: Range<usize>) {
         let kinds = self.stream.pick(&[2, 3, 3, 4]);
-        let first = self.stream.pick(&fields.all);
+        let first = self
+            .stream
+            .pick(&fields.all)
+            .saturating_sub(self.stream.between(0, kinds - 1));
         let mut values = Vec::from_iter((0..kinds).map(|step| first.saturating_add(step)));
         self.stream.shuffle(&mut values);
         crate::families::apportion(&mut fields.all[places], &values, &mut self.stream);

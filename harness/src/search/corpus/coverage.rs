@@ -34,6 +34,8 @@ pub(crate) struct Coverage {
     sites: HashMap<(Traced, u32), Site>,
     blocks: HashMap<Traced, HashSet<u32>>,
     runs: HashMap<Traced, u64>,
+    /// How many traces of small inputs in a row have shown nothing new.
+    stale: u64,
 }
 
 /// Sets the bit of the count's magnitude, and says whether that is new.
@@ -80,6 +82,7 @@ impl Coverage {
             known.inputs += 1;
             known.equal_inputs += u64::from(compared.equal > 0);
         }
+        self.stale = if is_new { 0 } else { self.stale + 1 };
         is_new
     }
 
@@ -102,6 +105,11 @@ impl Coverage {
         self.sites.get(&(whose, site)).map_or(0.0, |known| {
             known.equal_inputs as f64 / known.inputs.max(1) as f64
         })
+    }
+
+    /// Whether traces have stopped showing anything new.
+    pub(crate) fn is_stale(&self) -> bool {
+        self.stale >= 1_000
     }
 
     /// Whether enough runs were traced that the rare outcomes of comparisons are likely to be known.

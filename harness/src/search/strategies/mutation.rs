@@ -15,6 +15,8 @@ const NEW_EVERY: u64 = 8;
 /// A mutant's lists stay below this length, and most of them below the usual one.
 const MOST_LENGTH: u64 = 4 * SMALL;
 const USUAL_LENGTH: u64 = 16;
+/// A seed that runs again unchanged, to get its trace.
+const KEPT: &str = "a kept input";
 
 struct Mutation<'a> {
     draws: Draws<'a>,
@@ -52,9 +54,7 @@ impl Mutation<'_> {
         if reach.has_traced && seed.compared.is_none() {
             seed.compared = Some(Vec::new());
             corpus.seeds.await_trace(parent.hash());
-            return Some(Draft::derived("a kept input", move |_| {
-                parent.value.clone()
-            }));
+            return Some(Draft::derived(KEPT, move |_| parent.value.clone()));
         }
         let mut hints = self.draws.hints(
             reach,
@@ -104,7 +104,14 @@ impl Strategy for Mutation<'_> {
             tests: 1,
             most_value: reach.most_value,
         };
-        Some(Proposal::new(draft, if_slow, Start::Forked).with(Instrument::Traced))
+        // Tracing doubles the cost of an input.
+        let is_kept = matches!(draft, Draft::Derived { how: KEPT, .. });
+        let instrument =
+            match is_kept || !corpus.coverage.is_stale() || (pick >> 6).is_multiple_of(4) {
+                true => Instrument::Traced,
+                false => Instrument::None,
+            };
+        Some(Proposal::new(draft, if_slow, Start::Forked).with(instrument))
     }
 }
 
