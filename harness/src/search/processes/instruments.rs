@@ -23,6 +23,8 @@ const DELAY: Duration = Duration::from_millis(400);
 const CHECKED_PARTS: u32 = 8;
 const LATER_CHECKED_PARTS: u32 = 50;
 const FIRST_CHECKED_RUNS: u64 = 300;
+/// With `--sanitize`, it also sees every large input, and one small input of so many.
+const SANITIZED_EVERY: u64 = 8;
 /// The part of its tripled time limit after which a checked run is given up.
 const CHECKED_CUTOFF: f64 = 0.6;
 /// A program that runs longer may be watching the clock, and then a slower build answers differently.
@@ -180,7 +182,12 @@ impl ProcessEvaluator<'_> {
         };
         // After a finding, the large inputs of a hack still give leads.
         let is_of_use = !is_known || is_hack && job.proposal.is_large();
-        if !is_of_use || !is_due && job.proposal.instrument != Instrument::Checked {
+        // With `--sanitize` the user has asked for these runs, so they do not depend on the time.
+        let is_asked_for = job.proposal.instrument == Instrument::Checked
+            || setup.targets[solution].tool.options.sanitize
+                && !is_known
+                && (job.proposal.is_large() || job.number % SANITIZED_EVERY == 1);
+        if !is_of_use || !is_due && !is_asked_for {
             return Ok(false);
         }
         let started = Instant::now();
