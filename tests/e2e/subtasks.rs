@@ -131,7 +131,7 @@ fn without_a_spec_the_plans_generators_find_a_leak() {
 
 #[test]
 fn a_new_package_with_subtasks_is_sound() {
-    if !has(&["python3"]) {
+    if !has(&["python3", "pypy3"]) {
         return;
     }
     let desk = Desk::new();

@@ -5,7 +5,7 @@ use crate::packages::{NEW_FORMAT, column, doubling};
 
 #[test]
 fn a_new_package_is_sound_and_so_is_its_export() {
-    if !has(&["python3"]) {
+    if !has(&["python3", "pypy3"]) {
         return;
     }
     let desk = Desk::new();
