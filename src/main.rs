@@ -1,9 +1,11 @@
 //! hackwood: an online-judge style test harness and stress tester.
 
+mod beside;
 mod catalogue;
 mod commands;
 mod companion;
 mod context;
+mod guess;
 mod options;
 mod settings;
 mod terminal;
@@ -54,7 +56,24 @@ impl Status {
 
 fn main() -> ExitCode {
     hackwood_checker::serve_if_launcher();
-    let Cli { command, context } = Cli::parse();
+    let Cli { command, context } = Cli::try_parse().unwrap_or_else(|error| {
+        let arguments = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
+        let Some(advice) = options::advice(&error, &Vec::from_iter(arguments)) else {
+            error.exit()
+        };
+        let cause = error.to_string();
+        terminal::remark(
+            terminal::BAD,
+            "error:",
+            cause
+                .lines()
+                .next()
+                .unwrap_or_default()
+                .trim_start_matches("error: "),
+        );
+        terminal::remark(terminal::STRONG, "hint:", advice);
+        std::process::exit(Status::Error as i32)
+    });
     let status = command
         .run(&context)
         .unwrap_or_else(|error| terminal::fail(&context, &error));

@@ -180,6 +180,7 @@ pub(crate) fn rounds(
         let now = watched.settled();
         let differs = |file: &&PathBuf| now.get(*file) != seen.get(*file);
         if let Some(file) = now.keys().chain(seen.keys()).find(differs) {
+            terminal::clear();
             let name = file.file_name().unwrap_or_default().to_string_lossy();
             terminal::remark(STRONG, "\nchanged:", &name);
         }

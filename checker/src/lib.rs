@@ -41,7 +41,7 @@ pub use limits::{ByteSize, Limits};
 pub use machine::{Machine, Toolchain};
 pub use program::Program;
 pub use rules::{Addition, JudgeRules};
-pub use run::{Deadlock, Execution, HardLimit, Interaction, Run, Runner, Start, Wiring};
+pub use run::{Console, Deadlock, Execution, HardLimit, Interaction, Run, Runner, Start, Wiring};
 pub use source::{BuildOptions, Source};
 pub use sys::os::{
     OUTPUT_PATHS, STDIN_PATH, catch_interrupts, create_new_file, print_command, symlink,

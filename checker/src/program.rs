@@ -27,6 +27,7 @@ pub(crate) struct Invocation {
     pub(crate) allowance: Allowance,
     pub(crate) own_files: OwnFiles,
     pub(crate) counts_all_output: bool,
+    pub(crate) is_local: bool,
     pub(crate) caveat: Option<String>,
     pub(crate) _lease: Option<Arc<Lease>>,
 }
@@ -150,6 +151,12 @@ impl Program {
         let sized = |text: &String| fill_sizes(text, limits.memory, stack);
 
         let mut environment = base_environment(scratch);
+        for (name, _) in environment
+            .iter_mut()
+            .filter(|(name, _)| name == "ONLINE_JUDGE" && invocation.is_local)
+        {
+            *name = "LOCAL".into();
+        }
         environment.extend(
             invocation
                 .environment

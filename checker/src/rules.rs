@@ -14,6 +14,8 @@ pub struct JudgeRules {
     pub standard: Option<String>,
     /// Macros to define in C and C++, such as `EVAL`.
     pub defines: Vec<String>,
+    /// Whether it is built and run with `LOCAL` in place of `ONLINE_JUDGE`, as on its author's machine.
+    pub is_local: bool,
     /// Files that are built together with the program. Of two with one name, the later is used.
     pub additions: Vec<Addition>,
     /// Whether Python runs in PyPy. Where it cannot, [`Program::caveat`](crate::Program::caveat)

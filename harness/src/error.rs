@@ -43,6 +43,9 @@ pub enum Error {
         /// The same as data.
         cause: SpecError,
     },
+    /// No spec could be inferred.
+    #[error("no spec can be inferred: {0}")]
+    NoSpec(hackwood_infer::NoSpec),
     /// A recipe that names a choice or a value that does not exist.
     #[error(transparent)]
     Recipe(#[from] RecipeError),

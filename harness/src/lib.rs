@@ -12,6 +12,7 @@ mod event;
 mod failure;
 pub mod files;
 mod formats;
+mod guess;
 mod judge;
 mod plan;
 mod pool;
@@ -27,8 +28,8 @@ mod verify;
 pub use commands::{Merged, merge};
 pub use error::{Error, Role};
 pub use event::{Event, Listener};
-pub use failure::{FAILURES_DIR, save_input};
-pub use formats::find_tests;
+pub use failure::{FAILURES_DIR, save_input, saved_failures};
+pub use formats::{find_tests, test_folders, tests_beside};
 pub use judge::Judge;
 pub use plan::{Order, parse_count, parse_setting};
 pub use problem::{

@@ -47,7 +47,11 @@ pub(crate) struct Draw {
 }
 
 impl Draw {
-    pub(crate) fn run(self, context: &Context) -> Result<Status> {
+    pub(crate) fn run(mut self, context: &Context) -> Result<Status> {
+        let found = self.format.completed(context)?;
+        if found.find_spec(context).is_ok_and(|spec| spec.is_some()) && self.format.spec.is_none() {
+            self.format = found;
+        }
         // Also keeps `draw a.in --out a.in` from destroying the input.
         if let Some(out) = &self.out
             && out

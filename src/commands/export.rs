@@ -48,7 +48,8 @@ impl Export {
             .chain(&self.paths)
             .chain(&self.out)
             .collect();
-        let [name, out] = paths[..] else {
+        let here = Package::around_here().filter(|_| paths.len() == 1 && self.problem.is_none());
+        let [name, out] = Vec::from_iter(here.iter().chain(paths))[..] else {
             bail!("name one problem and one new folder: hackwood export PROBLEM DIR");
         };
         let inside = match name.to_str().and_then(Game::named) {

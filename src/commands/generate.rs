@@ -40,7 +40,9 @@ pub(crate) struct Gen {
 
 impl Gen {
     pub(crate) fn run(mut self, context: &Context) -> Result<Status> {
-        let spec = self.group.narrow(self.format.require_spec(context)?)?;
+        let spec = self
+            .group
+            .narrow(self.format.completed(context)?.require_spec(context)?)?;
         if !self.order.all && self.order.seed.is_none() && self.order.recipe.is_none() {
             let seed = *self.order.seed.insert(fresh_seed());
             if io::IsTerminal::is_terminal(&io::stderr()) {

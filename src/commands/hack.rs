@@ -12,7 +12,8 @@ use walkdir::WalkDir;
 use super::present_search;
 use crate::Status;
 use crate::context::Context;
-use crate::options::SearchArgs;
+use crate::guess::Guesser;
+use crate::options::{JudgingArgs, SearchArgs};
 use crate::terminal::Progress;
 
 /// Find a legal input of any size that breaks a solution
@@ -32,25 +33,30 @@ pub(crate) struct Hack {
 impl Hack {
     pub(crate) fn run(self, context: &Context) -> Result<Status> {
         self.search.export.begin()?;
-        let solutions = self.solutions(context.machine()?)?;
-        let (judge, search) = self
-            .search
-            .load(context, SearchKind::Hack, &self.solutions[0])?;
-        let progress = Progress::new();
-        let report = judge.search(&search, &solutions, &|event| progress.show(event))?;
-        drop(progress);
+        let judging = self.search.completed(context, &self.solutions[0])?;
+        let solutions = self.solutions(context.machine()?, &judging)?;
+        let guesser = Guesser::new(
+            context,
+            &judging,
+            &self.solutions[0],
+            self.search.search(SearchKind::Hack),
+        )?;
+        let report = guesser.run(&|judge, search| {
+            let progress = Progress::new();
+            judge.search(search, &solutions, &|event| progress.show(event))
+        })?;
         // A hack is a failure of the ordinary build.
         let mut flags = self.search.judging.replay_words();
-        flags.retain(|flag| flag != "--sanitize");
+        flags.retain(|flag| flag != "--sanitize" && flag != "--debug");
         present_search(context, &report, &flags, &self.search.export)
     }
 
     /// The arguments, with each folder replaced by the sources in it.
-    fn solutions(&self, machine: &Machine) -> Result<Vec<Tool>> {
+    fn solutions(&self, machine: &Machine, judging: &JudgingArgs) -> Result<Vec<Tool>> {
         let mut solutions = Vec::new();
         for argument in &self.solutions {
             if !Path::new(argument).is_dir() {
-                solutions.push(self.search.judging.solution(argument)?);
+                solutions.push(judging.solution(argument)?);
                 continue;
             }
             let before = solutions.len();
@@ -62,7 +68,7 @@ impl Hack {
             for entry in walk.into_iter().filter_entry(is_shown) {
                 let path = entry?.into_path();
                 if path.is_file() && machine.is_source(&path) {
-                    solutions.push(self.search.judging.solution(&path.to_string_lossy())?);
+                    solutions.push(judging.solution(&path.to_string_lossy())?);
                 }
             }
             if solutions.len() == before {

@@ -8,10 +8,12 @@ mod draw;
 mod export;
 mod generate;
 mod hack;
+mod infer;
 mod listen;
 mod merge;
 mod new;
 mod problems;
+mod run;
 mod shrink;
 mod solve;
 mod stress;
@@ -34,10 +36,12 @@ use crate::terminal::{self, BAD};
 
 #[derive(Subcommand)]
 pub(crate) enum Command {
+    Run(run::Run),
     Test(test::Test),
     Stress(stress::Stress),
     Hack(hack::Hack),
     Shrink(shrink::Shrink),
+    Infer(infer::Infer),
     Gen(generate::Gen),
     Validate(validate::Validate),
     Diff(diff::Diff),
@@ -57,6 +61,8 @@ pub(crate) enum Command {
 impl Command {
     pub(crate) fn run(self, context: &Context) -> Result<Status> {
         match self {
+            Command::Run(command) => command.run(context),
+            Command::Infer(command) => command.run(context),
             Command::Test(command) => command.run(context),
             Command::Stress(command) => command.run(context),
             Command::Hack(command) => command.run(context),
@@ -86,7 +92,7 @@ fn present_search(
     flags: &[String],
     export: &ExportArgs,
 ) -> Result<Status> {
-    context.show(report, || terminal::search_report(report, flags))?;
+    context.show(report, || terminal::search_report(context, report, flags))?;
     export.write(report)?;
     if let Some(error) = &report.error {
         terminal::remark(BAD, "error:", error);

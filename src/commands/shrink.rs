@@ -5,13 +5,14 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
+use hackwood_harness::Search;
 use hackwood_harness::report::SearchKind;
-use hackwood_harness::{Judge, Search};
 
 use super::{file_or_stdin, present_search};
 use crate::Status;
 use crate::context::Context;
-use crate::options::{ExportArgs, JudgingArgs, parse_duration, place_of};
+use crate::guess::Guesser;
+use crate::options::{ExportArgs, JudgingArgs, parse_duration, with_what_lies_beside};
 use crate::terminal::Progress;
 
 /// Make a failing input minimal
@@ -45,16 +46,18 @@ pub(crate) struct Shrink {
 impl Shrink {
     pub(crate) fn run(self, context: &Context) -> Result<Status> {
         self.export.begin()?;
-        let solution = self.judging.solution(&self.solution)?;
-        let (problem, tests) = self.judging.load(context, &[place_of(&self.solution)])?;
-        let judge = Judge::new(context.machine()?, problem);
+        let judging = with_what_lies_beside(&self.judging, context, &self.solution)?;
+        let solution = judging.solution(&self.solution)?;
         let mut search = Search::new(SearchKind::Shrink, self.seed);
-        (search.budget, search.out, search.tests) = (Some(self.budget), self.out, tests);
-        let progress = Progress::new();
-        let report = judge.shrink(&search, &solution, file_or_stdin(&self.file), &|event| {
-            progress.show(event)
+        (search.budget, search.out) = (Some(self.budget), self.out);
+        let mut guesser = Guesser::new(context, &judging, &self.solution, search)?;
+        guesser.given = Some(self.file.clone());
+        let report = guesser.run(&|judge, search| {
+            let progress = Progress::new();
+            judge.shrink(search, &solution, file_or_stdin(&self.file), &|event| {
+                progress.show(event)
+            })
         })?;
-        drop(progress);
         present_search(context, &report, &self.judging.replay_words(), &self.export)
     }
 }

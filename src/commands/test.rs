@@ -1,28 +1,29 @@
 //! `hackwood test`.
 
 use std::collections::HashSet;
-use std::fs;
+
 use std::path::{Path, PathBuf};
 use std::sync::Once;
 
 use anyhow::{Result, bail};
 use clap::Args;
-use hackwood_checker::{Source, Verdict};
-use hackwood_harness::{Event, FAILURES_DIR, Input, Judge, Tool, find_tests};
+use hackwood_checker::Verdict;
+use hackwood_harness::{
+    Event, FAILURES_DIR, Input, Judge, Package, Tool, find_tests, saved_failures, test_folders,
+};
 
 use super::rules_for;
 
 use crate::Status;
+use crate::beside::Beside;
 use crate::context::Context;
 use crate::options::{ExportArgs, Jobs, JudgingArgs, place_of};
 use crate::settings::Settings;
 use crate::terminal::{self, BAD, Progress};
 use crate::watch::{self, Round, Watched};
 
-/// Folders in which tools and people keep tests; `test` is oj's.
-const TEST_FOLDERS: [&str; 5] = ["test", "tests", "samples", "testcases", "data"];
 /// Of inputs and answers.
-const TEST_ENDINGS: &[&str] = &["in", "ans", "out", "a"];
+const TEST_ENDINGS: &[&str] = &["in", "ans", "out", "a", "txt"];
 
 /// Judge a solution on stored tests
 #[derive(Args)]
@@ -34,7 +35,7 @@ Examples:
 pub(crate) struct Test {
     /// A source file, an executable or a quoted command
     solution: String,
-    /// Folders or input files [default: the problem's tests, or those beside the solution]
+    /// Folders or input files [default: the problem's tests, or those beside the solution, and its saved failures]
     tests: Vec<PathBuf>,
     /// Run again whenever a file is saved, the tests that failed first
     #[arg(long)]
@@ -50,7 +51,7 @@ pub(crate) struct Test {
 impl Test {
     pub(crate) fn run(self, context: &Context) -> Result<Status> {
         let mut failed = HashSet::new();
-        let watched = self.watch.then(|| self.watched());
+        let watched = self.watch.then(|| self.watched(context));
         watch::rounds(context, watched, |round| {
             self.round(context, round, &mut failed)
         })
@@ -64,8 +65,11 @@ impl Test {
         failed: &mut HashSet<String>,
     ) -> Result<Status> {
         self.export.begin()?;
-        let solution = self.judging.solution(&self.solution)?;
-        let (problem, mut tests) = self.judging.load(context, &self.places())?;
+        let judging = self.judging.completed(context, &self.places())?;
+        let solution = judging.solution(&self.solution)?;
+        let Package {
+            problem, mut tests, ..
+        } = judging.load(context)?;
         if !self.tests.is_empty() {
             let own = std::mem::replace(&mut tests, find_tests(&self.tests)?);
             for test in &mut tests {
@@ -73,10 +77,36 @@ impl Test {
                     test.rules = rules_for(file, &problem, &own).clone();
                 }
             }
-        } else if self.judging.format.problem.is_none() {
-            tests = find_tests(&tests_beside(&solution)?)?;
-        } else if tests.is_empty() {
-            bail!("the problem {} has no tests", problem.name);
+        } else {
+            if judging.format.problem.is_none() {
+                let beside = Beside::of(&self.solution);
+                tests = beside.samples(
+                    context.machine()?,
+                    judging.statement.as_deref().or(beside.statement()),
+                )?;
+            }
+            // With -p, the command is about that problem alone.
+            if self.judging.format.problem.is_none() {
+                tests.extend(
+                    find_tests(&current_failures(&solution, &tests))?
+                        .into_iter()
+                        .map(|mut test| {
+                            (test.name, test.rules) = (
+                                format!("{FAILURES_DIR}/{}", test.name),
+                                problem.rules.clone(),
+                            );
+                            test
+                        }),
+                );
+            }
+            match (tests.is_empty(), &judging.format.problem) {
+                (true, Some(_)) => bail!("the problem {} has no tests", problem.name),
+                (true, None) => bail!(
+                    "no tests beside {}: no test/ folder and no .in file; name some, or a problem with -p",
+                    solution.source
+                ),
+                (false, _) => {}
+            }
         }
         if problem.reference.is_some() {
             // The reference may have been edited since a failure was saved, so it is asked again.
@@ -91,6 +121,7 @@ impl Test {
         }
         let mut judge = Judge::new(context.machine()?, problem);
         judge.draw_large_trees(self.export.has_page());
+        judge.run_unanswered(!context.json);
         // The tests that failed before go first, and the user is told at once if one still does.
         tests.sort_by_key(|test| !failed.contains(&test.name));
         let (progress, told) = (Progress::new(), Once::new());
@@ -116,8 +147,16 @@ impl Test {
                 .filter(|test| test.outcome.verdict != Verdict::Accepted);
             *failed = failures.map(|test| test.name.clone()).collect();
         }
-        context.show(&report, || terminal::test_report(&report))?;
+        context.show(&report, || terminal::test_report(context, &report))?;
         self.export.write(&report)?;
+        if report.verdict == Verdict::Accepted
+            && report
+                .tests
+                .iter()
+                .any(|test| test.unjudged_output.is_some())
+        {
+            return Ok(Status::Error);
+        }
         Ok(Status::of(report.verdict == Verdict::Accepted))
     }
 
@@ -126,8 +165,8 @@ impl Test {
         tests.chain([place_of(&self.solution)]).collect()
     }
 
-    fn watched(&self) -> Watched {
-        let mut watched = self.judging.watched(&self.solution);
+    fn watched(&self, context: &Context) -> Watched {
+        let mut watched = self.judging.watched(context, &self.solution);
         watched.paths.extend(Settings::places(&self.places()));
         watched.outputs.extend(self.export.paths());
         for test in &self.tests {
@@ -138,51 +177,30 @@ impl Test {
         }
         if self.tests.is_empty() && self.judging.format.problem.is_none() {
             let home = place_of(&self.solution).parent().unwrap_or(Path::new(""));
-            watched
-                .paths
-                .extend(TEST_FOLDERS.map(|name| home.join(name)));
+            watched.paths.extend(test_folders(home));
             watched.kinds.push((home.into(), TEST_ENDINGS));
         }
         watched
     }
 }
 
-/// A folder of tests beside the solution, or else the inputs there: those named after it, if any are.
-fn tests_beside(solution: &Tool) -> Result<Vec<PathBuf>> {
-    let file = match &solution.source {
-        Source::File(path) | Source::Folder(path) => path,
-        _ => Path::new(""),
-    };
-    let (home, stem) = (
-        file.parent().unwrap_or(Path::new("")),
-        file.file_stem().unwrap_or_default().to_string_lossy(),
-    );
-    let folders = TEST_FOLDERS
-        .iter()
-        .flat_map(|name| [home.join(name).join(&*stem), home.join(name)]);
-    if let Some(folder) = folders.into_iter().find(|folder| folder.is_dir()) {
-        return Ok(vec![folder]);
-    }
-    let listed = fs::read_dir(Path::new(".").join(home))
+/// The solution's saved failures. People use one file for problem after problem, so a failure that
+/// is older than every test is taken to be another problem's.
+fn current_failures(solution: &Tool, tests: &[hackwood_harness::Test]) -> Vec<PathBuf> {
+    let written = |path: &Path| path.metadata().and_then(|data| data.modified()).ok();
+    let times = tests.iter().map(|test| match &test.input {
+        Input::File(path) => written(path),
+        _ => None,
+    });
+    let oldest = times.min().flatten();
+    let (current, old): (Vec<_>, Vec<_>) = saved_failures(Path::new(FAILURES_DIR), solution)
         .into_iter()
-        .flatten()
-        .flatten();
-    let inputs = listed
-        .map(|entry| home.join(entry.file_name()))
-        .filter(|path| path.extension().is_some_and(|end| end == "in"));
-    let is_named_after = |path: &PathBuf| {
-        let name = path.file_name().unwrap_or_default().to_string_lossy();
-        name.strip_prefix(&*stem)
-            .is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
-    };
-    let (own, others): (Vec<_>, Vec<_>) = inputs.partition(is_named_after);
-    let mut inputs = if own.is_empty() { others } else { own };
-    if inputs.is_empty() {
-        bail!(
-            "no tests beside {}: no test/ folder and no .in file; name some, or a problem with -p",
-            solution.source
-        );
+        .partition(|path| written(path) >= oldest);
+    if let Some(path) = old.first() {
+        terminal::warn(&format!(
+            "{} is older than all tests, so it is left out as another problem's; name it to run it",
+            path.display()
+        ));
     }
-    inputs.sort_by(|a, b| alphanumeric_sort::compare_path(a, b));
-    Ok(inputs)
+    current
 }

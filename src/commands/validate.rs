@@ -46,7 +46,10 @@ struct Checked {
 }
 
 impl Validate {
-    pub(crate) fn run(self, context: &Context) -> Result<Status> {
+    pub(crate) fn run(mut self, context: &Context) -> Result<Status> {
+        if self.validation.validator.is_none() {
+            self.format = self.format.completed(context)?;
+        }
         let is_spec_enough = self.validation.validator.is_none()
             && (self.format.game().is_some() || self.format.problem.is_none());
         let mut package = Package::default();

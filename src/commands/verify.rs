@@ -134,6 +134,9 @@ impl Verify {
             names.extend(Package::find(here)?.into_iter().map(|found| (found, here)));
         }
         if names.is_empty() {
+            names.extend(Package::around_here().map(|found| (found, here)));
+        }
+        if names.is_empty() {
             terminal::warn("there is no package here, so the built-in problems are verified");
             names.extend(Game::ALL.iter().map(|game| (game.name().into(), here)));
         }

@@ -5,7 +5,7 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
-use hackwood_harness::{Problem, files};
+use hackwood_harness::files;
 
 use super::Task;
 use crate::settings::{SETTINGS_FILE, TEST_FOLDER};
@@ -40,7 +40,7 @@ fn files_of(task: &Task) -> Result<Vec<(PathBuf, String)>> {
         bail!("it has more than {MOST_SAMPLES} samples");
     }
     let settings = task.settings();
-    settings.apply(&mut Problem::default())?;
+    settings.fill(Path::new(SETTINGS_FILE), &mut Default::default())?;
     let mut files = vec![(SETTINGS_FILE.into(), toml::to_string(&settings)?)];
     for (number, sample) in (1..).zip(task.samples()) {
         let path = |ending| Path::new(TEST_FOLDER).join(format!("sample-{number}.{ending}"));

@@ -95,6 +95,7 @@ impl Task {
             input_file: file(&self.input),
             output_file: file(&self.output),
             interactive: self.interactive,
+            ..Settings::default()
         }
     }
 }

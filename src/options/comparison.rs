@@ -3,7 +3,7 @@
 use clap::{Args, ValueEnum};
 use hackwood_checker::{Comparison, Mode};
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Comparing")]
 pub(crate) struct ComparisonArgs {
     /// What must be equal [default: tokens]
@@ -14,7 +14,7 @@ pub(crate) struct ComparisonArgs {
     ignore_case: bool,
     /// Accept numbers within this absolute or relative error
     #[arg(long, value_name = "1e-6", value_parser = parse_tolerance)]
-    tolerance: Option<f64>,
+    pub(crate) tolerance: Option<f64>,
 }
 
 #[derive(Clone, Copy, ValueEnum)]
@@ -58,7 +58,7 @@ impl ComparisonArgs {
     }
 }
 
-fn parse_tolerance(text: &str) -> Result<f64, String> {
+pub(crate) fn parse_tolerance(text: &str) -> Result<f64, String> {
     let tolerance = text
         .parse()
         .ok()

@@ -11,7 +11,7 @@ use hackwood_solver::Game;
 use crate::context::Context;
 use crate::{catalogue, terminal};
 
-#[derive(Args, Clone)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Problem")]
 pub(crate) struct FormatArgs {
     /// A built-in problem or a package; other flags override its parts
@@ -23,6 +23,39 @@ pub(crate) struct FormatArgs {
 }
 
 impl FormatArgs {
+    /// The package that the current folder is in. A file with the name of a package's mark may be
+    /// something else, so the package has to load.
+    pub(crate) fn package_here(context: &Context) -> Option<PathBuf> {
+        let folder = Package::around_here()?;
+        match Package::load(context.machine().ok()?, &folder) {
+            Ok(package) => {
+                (!package.tests.is_empty() || !package.submissions.is_empty()).then_some(folder)
+            }
+            Err(error) => {
+                terminal::warn(&format!(
+                    "the package around this folder is not used: {error}"
+                ));
+                None
+            }
+        }
+    }
+
+    /// These flags; or with neither, the spec of the settings here, the package around, or the spec file here.
+    pub(crate) fn completed(&self, context: &Context) -> Result<FormatArgs> {
+        if self.problem.is_some() || self.spec.is_some() {
+            return Ok(self.clone());
+        }
+        let mut found = super::JudgingArgs::default()
+            .completed(context, &[Path::new(".")])?
+            .format;
+        if found.problem.is_none() && found.spec.is_none() {
+            found.spec = crate::beside::Beside::of(".")
+                .spec()
+                .map(|file| file.display().to_string());
+        }
+        Ok(found)
+    }
+
     /// The built-in problem that `-p` names.
     pub(crate) fn game(&self) -> Option<Game> {
         Game::named(self.problem.as_ref()?.to_str()?)
@@ -44,7 +77,7 @@ impl FormatArgs {
         self.find_spec(context)?
             .with_context(|| match &self.problem {
                 Some(path) => format!(
-                    "{} has no generators/input.spec: describe the input with --spec",
+                    "{} has no generators/input.spec: describe the input with --spec; `hackwood infer` guesses one",
                     path.display()
                 ),
                 None => format!(

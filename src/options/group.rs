@@ -5,7 +5,7 @@ use clap::Args;
 use hackwood_generator::Spec;
 use hackwood_harness::Package;
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Problem")]
 pub(crate) struct GroupArgs {
     /// Keep to this subtask: a `group` of the spec or of the package

@@ -1,33 +1,27 @@
 //! Flags that say how a solution is judged.
 
-use std::path::{Component, Path};
-use std::time::Duration;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context as _, Result, bail};
 use clap::{Args, ValueEnum};
-use hackwood_checker::{ByteSize, Source};
-use hackwood_harness::{Problem, Protocol, Reference, Test, Tool};
+use hackwood_checker::Source;
+use hackwood_harness::{Package, Problem, Protocol, Reference, Test, Tool};
 
-use super::{ComparisonArgs, FormatArgs, GroupArgs, parse_duration};
+use super::{ComparisonArgs, FormatArgs, GroupArgs, RunningArgs};
 use crate::context::Context;
 use crate::settings::Settings;
 use crate::terminal;
 use crate::watch::Watched;
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Problem")]
 pub(crate) struct ValidatorArgs {
     /// Accepts legal inputs, which it reads on standard input
     #[arg(long, value_name = "PROGRAM")]
     pub(crate) validator: Option<String>,
-    /// How --validator, --checker and --interactor are called [default: testlib]
-    #[arg(
-        long,
-        value_name = "NAME",
-        hide_possible_values = true,
-        help = "testlib (the default) or kattis, for --validator, --checker and --interactor"
-    )]
-    protocol: Option<Protocol>,
+    /// testlib (the default), kattis or simple, for --validator, --checker and --interactor
+    #[arg(long, value_name = "NAME", hide_possible_values = true)]
+    pub(crate) protocol: Option<Protocol>,
 }
 
 impl ValidatorArgs {
@@ -40,18 +34,26 @@ impl ValidatorArgs {
 
     fn tool(&self, program: &str) -> Result<Tool> {
         let mut tool = Tool::new(Source::parse(program)?);
-        tool.protocol = self.protocol.unwrap_or_default();
+        // A checktestdata script can only speak Kattis's.
+        tool.protocol = if program.ends_with(".ctd") {
+            Protocol::Kattis
+        } else {
+            self.protocol.unwrap_or_default()
+        };
         Ok(tool)
     }
 }
 
-#[derive(Args)]
+#[derive(Args, Clone, Default)]
 #[command(next_help_heading = "Problem")]
 pub(crate) struct JudgingArgs {
     #[command(flatten)]
     pub(crate) format: FormatArgs,
     #[command(flatten)]
     group: GroupArgs,
+    /// The statement, for its samples and to guess a spec from
+    #[arg(long, value_name = "FILE")]
+    pub(crate) statement: Option<PathBuf>,
     /// The trusted solution, however slow
     #[arg(long = "ref", value_name = "PROGRAM")]
     pub(crate) reference: Option<String>,
@@ -67,35 +69,52 @@ pub(crate) struct JudgingArgs {
     #[command(flatten)]
     pub(crate) validation: ValidatorArgs,
     #[command(flatten)]
-    comparison: ComparisonArgs,
-    /// CPU time for one run [default: 2s]
-    #[arg(long, value_name = "TIME", value_parser = parse_time_limit, help_heading = "Running")]
-    time_limit: Option<Duration>,
-    /// Peak memory, and the size of the stack [default: 256M]
-    #[arg(long, value_name = "SIZE", help_heading = "Running")]
-    memory_limit: Option<ByteSize>,
-    /// The most output [default: 64M]
-    #[arg(long, value_name = "SIZE", help_heading = "Running")]
-    output_limit: Option<ByteSize>,
-    /// The solution reads this file, not standard input
-    #[arg(long, value_name = "NAME", value_parser = parse_file_name, help_heading = "Running")]
-    input_file: Option<String>,
-    /// The solution writes this file, not standard output
-    #[arg(long, value_name = "NAME", value_parser = parse_file_name, help_heading = "Running")]
-    output_file: Option<String>,
-    /// Build the solution with address and undefined-behaviour checks
-    #[arg(long, help_heading = "Running")]
-    sanitize: bool,
+    pub(crate) comparison: ComparisonArgs,
+    #[command(flatten)]
+    pub(crate) running: RunningArgs,
+    /// From `--gen` or the settings.
+    #[arg(skip)]
+    pub(crate) generator: Option<String>,
+    /// The settings that say that the problem is interactive.
+    #[arg(skip)]
+    pub(crate) interactive_by: Option<PathBuf>,
 }
 
 impl JudgingArgs {
-    /// The problem with every flag applied, and its own tests. Without `-p`, it starts from the
-    /// settings beside the first of these tests or solutions that has some.
-    pub(crate) fn load(&self, context: &Context, near: &[&Path]) -> Result<(Problem, Vec<Test>)> {
+    pub(crate) fn for_running(format: FormatArgs, running: RunningArgs) -> JudgingArgs {
+        JudgingArgs {
+            format,
+            running,
+            ..JudgingArgs::default()
+        }
+    }
+
+    /// These flags, and for those that are not given, the settings beside the first of these tests
+    /// or solutions that has some. With no settings, the package that the current folder is in is
+    /// the problem, unless the flags describe a whole one.
+    pub(crate) fn completed(&self, context: &Context, near: &[&Path]) -> Result<JudgingArgs> {
+        let mut flags = self.clone();
+        let is_whole =
+            self.reference.is_some() && (self.format.spec.is_some() || self.generator.is_some());
+        match Settings::places(near).find(|path| path.exists()) {
+            _ if self.format.problem.is_some() => {}
+            Some(path) => Settings::load(&path)?
+                .fill(&path, &mut flags)
+                .with_context(|| path.display().to_string())?,
+            None if is_whole => {}
+            None => flags.format.problem = FormatArgs::package_here(context),
+        }
+        Ok(flags)
+    }
+
+    /// The problem with every flag applied, and its own tests.
+    pub(crate) fn load(&self, context: &Context) -> Result<Package> {
         let mut package = self.format.load(context)?;
         self.group.apply(&mut package)?;
-        let (mut problem, mut tests) = (package.problem, package.tests);
-        if self.format.problem.is_some() && !package.time_limit_stated && self.time_limit.is_none()
+        let problem = &mut package.problem;
+        if self.format.problem.is_some()
+            && !package.time_limit_stated
+            && self.running.time_limit.is_none()
         {
             terminal::warn(&format!(
                 "{} states no time limit, so it is taken as {} s; --time-limit sets one, and `verify` infers one",
@@ -103,25 +122,35 @@ impl JudgingArgs {
                 problem.limits.time.as_secs_f64()
             ));
         }
-        if self.format.problem.is_none()
-            && let Some(path) = Settings::places(near).find(|path| path.exists())
-        {
-            let (settings, name) = (Settings::load(&path)?, path.display());
-            settings
-                .apply(&mut problem)
-                .with_context(|| name.to_string())?;
-            if settings.interactive && self.interactor.is_none() {
-                bail!("{name} says that the problem is interactive: name its --interactor");
-            }
+        if let (Some(settings), None) = (&self.interactive_by, &self.interactor) {
+            bail!(
+                "{} says that the problem is interactive: name its --interactor",
+                settings.display()
+            );
         }
-        self.apply(&mut problem, &mut tests)?;
-        Ok((problem, tests))
+        self.apply(problem, &mut package.tests)?;
+        Ok(package)
     }
 
-    pub(crate) fn apply(&self, problem: &mut Problem, tests: &mut [Test]) -> Result<()> {
+    /// The problem's limits and files. Nothing is judged, so none of its programs is needed.
+    pub(crate) fn load_for_running(&self, context: &Context) -> Result<Problem> {
+        let mut problem = FormatArgs {
+            spec: None,
+            ..self.format.clone()
+        }
+        .load(context)?
+        .problem;
+        self.running.apply(&mut problem);
+        Ok(problem)
+    }
+
+    fn apply(&self, problem: &mut Problem, tests: &mut [Test]) -> Result<()> {
         self.validation.apply(problem)?;
         if let Some(program) = &self.reference {
-            problem.reference = Some(Reference::Program(Tool::new(Source::parse(program)?)));
+            problem.reference = Some(Reference::Program(self.running.reference(program)?));
+        }
+        if let Some(program) = &self.generator {
+            problem.generator = Some(Tool::new(Source::parse(program)?));
         }
         problem.skipped_answers.clone_from(&self.skip_answer);
         if let Some(program) = &self.interactor {
@@ -143,23 +172,23 @@ impl JudgingArgs {
         for comparison in own_comparisons.chain([&mut problem.comparison]) {
             self.comparison.apply(comparison);
         }
-        let limits = &mut problem.limits;
-        limits.time = self.time_limit.unwrap_or(limits.time);
-        limits.memory = self.memory_limit.unwrap_or(limits.memory);
-        limits.output = self.output_limit.unwrap_or(limits.output);
-        problem.input_file = self.input_file.clone().or(problem.input_file.take());
-        problem.output_file = self.output_file.clone().or(problem.output_file.take());
+        self.running.apply(problem);
         Ok(())
     }
 
     /// The files that judging this solution reads, apart from its tests.
-    pub(crate) fn watched(&self, solution: &str) -> Watched {
-        let mut watched = Watched::default();
+    pub(crate) fn watched(&self, context: &Context, solution: &str) -> Watched {
+        let (mut watched, near) = (Watched::default(), [place_of(solution)]);
+        // A mistake in the settings is reported by the first round.
+        let all = self
+            .completed(context, &near)
+            .unwrap_or_else(|_| self.clone());
         let tools = [
-            &self.reference,
-            &self.checker,
-            &self.interactor,
-            &self.validation.validator,
+            &all.reference,
+            &all.generator,
+            &all.checker,
+            &all.interactor,
+            &all.validation.validator,
         ];
         for program in tools
             .into_iter()
@@ -169,31 +198,20 @@ impl JudgingArgs {
         {
             watched.program(program);
         }
-        watched.paths.extend(self.format.problem.clone());
         watched
             .paths
-            .extend(self.format.spec.iter().map(Into::into));
-        watched
-            .paths
-            .extend(Settings::places(&[place_of(solution)]));
+            .extend(all.format.problem.into_iter().chain(all.statement));
+        watched.paths.extend(all.format.spec.iter().map(Into::into));
+        watched.paths.extend(Settings::places(&near));
         watched
     }
 
     pub(crate) fn solution(&self, program: &str) -> Result<Tool> {
-        let mut tool = Tool::new(Source::parse(program)?);
-        tool.options.sanitize = self.sanitize;
-        Ok(tool)
+        self.running.solution(program)
     }
 
     /// The flags with which `test` judges a saved input as these flags did.
     pub(crate) fn replay_words(&self) -> Vec<String> {
-        let size = |size: ByteSize| {
-            if size.0.is_multiple_of(1 << 20) {
-                format!("{}M", size.0 >> 20)
-            } else {
-                format!("{}K", size.0 >> 10)
-            }
-        };
         let protocol = self
             .validation
             .protocol
@@ -216,26 +234,22 @@ impl JudgingArgs {
             ("--checker", self.checker.clone()),
             ("--interactor", self.interactor.clone()),
             ("--protocol", protocol.map(|name| name.get_name().into())),
-            (
-                "--time-limit",
-                self.time_limit
-                    .map(|time| format!("{}s", time.as_secs_f64())),
-            ),
-            ("--memory-limit", self.memory_limit.map(size)),
-            ("--output-limit", self.output_limit.map(size)),
-            ("--input-file", self.input_file.clone()),
-            ("--output-file", self.output_file.clone()),
         ];
         let mut words: Vec<String> = flags
             .into_iter()
+            .chain(self.running.values())
             .filter_map(|(flag, value)| Some([flag.into(), value?]))
             .flatten()
             .collect();
         for text in &self.skip_answer {
             words.extend(["--skip-answer".into(), text.clone()]);
         }
-        words.extend(self.comparison.words());
-        words.extend(self.sanitize.then(|| "--sanitize".into()));
+        words.extend(
+            self.comparison
+                .words()
+                .into_iter()
+                .chain(self.running.switches()),
+        );
         words
     }
 }
@@ -245,19 +259,4 @@ pub(crate) fn place_of(program: &str) -> &Path {
     Some(Path::new(program))
         .filter(|path| path.exists())
         .unwrap_or(Path::new("."))
-}
-
-/// Judges state limits in milliseconds as often as in seconds.
-fn parse_time_limit(text: &str) -> Result<Duration, String> {
-    match text.parse::<u32>() {
-        Ok(100..) => Err(format!("give it a unit: {text}ms or {text}s")),
-        _ => parse_duration(text),
-    }
-}
-
-pub(crate) fn parse_file_name(text: &str) -> Result<String, String> {
-    match Path::new(text).components().collect::<Vec<_>>()[..] {
-        [Component::Normal(name)] if name == text => Ok(text.into()),
-        _ => Err("expected a file name with no folder, such as input.txt".into()),
-    }
 }

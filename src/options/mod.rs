@@ -2,9 +2,11 @@
 
 mod comparison;
 mod export;
+mod foreign;
 mod format;
 mod group;
 mod judging;
+mod running;
 mod search;
 
 use std::time::Duration;
@@ -12,11 +14,14 @@ use std::time::Duration;
 use clap::Args;
 
 pub(crate) use self::comparison::ComparisonArgs;
+pub(crate) use self::comparison::parse_tolerance;
 pub(crate) use self::export::ExportArgs;
+pub(crate) use self::foreign::advice;
 pub(crate) use self::format::{FormatArgs, warn_about};
 pub(crate) use self::group::GroupArgs;
-pub(crate) use self::judging::{JudgingArgs, ValidatorArgs, parse_file_name, place_of};
-pub(crate) use self::search::{SearchArgs, fresh_seed};
+pub(crate) use self::judging::{JudgingArgs, ValidatorArgs, place_of};
+pub(crate) use self::running::{RunningArgs, parse_file_name, parse_standard};
+pub(crate) use self::search::{SearchArgs, fresh_seed, with_what_lies_beside};
 
 #[derive(Args)]
 pub(crate) struct Jobs {

@@ -5,12 +5,15 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
-use hackwood_checker::Source;
+
 use hackwood_harness::report::SearchKind;
-use hackwood_harness::{Judge, Search, Shard, Tool, parse_count, parse_setting};
+use hackwood_harness::{Search, Shard, parse_count, parse_setting};
 
 use super::{ExportArgs, Jobs, JudgingArgs, parse_duration, place_of};
+use crate::beside::Beside;
 use crate::context::Context;
+use crate::guess::is_untouched;
+use crate::terminal::{self, FAINT};
 use crate::watch::Watched;
 
 #[derive(Args)]
@@ -65,11 +68,23 @@ struct Steering {
 
 impl SearchArgs {
     /// The files that a search for this solution's failures reads and writes.
-    pub(crate) fn watched(&self, solution: &str) -> Watched {
-        let mut watched = self.judging.watched(solution);
-        if let Some(program) = &self.generator {
-            watched.program(program);
-        }
+    pub(crate) fn watched(&self, context: &Context, solution: &str) -> Watched {
+        let (beside, mut judging) = (Beside::of(solution), self.judging.clone());
+        judging.generator.clone_from(&self.generator);
+        let mut watched = judging.watched(context, solution);
+        let reference = context
+            .machine()
+            .ok()
+            .and_then(|machine| beside.reference(machine).ok()?);
+        watched.paths.extend(
+            reference.into_iter().chain(
+                [beside.spec(), beside.statement()]
+                    .into_iter()
+                    .flatten()
+                    .map(Into::into),
+            ),
+        );
+        watched.paths.push(beside.new_spec());
         let saved = [&self.steering.out, &self.steering.emit_generator];
         watched.outputs.extend(
             saved
@@ -81,16 +96,14 @@ impl SearchArgs {
         watched
     }
 
-    pub(crate) fn load(
-        &self,
-        context: &Context,
-        kind: SearchKind,
-        solution: &str,
-    ) -> Result<(Judge, Search)> {
-        let (mut problem, tests) = self.judging.load(context, &[place_of(solution)])?;
-        if let Some(program) = &self.generator {
-            problem.generator = Some(Tool::new(Source::parse(program)?));
-        }
+    /// The flags that judge, with all that the settings and the solution's folder add.
+    pub(crate) fn completed(&self, context: &Context, solution: &str) -> Result<JudgingArgs> {
+        let mut judging = self.judging.clone();
+        judging.generator.clone_from(&self.generator);
+        with_what_lies_beside(&judging, context, solution)
+    }
+
+    pub(crate) fn search(&self, kind: SearchKind) -> Search {
         let Steering {
             budget,
             runs,
@@ -110,10 +123,57 @@ impl SearchArgs {
             (*budget, *runs, jobs.count(), *shard);
         (search.shape, search.set, search.max_size, search.max_value) =
             (shape.clone(), set.clone(), *max_size, *max_value);
-        (search.out, search.emit_generator, search.tests) =
-            (out.clone(), emit_generator.clone(), tests);
-        Ok((Judge::new(context.machine()?, problem), search))
+        (search.out, search.emit_generator) = (out.clone(), emit_generator.clone());
+        search
     }
+}
+
+/// The flags with the settings, and with the spec and the brute force that lie beside the solution.
+/// A command that says where its inputs come from gets no reference that it did not ask for.
+pub(crate) fn with_what_lies_beside(
+    given: &JudgingArgs,
+    context: &Context,
+    solution: &str,
+) -> Result<JudgingArgs> {
+    let mut judging = given.completed(context, &[place_of(solution)])?;
+    if judging.format.problem.is_some() {
+        return Ok(judging);
+    }
+    let (beside, is_bare) = (
+        Beside::of(solution),
+        given.format.spec.is_none() && given.generator.is_none(),
+    );
+    let mut found = Vec::new();
+    if judging.format.spec.is_none() && judging.generator.is_none() {
+        judging.format.spec = beside
+            .spec()
+            .filter(|file| !is_untouched(file))
+            .map(|file| file.display().to_string());
+        found.extend(
+            judging
+                .format
+                .spec
+                .iter()
+                .map(|file| format!("--spec {file}")),
+        );
+    }
+    if judging.reference.is_none() && judging.interactor.is_none() {
+        match (beside.reference(context.machine()?), is_bare) {
+            (reference, true) => {
+                judging.reference = reference?.map(|file| file.display().to_string())
+            }
+            (Ok(Some(file)), false) => terminal::warn(&format!(
+                "{0} is not used; add --ref {0} to compare with it",
+                file.display()
+            )),
+            _ => {}
+        }
+        found.extend(judging.reference.iter().map(|file| format!("--ref {file}")));
+    }
+    if !found.is_empty() {
+        terminal::remark(FAINT, "using", &found.join(" "));
+    }
+    Ok(judging)
 }
 
 /// Short enough to read out.

@@ -2,6 +2,7 @@
 //!
 //! Text from a program or a file name goes through [`paint`] or [`plain`], which make it printable.
 
+mod compile;
 mod evidence;
 mod progress;
 mod search;
@@ -23,7 +24,7 @@ use serde_json::json;
 pub(crate) use self::evidence::diff;
 pub(crate) use self::progress::Progress;
 pub(crate) use self::search::search_report;
-pub(crate) use self::tests::test_report;
+pub(crate) use self::tests::{run_report, test_report};
 pub(crate) use self::verify::verify_report;
 use crate::Status;
 use crate::context::Context;
@@ -93,6 +94,18 @@ pub(crate) fn stream(write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> Re
     }
 }
 
+/// Writes text, which may hold styles, to standard error.
+pub(crate) fn print_aside(text: &str) {
+    let _ = anstream::stderr().write_all(text.as_bytes());
+}
+
+/// Empties the screen, if there is one.
+pub(crate) fn clear() {
+    if io::IsTerminal::is_terminal(&io::stdout()) {
+        let _ = console::Term::stdout().clear_screen();
+    }
+}
+
 /// A remark on standard error.
 pub(crate) fn remark(style: Style, label: &str, text: &str) {
     // With standard error gone, there is nowhere left to say so.
@@ -138,10 +151,17 @@ pub(crate) fn fail(context: &Context, error: &anyhow::Error) -> Status {
             Err(unsaved) => message += &format!("\nthe input could not be saved: {unsaved}"),
         }
     }
+    let shown = match message.split_once("does not compile:\n") {
+        Some((start, log)) => format!(
+            "{start}does not compile:\n{}",
+            compile::first_error(context, log)
+        ),
+        None => message.clone(),
+    };
     remark(
         BAD,
         "error:",
-        message.strip_prefix("error: ").unwrap_or(&message),
+        shown.strip_prefix("error: ").unwrap_or(&shown),
     );
     if context.json {
         let _ = context.show(

@@ -8,20 +8,21 @@ use hackwood_harness::report::{
     grouped,
 };
 
+use super::compile::compile_error;
 use super::evidence::{block, evidence};
-use super::tests::compile_error;
 use super::{DOUBTFUL, FAINT, STRONG, command_line, doubt, paint, plain, verdict, warnings};
+use crate::context::Context;
 
 /// `flags` are those with which `test` judges as the search did.
-pub(crate) fn search_report(report: &SearchReport, flags: &[String]) -> String {
+pub(crate) fn search_report(context: &Context, report: &SearchReport, flags: &[String]) -> String {
     let mut parts = match &report.solutions[..] {
-        [only] => vec![solution(report, only, flags)],
+        [only] => vec![solution(context, report, only, flags)],
         all => {
             let broken = all.iter().filter(|solution| {
                 solution.verdict != Verdict::Accepted || solution.undefined.is_some()
             });
             broken
-                .map(|one| solution(report, one, flags))
+                .map(|one| solution(context, report, one, flags))
                 .chain([table(report)])
                 .collect()
         }
@@ -74,10 +75,15 @@ fn fact(label: &str, text: &str) -> String {
     format!("{} {text}\n", paint(FAINT, format!("{label:9}")))
 }
 
-fn solution(report: &SearchReport, solution: &SolutionReport, flags: &[String]) -> String {
+fn solution(
+    context: &Context,
+    report: &SearchReport,
+    solution: &SolutionReport,
+    flags: &[String],
+) -> String {
     let name = paint(STRONG, &solution.solution);
     if let Some(log) = &solution.compile_log {
-        return compile_error(&solution.solution, log);
+        return compile_error(context, &solution.solution, log);
     }
     let Some(failure) = &solution.failure else {
         let outcome = match &solution.undefined {

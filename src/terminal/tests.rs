@@ -1,14 +1,16 @@
 //! The table that `test` prints.
 
 use hackwood_checker::{ByteSize, Verdict};
-use hackwood_harness::report::{Outcome, TestReport, counted};
+use hackwood_harness::report::{Outcome, RunReport, TestReport, counted};
 
-use super::evidence::evidence;
-use super::{STRONG, doubt, paint, plain, verdict, warnings};
+use super::compile::compile_error;
+use super::evidence::{block, evidence, indented};
+use super::{FAINT, STRONG, doubt, paint, plain, verdict, warnings};
+use crate::context::Context;
 
-pub(crate) fn test_report(report: &TestReport) -> String {
+pub(crate) fn test_report(context: &Context, report: &TestReport) -> String {
     if let Some(log) = &report.compile_log {
-        return compile_error(&report.solution, log);
+        return compile_error(context, &report.solution, log);
     }
     let width = report
         .tests
@@ -28,10 +30,29 @@ pub(crate) fn test_report(report: &TestReport) -> String {
         let row = format!(
             "{:width$}  {} {cpu_ms:>5} ms {memory:>10}  {}",
             plain(&test.name),
-            verdict(test.outcome.verdict),
+            if test.unjudged_output.is_some() {
+                doubt("--")
+            } else {
+                verdict(test.outcome.verdict)
+            },
             plain(detail)
         );
         text += &format!("{}\n", row.trim_end());
+    }
+    for test in &report.tests {
+        let name = &test.name;
+        text.extend(
+            test.unjudged_output
+                .iter()
+                .map(|output| format!("\n{}", block(&format!("output on {name}"), output, &[]))),
+        );
+        text.extend(test.stderr.iter().map(|stderr| {
+            format!(
+                "\n{}\n{}",
+                paint(STRONG, format!("stderr on {name}")),
+                indented(stderr)
+            )
+        }));
     }
     if let Some((test, seen)) = report
         .tests
@@ -46,8 +67,10 @@ pub(crate) fn test_report(report: &TestReport) -> String {
         );
     }
     let outcomes = || report.tests.iter().map(|test| &test.outcome);
-    let passed = outcomes()
-        .filter(|outcome| outcome.verdict == Verdict::Accepted)
+    let passed = report
+        .tests
+        .iter()
+        .filter(|test| test.outcome.verdict == Verdict::Accepted && test.unjudged_output.is_none())
         .count();
     text + &format!(
         "\n{} {passed} of {} passed; at most {} ms of {} ms and {} of {}\n",
@@ -72,11 +95,22 @@ pub(crate) fn test_report(report: &TestReport) -> String {
     ) + &warnings(&report.warnings)
 }
 
-pub(super) fn compile_error(solution: &str, log: &str) -> String {
-    format!(
-        "{} {} does not compile\n{}\n",
-        verdict(Verdict::CompileError),
-        paint(STRONG, solution),
-        plain(log.trim_end())
-    )
+/// What `run` prints after the program's own output.
+pub(crate) fn run_report(context: &Context, report: &RunReport) -> String {
+    let Outcome {
+        cpu_ms,
+        memory_kib,
+        detail,
+        ..
+    } = &report.outcome;
+    let cost = paint(
+        FAINT,
+        format!("{cpu_ms} ms, {}", ByteSize(memory_kib * 1024)),
+    );
+    let line = match (&report.compile_log, report.outcome.verdict) {
+        (Some(log), _) => compile_error(context, &report.solution, log),
+        (None, Verdict::Accepted) => format!("{cost}\n"),
+        (None, failed) => format!("{} {}; {cost}\n", verdict(failed), plain(detail)),
+    };
+    line + &warnings(&report.warnings)
 }

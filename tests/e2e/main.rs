@@ -7,6 +7,7 @@ mod caching;
 mod cms;
 mod comparing;
 mod completing;
+mod contest_loop;
 mod contests;
 mod desk;
 mod drawing;
@@ -15,6 +16,7 @@ mod false_verdicts;
 mod forks;
 mod generating;
 mod groups;
+mod guessing;
 mod hacking;
 #[cfg(target_arch = "x86_64")]
 mod inside;

@@ -2,6 +2,7 @@
 //!
 //! Each page gets a folder with `data/` and `examples/`. In a `console` block, a line after `$ ` is
 //! run and the lines below it are its output, where `[..]` is any part of a line and `...` any lines.
+//! A `cd` that stands alone holds for the rest of the page.
 
 use std::fs;
 
@@ -58,15 +59,19 @@ fn every_example_prints_what_the_manual_shows() {
     for page in pages.chain([repository("README.md")]) {
         let desk = Desk::new();
         desk.copy("data").copy("examples");
+        let mut moves = String::new();
         for (command, shown) in examples(&fs::read_to_string(&page).unwrap()) {
             println!("{}: {command}", page.display());
             let ran = desk.shell(&format!(
-                "exec 2>&1\n{}",
+                "exec 2>&1\n{moves}{}",
                 command.replace("cargo run --release --", "hackwood")
             ));
             snapbox::Assert::new()
                 .normalize_paths(false)
                 .eq(ran.stdout, shown);
+            if command.starts_with("cd ") && command.split(' ').count() == 2 {
+                moves += &format!("{command}\n");
+            }
             count += 1;
         }
     }

@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::Variant;
 use super::environment::Environment;
 use super::header::Header;
+use super::hints;
 use super::sources::{HEADER_VARIABLES, Sources, fixed_header_folders};
 use super::{Context, Request, command, flags, step, text};
 use crate::cache::{self, Key, Lease};
@@ -15,7 +16,7 @@ use crate::limits::Allowance;
 use crate::program::Invocation;
 use crate::sys::{Fork, backend, os};
 use crate::toolchain::search_path;
-use crate::{BuildError, ByteSize, Limits, printable};
+use crate::{BuildError, ByteSize, Limits};
 
 /// Where the shim is written: outside the build folder, so that the cache does not keep it.
 const SHIM: &str = "../shim.o";
@@ -273,7 +274,7 @@ impl Job<'_> {
         let precompiled = precompiled.as_ref().map(|(folder, _)| folder.as_path());
         let mut outcome = Ok(());
         for &linking in ways {
-            outcome = self.attempt(linking, precompiled, &[], entry);
+            outcome = self.attempt(linking, precompiled, &[], Some(entry));
             if !matches!(&outcome, Err(BuildError::Compile { log }) if may_link_otherwise(log, linking))
             {
                 break;
@@ -295,40 +296,41 @@ impl Job<'_> {
                 Linking::Plain,
                 None,
                 &[&include[..], class_path].concat(),
-                entry,
+                Some(entry),
             );
         }
-        if let Err(BuildError::Compile { log }) = &mut outcome {
-            self.add_hints(log);
+        if let (Err(BuildError::Compile { log }), false) =
+            (&mut outcome, self.variant == Some(Variant::Linted))
+        {
+            let hints = hints::for_log(log, self.context, self.language, self.sources, &|flag| {
+                self.compiles_with(flag)
+            });
+            log.extend(hints.iter().map(|hint| format!("hint: {hint}\n")));
         }
         outcome
     }
 
-    /// Says what may make a source fail here that builds in the user's shell or on the judge.
-    fn add_hints(&self, log: &mut String) {
-        for name in &self.sources.withheld {
-            if log.contains(name) {
-                let name = printable(name.as_bytes());
-                log.push_str(&format!(
-                    "{name} exists, but a compiler gets only files that are named like code.\n"
-                ));
-            }
-        }
-        for note in &self.language.notes {
-            log.push_str(&format!("The toolchain is old: {note}.\n"));
-        }
+    /// Whether the compiler finds no error with one more flag.
+    fn compiles_with(&self, flag: &str) -> bool {
+        let job = Job {
+            template: [&self.template[..], &[flag.into(), "-fsyntax-only".into()]].concat(),
+            environment: self.environment.clone(),
+            ..*self
+        };
+        job.attempt(Linking::Plain, None, &[], None).is_ok()
     }
 
+    /// With no `entry`, the result is not kept.
     fn attempt(
         &self,
         linking: Linking,
         header: Option<&Path>,
         class_path: &[PathBuf],
-        entry: &Path,
+        entry: Option<&Path>,
     ) -> Result<(), BuildError> {
         let work_folder = self.sources.stage(self.context)?;
         let build_folder = step::build_folder(&work_folder);
-        let keep = |built: &Path| step::publish(built, entry);
+        let keep = |built: &Path| entry.map_or(Ok(()), |entry| step::publish(built, entry));
         if self.template.is_empty() {
             return keep(&build_folder);
         }

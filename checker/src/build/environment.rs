@@ -141,6 +141,7 @@ impl Environment {
             allowance: Allowance::NONE,
             own_files: Arc::default(),
             counts_all_output: false,
+            is_local: false,
             caveat: None,
             _lease: None,
         }

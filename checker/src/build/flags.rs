@@ -84,10 +84,21 @@ const FALLBACKS: &[Fallback] = &[
 /// The language with the judge's standard and macros.
 pub(super) fn with_rules(language: &Language, rules: &JudgeRules) -> Language {
     let mut language = language.clone();
+    for word in language
+        .compile
+        .iter_mut()
+        .chain(&mut language.run)
+        .filter(|_| rules.is_local)
+    {
+        *word = word.replace("ONLINE_JUDGE", "LOCAL");
+    }
     if !language.family.is_c() || language.compile.is_empty() {
         return language;
     }
     let command = &mut language.compile;
+    if rules.is_local && !command.iter().any(|word| word == "-DLOCAL") {
+        command.push("-DLOCAL".into());
+    }
     let fits = |standard: &&String| standard.contains("++") == (language.family == Family::Cpp);
     if let Some(standard) = rules.standard.as_ref().filter(fits) {
         let flag = format!("-std={standard}");

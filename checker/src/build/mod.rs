@@ -5,6 +5,7 @@
 //! include the answers beside it, and an edit during the build cannot leave a stale entry.
 
 mod additions;
+mod cargo;
 mod collect;
 mod command;
 mod compile;
@@ -13,6 +14,7 @@ mod environment;
 mod flags;
 mod folder;
 mod header;
+mod hints;
 mod imports;
 mod jvm;
 mod jvm_server;
@@ -71,6 +73,7 @@ pub(crate) fn build(request: &Request, source: &Source) -> Result<Invocation, Bu
     }
     invocation.access.read_only = read_only;
     invocation.counts_all_output = counts_all_output;
+    invocation.is_local = request.rules.is_local;
     if !request.rules.sees_own_files {
         invocation.own_files = Arc::default();
     }
@@ -120,6 +123,9 @@ fn build_file(request: &Request, path: &Path) -> Result<Invocation, BuildError> 
     }
     let language = choose_language(request, path)?.filter(|_| !backend().is_binary(path));
     match language {
+        Some(language) if let Some(own) = cargo::with_dependencies(request, path, language)? => {
+            compile::build(request, &own, &Sources::of_file(request, path, &own)?)
+        }
         Some(language) => pypy::build_preferred(request, language, |language| {
             Sources::of_file(request, path, language)
         }),

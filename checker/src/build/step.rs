@@ -115,6 +115,38 @@ pub(super) fn run_unless(
     keep: impl FnOnce(&Path) -> Result<(), BuildError>,
 ) -> Result<(), BuildError> {
     let mut supervisor = Supervisor::open(setup, work_folder)?;
+    succeed(&mut supervisor, is_unwanted, setup, limits)?;
+    if !setup.directory.is_dir() {
+        return Err(BuildError::Compile {
+            log: "the build left a process running".into(),
+        });
+    }
+    keep(&setup.directory)
+}
+
+/// Runs the command for what it writes to standard error.
+pub(super) fn output(
+    is_unwanted: &dyn Fn() -> bool,
+    setup: &Setup,
+    limits: Limits,
+    work_folder: Scratch,
+) -> Result<String, BuildError> {
+    let stderr = succeed(
+        &mut Supervisor::open(setup, work_folder)?,
+        is_unwanted,
+        setup,
+        limits,
+    )?;
+    Ok(String::from_utf8_lossy(&stderr).into_owned())
+}
+
+/// The command's standard error, or why it failed.
+fn succeed(
+    supervisor: &mut Supervisor,
+    is_unwanted: &dyn Fn() -> bool,
+    setup: &Setup,
+    limits: Limits,
+) -> Result<Vec<u8>, BuildError> {
     let execution = supervisor.run_unless(
         &Run {
             limits,
@@ -123,12 +155,7 @@ pub(super) fn run_unless(
         is_unwanted,
     )?;
     let Some((verdict, detail)) = execution.failure(&limits) else {
-        if !setup.directory.is_dir() {
-            return Err(BuildError::Compile {
-                log: "the build left a process running".into(),
-            });
-        }
-        return keep(&setup.directory);
+        return Ok(execution.stderr);
     };
     let stdout = &execution.stdout[..execution.stdout.len().min(LONGEST_LOG)];
     let mut log = printable(&[stdout, &execution.stderr].concat());

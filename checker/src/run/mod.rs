@@ -1,5 +1,6 @@
 //! Runs built programs under limits, keeping their servers warm between runs.
 
+mod attached;
 mod deadlock;
 mod diagnosis;
 mod dialogue;
@@ -15,6 +16,7 @@ use std::sync::atomic::Ordering::Relaxed;
 use std::time::{Duration, Instant};
 use std::{env, io};
 
+pub use attached::Console;
 pub use deadlock::Deadlock;
 pub use execution::Execution;
 use execution::{SandboxEffect, Stop};

@@ -148,6 +148,10 @@ pub(crate) trait Server: Send + Sync + UnwindSafe + RefUnwindSafe {
     /// How many bytes the run has written to standard output and to standard error.
     fn written(&self) -> io::Result<(u64, u64)>;
 
+    /// A part of what the run has written so far to standard output, or else to standard error,
+    /// from this offset on. It is empty if there is no more.
+    fn peek(&self, is_stdout: bool, offset: u64) -> io::Result<Vec<u8>>;
+
     /// Empties both streams. Returns the first `stdout_kept` bytes of standard output, and
     /// `stderr_kept` bytes from each end of standard error.
     fn take_output(&mut self, stdout_kept: u64, stderr_kept: u64) -> io::Result<(Output, Output)>;

@@ -67,6 +67,11 @@ pub(super) fn conclude(
     });
     for (order, (place, program, finding)) in broken.enumerate() {
         let failure = work.finish(&mut worker, &targets[place], program, finding, order == 0)?;
+        let printed_nothing = failure.evidence.actual.bytes == 0;
+        judge
+            .file_hint(&targets[place].tool, printed_nothing)
+            .into_iter()
+            .for_each(|hint| work.caveats.warn(hint));
         solutions[place].verdict = failure.outcome.verdict;
         solutions[place].failure = Some(failure);
     }
@@ -162,6 +167,7 @@ pub(super) fn conclude(
         group: judge.problem.group().map(Into::into),
         time_limit_ms: limits.time.as_millis() as u64,
         memory_limit_kib: limits.memory.0 / 1024,
+        inferred_spec: None,
         coverage: coverage(&judge.problem, searched.coverage),
         warnings: work.caveats.warnings,
         inconclusive: work.caveats.inconclusive,

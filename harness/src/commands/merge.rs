@@ -10,6 +10,10 @@ use crate::report::{Costly, FORMAT, ProblemReport, SearchReport, SolutionReport,
 use crate::{Error, Shard, files, verify};
 
 /// The result of all parts together.
+#[expect(
+    clippy::large_enum_variant,
+    reason = "a box would change the released type"
+)]
 pub enum Merged {
     /// Of `verify`.
     Verify(VerifyReport),

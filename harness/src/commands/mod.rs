@@ -6,6 +6,7 @@ mod finish;
 mod inside;
 mod merge;
 mod profile;
+mod run;
 mod search;
 mod test;
 

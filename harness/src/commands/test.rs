@@ -27,6 +27,12 @@ impl Judge {
         self.draws_large_trees = wanted;
     }
 
+    /// Whether `test` runs a test that has no answer for its output, where it would refuse it. Such
+    /// a report is inconclusive.
+    pub fn run_unanswered(&mut self, wanted: bool) {
+        self.runs_unanswered = wanted;
+    }
+
     /// Judges the solution on every test, `jobs` at a time.
     pub fn test(
         &self,
@@ -37,8 +43,20 @@ impl Judge {
     ) -> Result<TestReport, Error> {
         self.problem.check_skipped_answers()?;
         let mut roles = vec![Role::Checker, Role::Interactor];
-        if let Some(test) = tests.iter().find(|test| test.answer.is_none()) {
+        // A saved crash or time-out has no answer, and needs none.
+        let lacks_answer = |test: &Test| test.answer.is_none() && !test.is_saved_failure();
+        let unanswered = tests
+            .iter()
+            .find(|test| lacks_answer(test))
+            .and_then(|test| self.require_an_answer(test).err());
+        let is_unjudged = |test: &Test| unanswered.is_some() && lacks_answer(test);
+        if let (Some(test), false) = (
+            tests.iter().find(|test| is_unjudged(test)),
+            self.runs_unanswered,
+        ) {
             self.require_an_answer(test)?;
+        }
+        if tests.iter().any(|test| test.answer.is_none()) {
             roles.push(Role::Reference);
         }
         listener(Event::Stage("compiling"));
@@ -96,7 +114,7 @@ impl Judge {
                         verdict: judgement.verdict,
                         detail: &judgement.detail,
                     });
-                } else {
+                } else if !is_unjudged(test) {
                     match controls.observe(worker, &case, &judgement) {
                         Err(Error::Interrupted) => return Ok(None),
                         other => other?,
@@ -118,6 +136,13 @@ impl Judge {
                 let is_drawn = self.draws_large_trees || loaded.input.len() <= ALWAYS_DRAWN;
                 let spec = self.problem.spec.as_ref().filter(|_| is_drawn);
                 let mut result = TestResult::of(test, &loaded, &judgement, spec);
+                if !judgement.failed() {
+                    let stderr = &judgement.execution.stderr;
+                    result.stderr = (solution.rules.is_local && !stderr.is_empty())
+                        .then(|| Excerpt::end(stderr));
+                    result.unjudged_output =
+                        is_unjudged(test).then(|| Excerpt::start(&judgement.output));
+                }
                 if let Some(evidence) = &mut result.evidence {
                     evidence.dialogue = worker
                         .dialogue(&program, &case, &judgement)
@@ -142,6 +167,14 @@ impl Judge {
                 return Err(Error::NeverRun(text));
             }
             caveats.warn(text);
+        }
+        unanswered
+            .iter()
+            .for_each(|error| caveats.undermine(error.to_string()));
+        if let Some(evidence) = report.tests.iter().find_map(|test| test.evidence.as_ref()) {
+            self.file_hint(solution, evidence.actual.bytes == 0)
+                .into_iter()
+                .for_each(|hint| caveats.warn(hint));
         }
         if let Some(found) = locked(&disputed).take() {
             self.audit(&program, &found, tests, listener, &mut caveats)?;

@@ -25,7 +25,7 @@ pub(crate) use self::emit::Emitted;
 pub(crate) use self::history::History;
 pub(crate) use self::minimize::{Effort, Minimum};
 pub(crate) use self::save::Saver;
-pub use self::save::{FAILURES_DIR, save_input};
+pub use self::save::{FAILURES_DIR, save_input, saved_failures};
 use crate::budget::Budget;
 use crate::judge::Worker;
 use crate::space::InputSpace;

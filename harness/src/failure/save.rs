@@ -20,14 +20,7 @@ pub fn save_input(
     input: &[u8],
     answer: Option<&[u8]>,
 ) -> Result<PathBuf, Error> {
-    let plain = |letter: char| {
-        if letter.is_alphanumeric() || letter == '-' {
-            letter
-        } else {
-            '_'
-        }
-    };
-    let stem: String = stem.chars().take(40).map(plain).collect();
+    let stem = plain(stem);
     let name = format!(
         "{stem}-{}",
         &files::digest(&[input, answer.unwrap_or_default()])[..8]
@@ -47,6 +40,39 @@ pub fn save_input(
         files::write_new(&path.with_extension("ans"), answer)?;
     }
     Ok(path)
+}
+
+/// The start of a saved file's name.
+fn plain(stem: &str) -> String {
+    let keep = |letter: char| {
+        if letter.is_alphanumeric() || letter == '-' {
+            letter
+        } else {
+            '_'
+        }
+    };
+    stem.chars().take(40).map(keep).collect()
+}
+
+/// The inputs that [`save_input`] has saved in `folder` for this solution.
+pub fn saved_failures(folder: &Path, solution: &Tool) -> Vec<PathBuf> {
+    let start = plain(&solution.stem()) + "-";
+    let is_own = |path: &PathBuf| {
+        let rest = path
+            .file_name()?
+            .to_str()?
+            .strip_prefix(&start)?
+            .strip_suffix(".in")?;
+        let (hash, number) = rest.split_once('-').unwrap_or((rest, "1"));
+        Some(
+            hash.len() == 8
+                && hash.bytes().all(|digit| digit.is_ascii_hexdigit())
+                && number.parse::<u16>().is_ok(),
+        )
+    };
+    let mut saved = files::children(folder).unwrap_or_default();
+    saved.retain(|path| is_own(path) == Some(true));
+    saved
 }
 
 /// The folder for failing inputs, and a second one for when that cannot be written.

@@ -6,6 +6,7 @@ mod contest;
 mod folder;
 pub(crate) mod kattis;
 mod library_checker;
+mod pairs;
 mod plain;
 mod polygon;
 
@@ -14,7 +15,7 @@ use std::path::{Path, PathBuf};
 use hackwood_checker::Machine;
 
 use self::folder::Folder;
-pub use self::plain::find_tests;
+pub use self::plain::{find_tests, test_folders, tests_beside};
 use crate::{Error, Package, files};
 
 type Reader = fn(&Machine, &Folder) -> Result<Package, Error>;
@@ -74,6 +75,12 @@ impl Package {
         package.root = folder.path().to_owned();
         package.contest = folder.contest().to_owned();
         Ok(package)
+    }
+
+    /// The package that the current folder is, or lies in.
+    pub fn around_here() -> Option<PathBuf> {
+        let folders = [".", "..", "../..", "../../..", "../../../.."].map(PathBuf::from);
+        folders.into_iter().find(|folder| is_marked(folder))
     }
 
     /// The packages that `path` stands for: itself, or else those in it, up to four levels down. A plain folder of

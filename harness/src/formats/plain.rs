@@ -6,23 +6,19 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::folder::Folder;
+use super::pairs;
 use crate::{Error, Input, Package, Test, files};
 
 /// In order of preference: in a Kattis package, `.out` beside `.ans` is only an illustration.
 const ANSWER_ENDINGS: [&str; 3] = ["ans", "a", "out"];
-/// The starts of an input's name and its answer's, as in `input1.txt` and `output1.txt`.
-const PREFIXES: [(&str, &str); 4] = [
-    ("input", "output"),
-    ("input", "answer"),
-    ("in", "ans"),
-    ("in", "out"),
-];
+/// Folders in which tools and people keep tests; `test` is oj's.
+const TEST_FOLDERS: [&str; 6] = ["test", "tests", "samples", "sample", "testcases", "data"];
 
 /// The tests in these folders and files, each folder's in natural order (1, 2, 10).
 ///
 /// In a folder, an input is `NAME.in`, or a `NAME` with no ending that has a `NAME.a`. Its answer
-/// is `NAME.ans`, `NAME.a` or `NAME.out`. Pairs such as `input1.txt` and `output1.txt`, or `in1` and
-/// `out1`, are tests too. What a compiler made, such as `a.out`, is passed over. A folder with no
+/// is `NAME.ans`, `NAME.a` or `NAME.out`. Two files are a test too if their paths differ only in a word
+/// such as `in` and `out`: `in1.txt` and `ans1.txt`, or `in/1.txt` and `out/1.txt`. What a compiler made, such as `a.out`, is passed over. A folder with no
 /// test is an error.
 pub fn find_tests(paths: &[PathBuf]) -> Result<Vec<Test>, Error> {
     let mut found = Vec::new();
@@ -37,9 +33,9 @@ pub fn find_tests(paths: &[PathBuf]) -> Result<Vec<Test>, Error> {
         }
         // `tests/*` names the answers too.
         let input = if is_answer(path) {
-            input_of(path)
+            input_of(path).or_else(|| pairs::input_of(path, is_data))
         } else {
-            partner(path, PREFIXES.map(|(input, answer)| (answer, input)))
+            pairs::input_of(path, is_data)
         };
         let input = input.as_ref().unwrap_or(path);
         found.push((path, test_at(input, input.parent().unwrap_or(input))));
@@ -66,6 +62,54 @@ pub fn find_tests(paths: &[PathBuf]) -> Result<Vec<Test>, Error> {
     Ok(tests.collect())
 }
 
+/// The tests that lie beside a solution: in a folder such as `test`, or else in its own folder. If
+/// some are named after the solution, only those count. There may be none.
+pub fn tests_beside(solution: &Path) -> Result<Vec<Test>, Error> {
+    let home = solution.parent().unwrap_or(Path::new(""));
+    let stem = solution.file_stem().unwrap_or_default().to_string_lossy();
+    let folders = TEST_FOLDERS
+        .iter()
+        .flat_map(|name| [home.join(name).join(&*stem), home.join(name)]);
+    for folder in folders.filter(|folder| folder.is_dir()) {
+        if !inputs_in(&folder)?.is_empty() {
+            return in_folder(&folder);
+        }
+    }
+    let listed = |folder: &Path| {
+        let children = files::children(&Path::new(".").join(folder)).unwrap_or_default();
+        Vec::from_iter(
+            children
+                .iter()
+                .filter_map(|child| Some(folder.join(child.file_name()?))),
+        )
+    };
+    let mut inputs = listed(home);
+    inputs.extend(Vec::from_iter(
+        inputs
+            .iter()
+            .filter(|path| pairs::holds_inputs(path))
+            .flat_map(|folder| listed(folder)),
+    ));
+    inputs.retain(|file| file.is_file() && is_input(file) && !pairs::is_scratch(file, is_data));
+    let is_named_after = |path: &PathBuf| {
+        let name = path.file_name().unwrap_or_default().to_string_lossy();
+        name.strip_prefix(&*stem)
+            .is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+    };
+    let (own, others): (Vec<_>, Vec<_>) = inputs.into_iter().partition(is_named_after);
+    let mut inputs = if own.is_empty() { others } else { own };
+    inputs.sort_by(|a, b| alphanumeric_sort::compare_path(a, b));
+    find_tests(&inputs)
+}
+
+/// The folders that [`tests_beside`] may look in, beside a solution in `home`.
+pub fn test_folders(home: &Path) -> impl Iterator<Item = PathBuf> {
+    TEST_FOLDERS
+        .iter()
+        .chain(&pairs::INPUT_WORDS)
+        .map(move |name| home.join(name))
+}
+
 pub(super) fn read(folder: &Folder) -> Result<Package, Error> {
     let tests = in_folder(folder.path())?;
     for test in &tests {
@@ -80,13 +124,22 @@ pub(super) fn read(folder: &Folder) -> Result<Package, Error> {
     })
 }
 
-fn in_folder(folder: &Path) -> Result<Vec<Test>, Error> {
-    let mut inputs = files::walk(folder, &|_| Ok(()))?;
-    inputs.retain(|file| match file.extension() {
-        _ if partner(file, PREFIXES).is_some() => is_data(file),
+fn is_input(file: &Path) -> bool {
+    match file.extension() {
+        _ if pairs::answer_of(file, is_data).is_some() => is_data(file),
         Some(ending) => ending.eq_ignore_ascii_case("in"),
         None => is_data(&file.with_added_extension("a")) && is_data(file),
-    });
+    }
+}
+
+fn inputs_in(folder: &Path) -> Result<Vec<PathBuf>, Error> {
+    let mut inputs = files::walk(folder, &|_| Ok(()))?;
+    inputs.retain(|file| is_input(file));
+    Ok(inputs)
+}
+
+fn in_folder(folder: &Path) -> Result<Vec<Test>, Error> {
+    let inputs = inputs_in(folder)?;
     if inputs.is_empty() {
         return Err(Error::unusable(
             folder,
@@ -112,25 +165,8 @@ fn test_at(input: &Path, folder: &Path) -> Test {
     test.answer = endings
         .map(|ending| stem.with_added_extension(ending))
         .find(|answer| is_data(answer))
-        .or_else(|| partner(input, PREFIXES));
+        .or_else(|| pairs::answer_of(input, is_data));
     test
-}
-
-/// The text file beside this one whose name differs by one of these swaps of its start.
-fn partner(file: &Path, swaps: [(&str, &str); 4]) -> Option<PathBuf> {
-    let name = file.file_name()?.to_str()?;
-    let is_text = file
-        .extension()
-        .is_none_or(|ending| ending == "txt" || ending.to_string_lossy().parse::<u32>().is_ok());
-    swaps
-        .into_iter()
-        .filter(|_| is_text)
-        .find_map(|(from, to)| {
-            let rest = name
-                .strip_prefix(from)
-                .filter(|rest| !rest.starts_with(char::is_alphabetic))?;
-            Some(file.with_file_name(format!("{to}{rest}"))).filter(|other| is_data(other))
-        })
 }
 
 /// The input's path without its `.in`.
@@ -273,6 +309,49 @@ mod tests {
             listed(&files, &files[..2]).unwrap(),
             ["input1.txt: output1.txt"]
         );
+    }
+
+    #[test]
+    fn one_rule_pairs_the_names_that_tools_write() {
+        let pairs = [
+            ("t/in/01.txt", "t/out/01.txt"),
+            ("t/in/2.in", "t/out/2.out"),
+            ("t/input/input03.txt", "t/output/output03.txt"),
+            ("t/a_input0.txt", "t/a_output0.txt"),
+            ("t/b.in1", "t/b.ans1"),
+            ("t/I.4", "t/O.4"),
+            ("t/In5.txt", "t/Exp5.txt"),
+            ("t/6.in.txt", "t/6.out.txt"),
+            ("t/sample_in_7.txt", "t/sample_out_7.txt"),
+        ];
+        for (input, answer) in pairs {
+            let files = [input, answer, "t/input.cpp", "t/output.cpp"];
+            let found = listed(&files, &["t"]).unwrap();
+            let name = Path::new(answer).file_name().unwrap().display();
+            assert!(
+                matches!(&found[..], [only] if only.ends_with(&format!(": {name}"))),
+                "{found:?}"
+            );
+            assert_eq!(
+                listed(&files, &[input, answer]).unwrap().len(),
+                1,
+                "{input}"
+            );
+        }
+    }
+
+    #[test]
+    fn what_a_solution_wrote_beside_itself_is_no_answer() {
+        let scratch = tempfile::tempdir().unwrap();
+        let count = |names: &[&str]| {
+            names
+                .iter()
+                .for_each(|name| write_whole(&scratch.path().join(name), b"1\n").unwrap());
+            tests_beside(&scratch.path().join("a.cpp")).unwrap().len()
+        };
+        assert_eq!(count(&["input.txt", "output.txt", "data/notes.txt"]), 0);
+        assert_eq!(count(&["expected.txt"]), 1);
+        assert_eq!(count(&["in/1.txt", "out/1.txt"]), 2);
     }
 
     #[test]

@@ -341,6 +341,30 @@ pub(crate) fn file_flags<'a>(
         .filter(|flags| !flags.is_empty())
 }
 
+impl Judge {
+    /// For a solution that failed: the sentence on a `freopen` that it may have been left with. One
+    /// within `#if` counts only if the solution printed nothing.
+    pub(crate) fn file_hint(&self, solution: &Tool, printed_nothing: bool) -> Option<String> {
+        let flags = file_flags(self, [solution].into_iter())?;
+        let (source, mut depth) = (solution.source_text(), 0);
+        let mut lines = source.lines().map(str::trim_start).enumerate();
+        let (at, _) = lines.find(|(_, line)| {
+            depth += i32::from(line.starts_with("#if")) - i32::from(line.starts_with("#endif"));
+            let is_active = (depth == 0 || printed_nothing || solution.rules.is_local)
+                && !line.starts_with(['/', '#']);
+            is_active
+                && (line.contains("freopen")
+                    || line.contains("= open(")
+                    || printed_nothing && line.contains("fstream "))
+        })?;
+        Some(format!(
+            "line {} of {} opens a file, as `freopen` does: remove it, or if the problem uses files, add {flags}",
+            at + 1,
+            solution.source
+        ))
+    }
+}
+
 impl Tool {
     /// The text of its source file, for hints. Empty if it is not one file of source.
     pub(crate) fn source_text(&self) -> String {

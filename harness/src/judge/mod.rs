@@ -42,6 +42,7 @@ pub struct Judge {
     checkers: Vec<Trusted>,
     interactor: Option<Trusted>,
     pub(crate) draws_large_trees: bool,
+    pub(crate) runs_unanswered: bool,
 }
 
 /// A solution that is ready to run, or the compiler's message.
@@ -72,6 +73,7 @@ impl Judge {
                 .map(|tool| Trusted::new(Role::Interactor, tool)),
             problem,
             draws_large_trees: false,
+            runs_unanswered: false,
         }
     }
 

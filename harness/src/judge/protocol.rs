@@ -43,7 +43,7 @@ fn silence_hint(dialogue: &[u8], satisfied: bool) -> Option<&'static str> {
 
 fn arguments(trusted: &Trusted, case: &Case) -> Vec<String> {
     match trusted.tool.protocol {
-        Protocol::Testlib => [INPUT, OUTPUT, ANSWER],
+        Protocol::Testlib | Protocol::Simple => [INPUT, OUTPUT, ANSWER],
         Protocol::Kattis => [INPUT, ANSWER, FEEDBACK],
         Protocol::Cms => [INPUT, ANSWER, OUTPUT],
     }
@@ -115,7 +115,7 @@ impl Worker<'_> {
         let feedback = self.feedback.clone();
         let mut files = vec![(INPUT, case.input), (ANSWER, answer)];
         let (stdin, mut collect): (&[u8], _) = match protocol {
-            Protocol::Testlib | Protocol::Cms => {
+            Protocol::Testlib | Protocol::Simple | Protocol::Cms => {
                 files.push((OUTPUT, output));
                 (b"", Vec::new())
             }

@@ -65,7 +65,12 @@ impl Worker<'_> {
                 let key =
                     fingerprint::of(&("input", fingerprints(&self.judge.machine, [&generator])?));
                 self.cached(&key, |worker| {
-                    worker.generate(&generator, &tool.args, Start::Fresh)
+                    worker.generate_within(
+                        super::trusted::TEST_MAKER_LIMITS,
+                        &generator,
+                        &tool.args,
+                        Start::Fresh,
+                    )
                 })
             }
             Input::Written(written) => self.written_input(written),

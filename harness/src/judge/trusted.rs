@@ -17,6 +17,12 @@ pub(super) const TRUSTED_LIMITS: Limits = Limits {
     output: ByteSize(512 << 20),
 };
 
+/// A package's test is made only once, and the generators of some olympiads take a minute for one.
+pub(super) const TEST_MAKER_LIMITS: Limits = Limits {
+    time: Duration::from_secs(120),
+    ..TRUSTED_LIMITS
+};
+
 impl Judge {
     /// The limits of a checker or an interactor: the usual ones, or the problem's where those are higher.
     pub(super) fn checker_limits(&self) -> Limits {
@@ -109,16 +115,25 @@ impl Worker<'_> {
         args: &[String],
         start: Start,
     ) -> Result<Vec<u8>, Error> {
+        self.generate_within(TRUSTED_LIMITS, generator, args, start)
+    }
+
+    pub(super) fn generate_within(
+        &mut self,
+        limits: Limits,
+        generator: &Trusted,
+        args: &[String],
+        start: Start,
+    ) -> Result<Vec<u8>, Error> {
         let run = Run {
             args,
-            limits: TRUSTED_LIMITS,
+            limits,
             start,
             ..Run::default()
         };
-        let execution = self.run_trusted(generator, &run, |done| {
-            done.failure(&TRUSTED_LIMITS).is_some()
-        })?;
-        match execution.failure(&TRUSTED_LIMITS) {
+        let execution =
+            self.run_trusted(generator, &run, |done| done.failure(&limits).is_some())?;
+        match execution.failure(&limits) {
             None => Ok(decode(execution.stdout)),
             Some((_, detail)) => {
                 let cause = format!(

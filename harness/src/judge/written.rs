@@ -6,7 +6,7 @@ use std::fs;
 use hackwood_checker::{Execution, Run, Verdict, decode};
 use serde::de::IgnoredAny;
 
-use super::trusted::{TRUSTED_LIMITS, with_stderr};
+use super::trusted::{TEST_MAKER_LIMITS, with_stderr};
 use super::{Trusted, Worker, fingerprints};
 use crate::problem::{Written, fingerprint};
 use crate::{Error, Judge, Role, files};
@@ -79,12 +79,12 @@ impl Worker<'_> {
     ) -> Result<BTreeMap<String, Vec<u8>>, Error> {
         let generator = Trusted::new(Role::Generator, &written.generator);
         let collect = Vec::from_iter(written.files.iter().map(String::as_str));
-        let failure = |done: &Execution| done.failure(&TRUSTED_LIMITS);
+        let failure = |done: &Execution| done.failure(&TEST_MAKER_LIMITS);
         let (mut args, mut retries) = (&written.generator.args, written.retries.iter());
         let execution = loop {
             let run = Run {
                 args,
-                limits: TRUSTED_LIMITS,
+                limits: TEST_MAKER_LIMITS,
                 collect: &collect,
                 ..Run::default()
             };

@@ -73,6 +73,7 @@ impl Problem {
     pub(crate) fn solution(&self, tool: &Tool) -> Tool {
         let mut solution = tool.clone();
         *solution.rules = self.solution_rules.clone();
+        solution.rules.is_local = tool.rules.is_local;
         if tool.rules.standard.is_some() {
             solution.rules.standard.clone_from(&tool.rules.standard);
         }
@@ -118,6 +119,16 @@ pub struct Tool {
 }
 
 impl Tool {
+    /// Builds it as this standard of C or C++, such as `c++14` or `gnu11`.
+    pub fn set_standard(&mut self, standard: &str) {
+        self.rules.standard = Some(standard.into());
+    }
+
+    /// Builds it with checks, and with `LOCAL` in place of `ONLINE_JUDGE`.
+    pub fn debug(&mut self) {
+        (self.rules.is_local, self.options.sanitize) = (true, true);
+    }
+
     /// Whether it is a `.ctd` file. Those take no arguments.
     pub(crate) fn is_checktestdata(&self) -> bool {
         matches!(&self.source, Source::File(path) if path.extension().is_some_and(|it| it == "ctd"))
@@ -148,6 +159,8 @@ pub enum Protocol {
     /// file that its arguments name.
     #[value(skip)]
     Cms,
+    /// Called as testlib's; exit 0 accepts, and any other end rejects, a failed `assert` too
+    Simple,
 }
 
 impl Protocol {

@@ -9,7 +9,7 @@ mod tests;
 mod verify;
 
 pub use self::export::{Export, Unfinished};
-pub use self::run::{Evidence, Excerpt, Outcome};
+pub use self::run::{Evidence, Excerpt, Outcome, RunReport};
 pub use self::search::{
     Costly, Disagreement, Failure, Growth, SearchReport, SolutionReport, Undefined,
 };

@@ -29,14 +29,73 @@ pub struct Outcome {
 
 impl Outcome {
     pub(crate) fn of(judgement: &Judgement) -> Outcome {
-        let execution = &judgement.execution;
+        let plain = Outcome::new(
+            judgement.verdict,
+            judgement.detail.clone(),
+            &judgement.execution,
+        );
         Outcome {
-            verdict: judgement.verdict,
+            award: judgement.award,
+            ..plain
+        }
+    }
+
+    pub(crate) fn new(
+        verdict: Verdict,
+        detail: String,
+        execution: &hackwood_checker::Execution,
+    ) -> Outcome {
+        Outcome {
+            verdict,
             cpu_ms: execution.cpu.as_millis() as u64,
             wall_ms: execution.wall.as_millis() as u64,
             memory_kib: execution.memory.0 / 1024,
-            detail: judgement.detail.clone(),
-            award: judgement.award,
+            detail,
+            award: None,
+        }
+    }
+}
+
+/// The result of `run`.
+#[derive(Clone, Serialize)]
+#[non_exhaustive]
+pub struct RunReport {
+    /// See [`FORMAT`](super::FORMAT).
+    pub format: u32,
+    /// The solution, as the user named it.
+    pub solution: String,
+    /// The compiler's message, for CE.
+    pub compile_log: Option<String>,
+    /// Verdict and cost. AC only says that the run ended normally, within the limits.
+    #[serde(flatten)]
+    pub outcome: Outcome,
+    /// What may explain a surprise.
+    pub warnings: Vec<String>,
+}
+
+impl RunReport {
+    pub(crate) fn of(solution: &crate::Tool, outcome: Outcome, warnings: Vec<String>) -> RunReport {
+        RunReport {
+            format: super::FORMAT,
+            solution: solution.source.to_string(),
+            compile_log: None,
+            outcome,
+            warnings,
+        }
+    }
+
+    pub(crate) fn not_compiled(solution: &crate::Tool, log: String) -> RunReport {
+        let outcome = Outcome {
+            verdict: Verdict::CompileError,
+            cpu_ms: 0,
+            wall_ms: 0,
+            memory_kib: 0,
+            detail: String::new(),
+            award: None,
+        };
+        RunReport {
+            compile_log: Some(log),
+            ..RunReport::of(solution, outcome, Vec::new())
         }
     }
 }

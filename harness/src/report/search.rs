@@ -35,6 +35,9 @@ pub struct SearchReport {
     /// The group of the spec that every input was in. A recipe needs it too.
     #[serde(default)]
     pub group: Option<String>,
+    /// The text of the spec, if it was guessed. Then a failing input may be illegal.
+    #[serde(default)]
+    pub inferred_spec: Option<String>,
     /// The limit on CPU time.
     pub time_limit_ms: u64,
     /// The limit on memory.

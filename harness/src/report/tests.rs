@@ -4,7 +4,7 @@ use hackwood_checker::Verdict;
 use hackwood_generator::Spec;
 use serde::{Deserialize, Serialize};
 
-use super::{Evidence, Outcome};
+use super::{Evidence, Excerpt, Outcome};
 use crate::Test;
 use crate::judge::{Judgement, Loaded};
 
@@ -48,6 +48,12 @@ pub struct TestResult {
     /// Present where the test failed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Evidence>,
+    /// The output, where the run ended normally and the test has no answer to compare it with.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub unjudged_output: Option<Excerpt>,
+    /// What a debug build wrote to standard error, where the test did not fail.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub stderr: Option<Excerpt>,
 }
 
 impl TestResult {
@@ -63,6 +69,8 @@ impl TestResult {
             name: test.name.clone(),
             outcome: Outcome::of(judgement),
             evidence: judgement.failed().then(evidence),
+            unjudged_output: None,
+            stderr: None,
         }
     }
 }

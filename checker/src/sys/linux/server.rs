@@ -198,6 +198,15 @@ impl sys::Server for Server {
         Ok((self.stdout.size()?, self.stderr.size()?))
     }
 
+    fn peek(&self, is_stdout: bool, offset: u64) -> io::Result<Vec<u8>> {
+        if is_stdout {
+            &self.stdout
+        } else {
+            &self.stderr
+        }
+        .peek(offset)
+    }
+
     fn take_output(&mut self, stdout_kept: u64, stderr_kept: u64) -> io::Result<(Output, Output)> {
         Ok((
             self.stdout.take(stdout_kept, 0)?,

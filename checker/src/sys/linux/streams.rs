@@ -78,6 +78,13 @@ impl Stream {
         Ok((rustix::fs::fstat(&self.file)?.st_size as u64).saturating_sub(self.earlier))
     }
 
+    pub(super) fn peek(&self, offset: u64) -> io::Result<Vec<u8>> {
+        let mut bytes = vec![0; 64 << 10];
+        let length = self.file.read_at(&mut bytes, self.earlier + offset)?;
+        bytes.truncate(length);
+        Ok(bytes)
+    }
+
     /// Takes a run's output, and returns its size with its first `head` and last `tail` bytes.
     pub(super) fn take(&mut self, head: u64, tail: u64) -> io::Result<Output> {
         if self.appends && self.earlier < MOST_KEPT {

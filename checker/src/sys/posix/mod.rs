@@ -46,6 +46,11 @@ pub fn print_command(text: &str) -> Vec<String> {
     ["printf", "%s", text].map(String::from).into()
 }
 
+/// The words of a command line, as the system's shell reads them.
+pub(crate) fn split_command(line: &str) -> Option<Vec<String>> {
+    shlex::split(line)
+}
+
 /// Something to wait for.
 pub(crate) type Handle<'a> = BorrowedFd<'a>;
 

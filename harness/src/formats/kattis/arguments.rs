@@ -47,5 +47,5 @@ pub(super) fn validator_args(value: Value) -> Result<(Vec<String>, NamedArgs), &
     let each = named
         .into_iter()
         .map(|(name, args)| Ok((name, Words::from_value(args)?.0)));
-    Ok((Vec::new(), each.collect::<Result<_, _>>()?))
+    Ok((Vec::new(), each.collect::<Result<_, &str>>()?))
 }

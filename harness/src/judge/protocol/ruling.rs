@@ -63,6 +63,10 @@ impl Ruling {
             )
         };
         let code = match (execution.failure(limits), execution.exit) {
+            (None, _) if protocol == Protocol::Simple => return Ruling::Right(None),
+            (Some((Verdict::RuntimeError, detail)), _) if protocol == Protocol::Simple => {
+                return Ruling::Wrong(reason(execution).unwrap_or(detail), None);
+            }
             (None | Some((Verdict::RuntimeError, _)), Exit::Code(code)) => code,
             (failure, _) => {
                 return Ruling::Broken(with_stderr(
@@ -92,7 +96,7 @@ impl Ruling {
             (_, 0) if partial == Some(Partial::Points) => score(),
             (_, 0) => Ruling::Right(None),
             (_, 1) if died_of_exception(&execution.stderr) => Ruling::Broken(format!(
-                "an uncaught exception: {}; to reject an output, exit with 1",
+                "an uncaught exception: {}; to reject an output, exit with 1, or add --protocol simple",
                 last_line(&execution.stderr)
             )),
             (_, 1 | 2 | 4 | 8) => wrong(),
@@ -104,6 +108,21 @@ impl Ruling {
             (_, _) => Ruling::Broken(with_stderr(&format!("exit code {code}"), execution)),
         }
     }
+}
+
+/// Why a simple checker rejects: its last words, or for a bare `assert` in Python, that statement.
+fn reason(execution: &Execution) -> Option<String> {
+    let stderr = String::from_utf8_lossy(&execution.stderr);
+    let assertion = stderr
+        .lines()
+        .map(str::trim)
+        .rfind(|line| line.starts_with("assert"));
+    let said = [&execution.stderr, &execution.stdout].map(|text| last_line(text));
+    let said = said.into_iter().find(|line| !line.is_empty())?;
+    Some(match assertion.filter(|_| said == "AssertionError") {
+        Some(assertion) => format!("`{}` fails", last_line(assertion.as_bytes())),
+        None => said,
+    })
 }
 
 /// The score that an output validator left in its feedback folder.
