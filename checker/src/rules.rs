@@ -16,6 +16,8 @@ pub struct JudgeRules {
     pub defines: Vec<String>,
     /// Whether it is built and run with `LOCAL` in place of `ONLINE_JUDGE`, as on its author's machine.
     pub is_local: bool,
+    /// Added to the environment of each run. Programs that differ only in these share a build.
+    pub variables: Vec<(String, String)>,
     /// Files that are built together with the program. Of two with one name, the later is used.
     pub additions: Vec<Addition>,
     /// Whether Python runs in PyPy. Where it cannot, [`Program::caveat`](crate::Program::caveat)

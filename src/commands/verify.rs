@@ -17,10 +17,11 @@ use crate::{Status, catalogue};
 
 /// Check whole problems: every test, and every submission against its expected verdict
 #[derive(Args)]
+#[command(group = clap::ArgGroup::new("searches").multiple(true))]
 #[command(after_help = "\
 Examples:
   hackwood verify contest/
-  hackwood verify contest/a --strengthen
+  hackwood verify contest/a --mutants --strengthen
   hackwood verify moon combat --json")]
 pub(crate) struct Verify {
     /// Built-in names, packages, or folders of packages [default: those here, or else the built-in ones]
@@ -30,13 +31,16 @@ pub(crate) struct Verify {
     #[arg(short, long, value_name = "NAME|DIR")]
     problem: Vec<PathBuf>,
     /// Hack each submission that should fail and does not, and add the input to the package
-    #[arg(long, conflicts_with = "shard")]
+    #[arg(long, conflicts_with = "shard", group = "searches")]
     strengthen: bool,
-    /// How long --strengthen searches for each submission
-    #[arg(long, value_name = "TIME", value_parser = parse_duration, default_value = "10s", requires = "strengthen")]
-    budget: Duration,
-    /// The seed of --strengthen
-    #[arg(long, value_name = "N", default_value = "1", requires = "strengthen")]
+    /// Put one mistake at a time into the accepted solutions, and report those that the tests miss
+    #[arg(long, group = "searches")]
+    mutants: bool,
+    /// The time for each submission [default: 10s to strengthen, and 60s for its mutants]
+    #[arg(long, value_name = "TIME", value_parser = parse_duration, requires = "searches")]
+    budget: Option<Duration>,
+    /// The seed of --strengthen and --mutants
+    #[arg(long, value_name = "N", default_value = "1", requires = "searches")]
     seed: u64,
     /// CPU time for one run, in place of the package's
     #[arg(long, value_name = "TIME", value_parser = parse_duration)]
@@ -90,7 +94,14 @@ impl Verify {
         verify.evidence = self.presentation.export.paths().next().is_some();
         verify.stops_early = !(self.all || verify.evidence || context.json || self.shard.is_some());
         verify.shard = self.shard.unwrap_or(Shard::WHOLE);
-        verify.strengthen = self.strengthen.then_some((self.seed, self.budget));
+        let search = |seconds| {
+            (
+                self.seed,
+                self.budget.unwrap_or(Duration::from_secs(seconds)),
+            )
+        };
+        verify.strengthen = self.strengthen.then(|| search(10));
+        verify.mutants = self.mutants.then(|| search(60));
 
         let progress = Progress::new();
         let mut problems = Vec::new();

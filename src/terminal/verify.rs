@@ -109,7 +109,21 @@ fn describe(problem: &ProblemReport) -> String {
             ),
         );
     }
-    for added in &problem.added {
+    let (extremes, hacks): (Vec<_>, Vec<_>) = problem
+        .added
+        .iter()
+        .partition(|added| added.submission.is_empty());
+    if let [first, ..] = extremes[..] {
+        let count = counted(extremes.len() as u64, "test");
+        text += &line(
+            paint(GOOD, "added:"),
+            &format!(
+                "{count} with extreme sizes, values and shapes, such as {}",
+                first.test
+            ),
+        );
+    }
+    for added in hacks {
         let files = added.files.join(", ");
         text += &line(
             paint(GOOD, "added:"),
@@ -118,6 +132,12 @@ fn describe(problem: &ProblemReport) -> String {
                 added.test, added.submission, added.verdict
             ),
         );
+    }
+    if let Some(mutants) = &problem.mutants {
+        let lines = [mutants.summary()]
+            .into_iter()
+            .chain(mutants.groups.iter().map(|group| group.summary()));
+        text.extend(lines.map(|summary| line(paint(STRONG, "mutants:"), &summary)));
     }
     for finding in &problem.findings {
         let label = match finding.level {

@@ -30,6 +30,7 @@ mod library_checker;
 mod listening;
 mod local_code;
 mod manual;
+mod mutants;
 mod old_toolchains;
 mod own_tools;
 mod packages;

@@ -77,6 +77,13 @@ pub(crate) fn build(request: &Request, source: &Source) -> Result<Invocation, Bu
     if !request.rules.sees_own_files {
         invocation.own_files = Arc::default();
     }
+    let variables = &request.rules.variables;
+    if !variables.is_empty() {
+        invocation.environment.extend_from_slice(variables);
+        invocation.fingerprint = Key::default()
+            .add((&invocation.fingerprint, variables))
+            .finish();
+    }
     let has_files = !invocation.own_files.is_empty();
     if read_only || counts_all_output || has_files {
         invocation.fingerprint = Key::default()

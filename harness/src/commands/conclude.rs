@@ -102,7 +102,7 @@ pub(super) fn conclude(
     for divergence in divergences {
         disagreements.extend(work.disagreement(&mut worker, divergence)?);
     }
-    if search.kind == SearchKind::Hack {
+    if search.kind == SearchKind::Hack && !search.is_brief {
         for (done, &place) in survivors.iter().enumerate() {
             let sharing = (survivors.len() - done) as u32;
             work.profile(
@@ -138,7 +138,7 @@ pub(super) fn conclude(
         )),
         None => {}
     }
-    if !survivors.is_empty() {
+    if !survivors.is_empty() && !search.is_brief {
         match work.review_passes(&survivors, &searched, &found) {
             // Another solution's failure is real, and must not be lost.
             Err(error) if first.is_some() || interrupted() => {

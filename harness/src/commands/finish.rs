@@ -96,7 +96,10 @@ impl Conclusion<'_> {
             .flatten()
             .map(|text| crate::report::Excerpt::end(&text));
         let state_leaks = inquiry.step(0.5, |inquiry| Ok(inquiry.state_leaks(&found)))?;
-        let found_by = inquiry.step(1.0, |inquiry| Ok(inquiry.found_by(original)))?;
+        let found_by = match search.is_brief {
+            true => None,
+            false => inquiry.step(1.0, |inquiry| Ok(inquiry.found_by(original)))?,
+        };
         Ok(Failure {
             input: saved,
             outcome: Outcome::of(&found.judgement),
@@ -130,6 +133,16 @@ impl Conclusion<'_> {
     pub(super) fn effort(&self) -> Effort {
         let (budget, kind) = (&self.setup.budget, self.setup.search.kind);
         let (left, seconds) = (budget.left_to_search(), Duration::from_secs);
+        if self.setup.search.is_brief {
+            let time = Duration::from_millis(300);
+            return Effort {
+                time,
+                time_if_costly: time,
+                tries: 100,
+                large_too: false,
+                unchecked_too: false,
+            };
+        }
         let time = match kind {
             SearchKind::Stress => seconds(10),
             SearchKind::Hack => left.clamp(seconds(2), seconds(5)),

@@ -210,6 +210,9 @@ fn absorb(all: &mut ProblemReport, part: ProblemReport) {
         row.compile_log = row.compile_log.take().or(own.compile_log);
     }
     all.tests.extend(part.tests);
+    if let Some(mutants) = part.mutants {
+        all.mutants.get_or_insert_default().absorb(mutants);
+    }
     all.findings.extend(part.findings);
     // A part's verdict over all tests is over its own only.
     all.changes.extend(part.changes);

@@ -28,7 +28,10 @@ impl Judge {
         listener(Event::Stage("searching"));
         let evaluator = ProcessEvaluator::new(&setup);
         let engine = Engine::new(&evaluator, &setup.context(), &setup.budget);
-        let searched = evaluator.with_instruments(|| engine.run())?;
+        let searched = match search.is_brief {
+            true => engine.run(),
+            false => evaluator.with_instruments(|| engine.run()),
+        }?;
         conclude(&setup, searched, evaluator.into_discoveries())
     }
 

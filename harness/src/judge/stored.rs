@@ -64,14 +64,7 @@ impl Worker<'_> {
                 let generator = Trusted::new(Role::Generator, tool);
                 let key =
                     fingerprint::of(&("input", fingerprints(&self.judge.machine, [&generator])?));
-                self.cached(&key, |worker| {
-                    worker.generate_within(
-                        super::trusted::TEST_MAKER_LIMITS,
-                        &generator,
-                        &tool.args,
-                        Start::Fresh,
-                    )
-                })
+                self.cached(&key, |worker| worker.generate_test(&generator))
             }
             Input::Written(written) => self.written_input(written),
         }

@@ -118,7 +118,17 @@ impl Worker<'_> {
         self.generate_within(TRUSTED_LIMITS, generator, args, start)
     }
 
-    pub(super) fn generate_within(
+    /// The input of a package's test, from a generator with its own arguments.
+    pub(crate) fn generate_test(&mut self, generator: &Trusted) -> Result<Vec<u8>, Error> {
+        self.generate_within(
+            TEST_MAKER_LIMITS,
+            generator,
+            &generator.tool.args,
+            Start::Fresh,
+        )
+    }
+
+    fn generate_within(
         &mut self,
         limits: Limits,
         generator: &Trusted,

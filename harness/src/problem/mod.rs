@@ -74,6 +74,7 @@ impl Problem {
         let mut solution = tool.clone();
         *solution.rules = self.solution_rules.clone();
         solution.rules.is_local = tool.rules.is_local;
+        solution.rules.variables.clone_from(&tool.rules.variables);
         if tool.rules.standard.is_some() {
             solution.rules.standard.clone_from(&tool.rules.standard);
         }

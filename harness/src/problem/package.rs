@@ -120,6 +120,8 @@ pub enum Check {
     Scores,
     /// Submissions run in the judge's interpreter.
     Interpreter,
+    /// The tests stop each mutant that some legal input stops.
+    Mutants,
 }
 
 impl Package {

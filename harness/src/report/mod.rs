@@ -3,12 +3,14 @@
 mod export;
 mod html;
 mod junit;
+mod mutants;
 mod run;
 mod search;
 mod tests;
 mod verify;
 
 pub use self::export::{Export, Unfinished};
+pub use self::mutants::{Gap, GroupMutants, Mutants};
 pub use self::run::{Evidence, Excerpt, Outcome, RunReport};
 pub use self::search::{
     Costly, Disagreement, Failure, Growth, SearchReport, SolutionReport, Undefined,

@@ -96,6 +96,9 @@ pub struct ProblemReport {
     pub changes: Vec<Change>,
     /// What `--strengthen` added to the package.
     pub added: Vec<Addition>,
+    /// What `--mutants` found.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub mutants: Option<super::Mutants>,
 }
 
 impl ProblemReport {
@@ -342,7 +345,7 @@ pub struct Addition {
     pub test: String,
     /// The files that were created, or the plan that got a line, within the package.
     pub files: Vec<String>,
-    /// The submission that it breaks.
+    /// The submission or mutant that it breaks. It is empty for an extreme, whose verdict is AC.
     pub submission: String,
     /// And how.
     pub verdict: Verdict,

@@ -76,6 +76,8 @@ pub struct Search {
     pub emit_generator: Option<PathBuf>,
     /// Whether to retry earlier failures first, and to keep this search's for the next.
     pub remember: bool,
+    /// For many solutions at once: only their failures are wanted, and those are shrunk only briefly.
+    pub(crate) is_brief: bool,
 }
 
 impl Search {
@@ -97,6 +99,7 @@ impl Search {
             out: None,
             emit_generator: None,
             remember: true,
+            is_brief: false,
         }
     }
 

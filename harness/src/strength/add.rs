@@ -2,6 +2,9 @@
 
 use std::path::Path;
 
+use hackwood_checker::Verdict;
+
+use super::inputs::HACK;
 use super::{Strengthening, leaks};
 use crate::formats::kattis::{PLAN, is_plain_name};
 use crate::problem::groups::folder_of;
@@ -21,9 +24,10 @@ impl Strengthening<'_> {
         failure: &Failure,
     ) -> Result<(), Error> {
         let input = files::read_bytes(&failure.input)?;
-        let recipe = failure.recipe.as_ref().filter(|recipe| {
-            input.len() > LARGEST_STORED && makes(judge, recipe, &failure.found_hash)
-        });
+        let recipe = failure
+            .recipe
+            .as_ref()
+            .filter(|recipe| self.may_plan(&input) && makes(judge, recipe, &failure.found_hash));
         let hash = match recipe {
             Some(_) => failure.found_hash.clone(),
             None => files::digest(&[&input]),
@@ -36,7 +40,10 @@ impl Strengthening<'_> {
             .chars()
             .filter(|letter| letter.is_ascii_alphanumeric() || *letter == '_');
         let ending = format!("-{}", &hash[..6]);
-        let name = format!("{folder}/hack-{}{ending}", String::from_iter(stem.take(40)));
+        let name = format!(
+            "{folder}/{HACK}{}{ending}",
+            String::from_iter(stem.take(40))
+        );
         let mut known = (self.report.tests.iter())
             .filter(|test| test.input_hash == hash)
             .map(|test| &test.name)
@@ -47,37 +54,69 @@ impl Strengthening<'_> {
             return Ok(());
         }
 
-        let root = &self.package.root;
-        let written = match recipe.and_then(|recipe| plan_line(&name, recipe)) {
-            Some(line) => {
-                append_line(&root.join(PLAN), &line)?;
-                vec![PLAN.to_owned()]
-            }
-            None => {
-                let mut test = Test::new(name.clone(), Input::File(failure.input.clone()));
-                test.rules = judge.problem.rules.clone();
-                let answer = judge
-                    .worker()?
-                    .load_answer(&test, &input)?
-                    .unwrap_or_default();
-                let [input_file, answer_file] =
-                    ["in", "ans"].map(|ending| format!("data/{name}.{ending}"));
-                // The input is written last, since a test exists as soon as its input does.
-                files::write_new(&root.join(&answer_file), &answer)?;
-                files::write_new(&root.join(&input_file), &input)?;
-                vec![input_file, answer_file]
-            }
+        let files = match recipe.and_then(|recipe| plan_line(&name, recipe)) {
+            Some(line) => self.plan(&line)?,
+            None => self.write(judge, &name, &input, None)?,
         };
+        self.record(folder, name, files, submission, failure.outcome.verdict);
+        Ok(())
+    }
+
+    fn plan(&self, line: &str) -> Result<Vec<String>, Error> {
+        append_line(&self.package.root.join(PLAN), line)?;
+        Ok(vec![PLAN.to_owned()])
+    }
+
+    /// Writes one test, and returns the files that changed. `recipe` may make the input.
+    pub(super) fn write(
+        &self,
+        judge: &Judge,
+        name: &str,
+        input: &[u8],
+        recipe: Option<&str>,
+    ) -> Result<Vec<String>, Error> {
+        let recipe = recipe.filter(|recipe| {
+            self.may_plan(input) && makes(judge, recipe, &files::digest(&[input]))
+        });
+        if let Some(line) = recipe.and_then(|recipe| plan_line(name, recipe)) {
+            return self.plan(&line);
+        }
+        let [input_file, answer_file] = ["in", "ans"].map(|ending| format!("data/{name}.{ending}"));
+        let root = &self.package.root;
+        let mut test = Test::new(name.into(), Input::File(root.join(&input_file)));
+        test.rules = judge.problem.rules.clone();
+        let answer = judge
+            .worker()?
+            .load_answer(&test, input)?
+            .unwrap_or_default();
+        // The input is written last, since a test exists as soon as its input does.
+        files::write_new(&root.join(&answer_file), &answer)?;
+        files::write_new(&root.join(&input_file), input)?;
+        Ok(vec![input_file, answer_file])
+    }
+
+    /// A plan needs the package's own spec.
+    fn may_plan(&self, input: &[u8]) -> bool {
+        input.len() > LARGEST_STORED && self.package.problem.spec.is_some()
+    }
+
+    pub(super) fn record(
+        &mut self,
+        folder: &str,
+        test: String,
+        files: Vec<String>,
+        submission: &str,
+        verdict: Verdict,
+    ) {
         if leaks::has_unknown_bounds(&self.package, folder) {
-            self.note(Level::Warning, format!("check that {name} is within the bounds of {folder}: neither a group of the spec nor a validator's arguments state them"));
+            self.note(Level::Warning, format!("check that {test} is within the bounds of {folder}: neither a group of the spec nor a validator's arguments state them"));
         }
         self.added.push(Addition {
-            test: name,
-            files: written,
+            test,
+            files,
             submission: submission.into(),
-            verdict: failure.outcome.verdict,
+            verdict,
         });
-        Ok(())
     }
 }
 

@@ -1,67 +1,97 @@
-//! `verify --strengthen`: hacking the submissions that no test stops, and adding what is found.
+//! `verify --strengthen` and `--mutants`: finding what the tests let through, and adding tests for it.
 //!
 //! [`leaks`] names the folders where a new test would help. Each round searches the best one for
-//! every submission, [`add`]s the failures, and verifies the package again.
+//! every submission, [`add`]s the failures, and verifies the package again. [`extremes`] and
+//! [`mutants`] look for what no submission shows. All take their legal [`inputs`] from one place.
 
 mod add;
+mod extremes;
+mod inputs;
 mod leaks;
+mod mutants;
 
 use std::collections::{BTreeMap, HashSet};
 use std::time::Duration;
 
 use hackwood_checker::Machine;
+use hackwood_generator::Spec;
 
 use crate::problem::fingerprint;
 use crate::problem::groups::folder_of;
-use crate::report::{Addition, Check, Finding, Level, ProblemReport, SearchKind};
-use crate::{Error, Input, Judge, Listener, Package, Search, Test};
+use crate::report::{Addition, Check, Finding, Level, Mutants, ProblemReport, SearchKind};
+use crate::verify::ResultCache;
+use crate::{Error, Input, Judge, Listener, Package, Search, Test, Verify};
 
-/// Adds tests, and returns what `verify` then says of the package.
+/// One package's part in a run of `verify`.
+pub(crate) struct Task<'a> {
+    pub(crate) machine: &'a Machine,
+    pub(crate) options: &'a Verify,
+    pub(crate) cache: &'a ResultCache,
+    pub(crate) listener: Listener<'a>,
+    /// Whether the mutant with this number belongs to this part of a split run.
+    pub(crate) owns: &'a (dyn Fn(usize) -> bool + Sync),
+    pub(crate) verify: Verifier<'a>,
+}
+
+/// Does what the options ask for, and returns what `verify` then says of the package.
 pub(crate) fn strengthen(
-    machine: &Machine,
+    task: Task,
     package: &Package,
     before: ProblemReport,
-    (seed, budget): (u64, Duration),
-    jobs: usize,
-    listener: Listener,
-    verify: impl Fn(&Package) -> Result<ProblemReport, Error>,
 ) -> Result<ProblemReport, Error> {
+    let Task {
+        machine,
+        options,
+        cache,
+        listener,
+        owns,
+        verify,
+    } = task;
+    let Some((seed, budget)) = options.strengthen.or(options.mutants) else {
+        return Ok(before);
+    };
     let scratch = tempfile::tempdir().map_err(Error::file(&std::env::temp_dir()))?;
     let mut search = Search::new(SearchKind::Hack, seed);
-    (search.jobs, search.remember) = (jobs, false);
+    (search.jobs, search.remember) = (options.jobs, false);
     (search.budget, search.failures_dir) = (Some(budget), scratch.path().to_owned());
     let mut work = Strengthening {
         machine,
         listener,
+        cache,
+        owns,
         search,
+        mutating: options.mutants.map(|(_, budget)| budget),
         package: package.clone(),
         report: before,
+        guessed: BTreeMap::new(),
         searched: HashSet::new(),
         misses: BTreeMap::new(),
         added: Vec::new(),
+        verified: 0,
+        mutants: None,
         findings: Vec::new(),
     };
-    match obstacle(machine, package, &work.report) {
-        Some(why) => work.note(Level::Unchecked, format!("nothing is strengthened: {why}")),
-        None => match work.run(&verify) {
-            // The tests that were added so far stay, so the report must still list them.
-            Ok(()) | Err(Error::Interrupted) => {}
-            Err(error) => work.note(Level::Error, error.to_string()),
-        },
+    match work.run(options.strengthen.is_some(), verify) {
+        // The tests that were added so far stay, so the report must still list them.
+        Ok(()) | Err(Error::Interrupted) => {}
+        Err(error) => work.note(Level::Error, error.to_string()),
     }
     let mut after = work.report;
-    after.added = work.added;
+    (after.added, after.mutants) = (work.added, work.mutants);
+    work.findings.retain(|finding| {
+        finding.level != Level::Warning || !after.allowed.contains(&finding.check)
+    });
     after.findings.extend(work.findings);
     after.findings.sort_by_key(|finding| finding.level);
     Ok(after)
 }
 
+/// Why no test can be added, if that is so.
 fn obstacle(machine: &Machine, package: &Package, report: &ProblemReport) -> Option<&'static str> {
     let problem = &package.problem;
-    let is_generated = |test: &Test| matches!(test.input, Input::Generated(_));
-    let has_inputs = package.tests.iter().any(is_generated) || package.secret_folders().len() > 2;
-    let reference_fails =
-        (report.submissions.iter()).any(|row| row.reference && row.as_expected != Some(true));
+    let has_tests = !package.tests.is_empty();
+    let reference_fails = has_tests
+        && (report.submissions.iter()).any(|row| row.reference && row.as_expected != Some(true));
     let obstacles = [
         (
             package.root.starts_with(machine.cache_dir()),
@@ -72,8 +102,8 @@ fn obstacle(machine: &Machine, package: &Package, report: &ProblemReport) -> Opt
             "tests are added only to a package with a problem.yaml; try `hackwood hack`",
         ),
         (
-            problem.spec.is_none() && (problem.validators.is_empty() || !has_inputs),
-            "the search needs generators/input.spec, or else an input validator and a generator in generators/plan.txt",
+            problem.spec.is_none() && problem.validators.is_empty(),
+            "the search needs generators/input.spec, or else an input validator",
         ),
         (
             problem.spec.is_none() && package.lacks_a_validator,
@@ -84,7 +114,7 @@ fn obstacle(machine: &Machine, package: &Package, report: &ProblemReport) -> Opt
             "answers need an accepted submission",
         ),
         (
-            report.count(Level::Error) > 0 || report.cells().next().is_none(),
+            report.count(Level::Error) > 0 || has_tests && report.cells().next().is_none(),
             "the submissions have to be judged first",
         ),
         (
@@ -99,8 +129,14 @@ fn obstacle(machine: &Machine, package: &Package, report: &ProblemReport) -> Opt
 struct Strengthening<'a> {
     machine: &'a Machine,
     listener: Listener<'a>,
+    cache: &'a ResultCache,
+    owns: &'a (dyn Fn(usize) -> bool + Sync),
     /// With the budget for one submission.
     search: Search,
+    /// The budget for the mutants of one solution, if they are asked for.
+    mutating: Option<Duration>,
+    /// For each folder, in a package with no spec.
+    guessed: BTreeMap<String, Option<Spec>>,
     package: Package,
     /// On the package with the tests that were added so far.
     report: ProblemReport,
@@ -110,6 +146,9 @@ struct Strengthening<'a> {
     /// For a submission's place, each search that did not break it.
     misses: BTreeMap<usize, Vec<String>>,
     added: Vec<Addition>,
+    /// How many of those the report knows.
+    verified: usize,
+    mutants: Option<Mutants>,
     findings: Vec<Finding>,
 }
 
@@ -117,13 +156,56 @@ type Verifier<'a> = &'a dyn Fn(&Package) -> Result<ProblemReport, Error>;
 
 impl Strengthening<'_> {
     fn note(&mut self, level: Level, text: String) {
-        let finding = Finding::new(level, Check::Strengthen, text);
+        self.keep_finding(Finding::new(level, Check::Strengthen, text));
+    }
+
+    fn keep_finding(&mut self, finding: Finding) {
         if !self.findings.contains(&finding) {
             self.findings.push(finding);
         }
     }
 
-    fn run(&mut self, verify: Verifier) -> Result<(), Error> {
+    fn run(&mut self, adds: bool, verify: Verifier) -> Result<(), Error> {
+        let obstacle = obstacle(self.machine, &self.package, &self.report).filter(|_| adds);
+        if let Some(why) = obstacle {
+            self.note(Level::Unchecked, format!("nothing is strengthened: {why}"));
+        }
+        let adds = adds && obstacle.is_none();
+        let has_secret_tests = self
+            .package
+            .tests
+            .iter()
+            .any(|test| test.name.starts_with("secret/"));
+        if adds && (self.mutating.is_some() || !has_secret_tests) {
+            let outcome = self
+                .folders()
+                .iter()
+                .try_for_each(|folder| self.add_extremes(folder));
+            self.catch_up(verify).and(outcome)?;
+        }
+        if adds {
+            self.stop_leaks(verify)?;
+        }
+        let Some(budget) = self.mutating.filter(|_| (0..1024).any(self.owns)) else {
+            return Ok(());
+        };
+        if self.report.count(Level::Error) > 0
+            || self.package.unjudgeable.is_some()
+            || self.package.tests.is_empty()
+        {
+            self.keep_finding(Finding::gap(
+                Check::Mutants,
+                "no mutant is made: the submissions have to be judged first",
+            ));
+            return Ok(());
+        }
+        let outcome = self
+            .mutate(budget, adds)
+            .map(|mutants| self.mutants = Some(mutants));
+        self.catch_up(verify).and(outcome)
+    }
+
+    fn stop_leaks(&mut self, verify: Verifier) -> Result<(), Error> {
         while let Some((folder, targets)) = self.next_leak() {
             self.hack(&folder, &targets, verify)?;
         }
@@ -186,9 +268,13 @@ impl Strengthening<'_> {
             self.note(Level::Unchecked, format!("no test is added to {folder}: each test there has points of its own, so the total would change"));
             return Ok(());
         }
-        let count = self.added.len();
         let outcome = self.search_and_add(folder, targets);
-        if self.added.len() > count {
+        self.catch_up(verify).and(outcome)
+    }
+
+    /// Loads and verifies the package again, if tests were added.
+    fn catch_up(&mut self, verify: Verifier) -> Result<(), Error> {
+        if std::mem::replace(&mut self.verified, self.added.len()) < self.added.len() {
             // The groups refer to tests by their places, and a group may include the new ones.
             let mut package = Package::inspect(self.machine, &self.package.root)?;
             package.problem.limits = self.package.problem.limits;
@@ -203,24 +289,52 @@ impl Strengthening<'_> {
             }
             (self.report, self.package) = (verify(&package)?, package);
         }
-        outcome
+        Ok(())
     }
 
+    /// With no spec, the package's own generators and tests come first, and then a guessed spec.
     fn search_and_add(&mut self, folder: &str, targets: &[usize]) -> Result<(), Error> {
-        let mut problem = self.package.problem_in(folder)?;
-        problem.limits.time = Duration::from_millis(self.report.time_limit_ms);
-        let judge = Judge::new(self.machine, problem);
-        let mut search = self.search.clone();
+        let (judge, mut left) = (self.plain_judge(folder)?, targets.to_vec());
+        let has_spec = judge.problem.spec.is_some();
+        let sources = if has_spec {
+            Vec::new()
+        } else {
+            self.sources(folder)
+        };
+        let has_generators = sources
+            .iter()
+            .any(|test| matches!(test.input, Input::Generated(_)));
+        if has_spec
+            || has_generators
+            || !sources.is_empty() && self.package.secret_folders().len() > 2
+        {
+            left = self.search_with(&judge, folder, targets, sources)?;
+        }
+        if has_spec || left.is_empty() {
+            return Ok(());
+        }
+        if let Some(judge) = self.judge_with_spec(folder)? {
+            self.search_with(&judge, folder, &left, self.seeds(folder))?;
+        }
+        Ok(())
+    }
+
+    /// Returns the targets that were not broken.
+    fn search_with(
+        &mut self,
+        judge: &Judge,
+        folder: &str,
+        targets: &[usize],
+        tests: Vec<Test>,
+    ) -> Result<Vec<usize>, Error> {
+        let mut search = Search {
+            tests,
+            ..self.search.clone()
+        };
         search.budget = search
             .budget
             .map(|each| each.saturating_mul(targets.len() as u32));
-        if judge.problem.spec.is_none() {
-            search.tests = self.sources(folder);
-            if search.tests.is_empty() {
-                self.note(Level::Unchecked, format!("{folder} is not searched: that needs generators/input.spec, or a generator for it in generators/plan.txt"));
-                return Ok(());
-            }
-        }
+        let mut left = Vec::new();
         let tools = targets
             .iter()
             .map(|&place| self.package.submissions[place].tool.clone());
@@ -237,12 +351,13 @@ impl Strengthening<'_> {
                     format!("{name} fails only now and then, so no test is added for it"),
                 ),
                 Some(failure) => {
-                    self.add(&judge, folder, &name, &failure)?;
+                    self.add(judge, folder, &name, &failure)?;
                     if must_pass {
                         self.note(Level::Warning, format!("{name} was broken with the reference's answer; if the reference is at fault, mend it and remove the new test"));
                     }
                 }
                 None => {
+                    left.push(place);
                     self.searched.insert((place, self.inputs_of(folder)));
                     let group = judge
                         .problem
@@ -262,7 +377,7 @@ impl Strengthening<'_> {
                 }
             }
         }
-        Ok(())
+        Ok(left)
     }
 
     /// What a search starts from if there is no spec: the folder's generators, and the tests of other

@@ -26,7 +26,7 @@ struct Stored {
 }
 
 /// One package's results.
-pub(super) struct ResultCache {
+pub(crate) struct ResultCache {
     path: PathBuf,
     earlier: Entries,
     /// What this run found or used.
@@ -47,7 +47,7 @@ impl ResultCache {
     }
 
     /// The result, and whether it is from an earlier run.
-    pub(super) fn get<T: DeserializeOwned>(&self, key: &str) -> Option<(T, bool)> {
+    pub(crate) fn get<T: DeserializeOwned>(&self, key: &str) -> Option<(T, bool)> {
         let mut current = self.current();
         let earlier = self.earlier.get(key);
         let value = current.get(key).or(earlier)?.clone();
@@ -56,14 +56,14 @@ impl ResultCache {
         Some(found)
     }
 
-    pub(super) fn put(&self, key: &str, result: &impl Serialize) {
+    pub(crate) fn put(&self, key: &str, result: &impl Serialize) {
         if let Ok(value) = serde_json::to_value(result) {
             self.current().insert(key.to_owned(), value);
         }
     }
 
     /// The result for these parts, which `work` finds if it is not known.
-    pub(super) fn recall<T: Serialize + DeserializeOwned>(
+    pub(crate) fn recall<T: Serialize + DeserializeOwned>(
         &self,
         parts: impl Serialize,
         work: impl FnOnce() -> Result<T, Error>,

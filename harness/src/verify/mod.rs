@@ -24,12 +24,12 @@ use std::time::Duration;
 
 use hackwood_checker::{Machine, interrupted};
 
-use self::cache::ResultCache;
+pub(crate) use self::cache::ResultCache;
 pub(crate) use self::conclude::conclude;
 use self::history::History;
 use self::verification::Verification;
 use crate::report::{Check, Finding, Level, ProblemReport, SubmissionReport};
-use crate::strength::strengthen;
+use crate::strength::{Task, strengthen};
 use crate::{Error, Listener, Package, Shard, files};
 
 /// How to verify.
@@ -45,6 +45,9 @@ pub struct Verify {
     /// Add tests that stop the submissions that should fail and do not: the search's seed, and its
     /// time for each submission.
     pub strengthen: Option<(u64, Duration)>,
+    /// Run mutants of the accepted submissions, and hack those that pass: the search's seed, and the time
+    /// for each submission. With `strengthen`, the extremes are added first, and each gap gets a test.
+    pub mutants: Option<(u64, Duration)>,
     /// Show the input and outputs of a submission that breaks its rules, at the cost of one more run.
     pub evidence: bool,
     /// Leave out a submission's other tests once its result is decided. A part of a split run never
@@ -59,6 +62,7 @@ impl Default for Verify {
             shard: Shard::WHOLE,
             fresh: false,
             strengthen: None,
+            mutants: None,
             evidence: false,
             stops_early: false,
         }
@@ -88,16 +92,31 @@ impl Verify {
         let once =
             |package: &Package| self.once(machine, package, position, (&cache, &history), listener);
 
-        let report = once(package).and_then(|report| match self.strengthen {
-            Some(search) if !interrupted() => {
-                strengthen(machine, package, report, search, self.jobs, listener, once)
-            }
-            _ => Ok(report),
+        let owns = |index| self.owns(package, position, index);
+        let task = Task {
+            machine,
+            options: self,
+            cache: &cache,
+            listener,
+            owns: &owns,
+            verify: &once,
+        };
+        let report = once(package).and_then(|report| match interrupted() {
+            true => Ok(report),
+            false => strengthen(task, package, report),
         });
         cache.save(report.is_ok() && !interrupted())?;
         let mut report = report?;
         report.changes = history.update(&report)?;
         Ok(report)
+    }
+
+    /// Whether the test or mutant with this number belongs to this part.
+    fn owns(&self, package: &Package, position: usize, index: usize) -> bool {
+        // An inferred limit and a grader need every test, so such a problem goes whole to one part.
+        let splits = package.time_limit_stated && package.grader.is_none();
+        self.shard
+            .owns((position + if splits { index } else { 0 }) as u64)
     }
 
     fn once(
@@ -109,12 +128,7 @@ impl Verify {
         listener: Listener,
     ) -> Result<ProblemReport, Error> {
         let mut report = blank_report(package)?;
-        // An inferred limit and a grader need every test, so such a problem goes whole to one part.
-        let splits = package.time_limit_stated && package.grader.is_none();
-        let owns = |index: usize| {
-            self.shard
-                .owns((position + if splits { index } else { 0 }) as u64)
-        };
+        let owns = |index| self.owns(package, position, index);
         let owned: Vec<usize> = (0..package.tests.len())
             .filter(|&index| owns(index))
             .collect();

@@ -66,7 +66,7 @@ fn hash_again(
         let again = match &entry.test.input {
             Input::Generated(tool) => {
                 let generator = Trusted::new(Role::Generator, tool);
-                worker.generate(&generator, &tool.args, Start::Fresh)?
+                worker.generate_test(&generator)?
             }
             _ => worker.load_input(entry.test)?,
         };

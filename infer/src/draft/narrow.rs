@@ -5,10 +5,13 @@ use crate::facts::{Network, Property};
 use crate::formula::Expr;
 use crate::layout::FieldId;
 
+use hackwood_generator::Spec;
+
 type Change = Box<dyn Fn(&mut Draft) -> Option<()>>;
 
 /// More changes than this would only be fitted to the examples.
 const MOST_CHANGES: usize = 8;
+const QUICKLY_READ: usize = 300;
 
 impl Draft<'_> {
     /// Each step takes the likeliest change that rejects the most of them.
@@ -19,13 +22,25 @@ impl Draft<'_> {
             if left.is_empty() {
                 return;
             }
+            // Few changes help, so the long samples are read only for those.
+            let mut quick = self.clone();
+            quick.samples = &self.samples[..self
+                .samples
+                .iter()
+                .take_while(|sample| sample.len() <= QUICKLY_READ)
+                .count()];
+            let count = |spec: &Spec| left.iter().filter(|input| !accepts(spec, input)).count();
             let mut best = None;
             for (field, change) in self.narrowings() {
-                let Some((mut draft, spec)) = self.changed(&change) else {
+                let most = best.as_ref().map_or(0, |(most, _)| *most);
+                let helpful = quick
+                    .changed(&change)
+                    .filter(|(_, spec)| count(spec) > most);
+                let Some((mut draft, spec)) = helpful.and_then(|_| self.changed(&change)) else {
                     continue;
                 };
-                let rejected = left.iter().filter(|input| !accepts(&spec, input)).count();
-                if rejected > best.as_ref().map_or(0, |(most, _)| *most) {
+                let rejected = count(&spec);
+                if rejected > most {
                     draft.rules[field]
                         .guesses
                         .insert("{} is narrowed, to leave out an input that was refused");
@@ -62,6 +77,17 @@ impl Draft<'_> {
                     )
                 }));
             }
+        }
+        for id in 0..self.rounds.len() {
+            let change = move |draft: &mut Draft| {
+                draft
+                    .mark(id, Network::Directed)
+                    .and(draft.mark(id, Network::Acyclic))
+            };
+            all.extend(
+                self.ends(id)
+                    .map(|[u, _]| (2, u, Box::new(change) as Change)),
+            );
         }
         for &field in &self.lines.order {
             let seen = &self.lines.seen[field];

@@ -8,8 +8,8 @@ use super::{
     plain,
 };
 use crate::report::{
-    Cell, Level, ProblemReport, SubmissionReport, TestFacts, VerifyReport, Window, counted,
-    grouped, points,
+    Cell, Level, Mutants, ProblemReport, SubmissionReport, TestFacts, VerifyReport, Window,
+    counted, grouped, points,
 };
 
 pub(in crate::report) fn page(report: &VerifyReport) -> String {
@@ -109,6 +109,7 @@ fn problem(index: usize, problem: &ProblemReport) -> Markup {
             (subtasks(problem))
             @if !problem.submissions.is_empty() { (matrix(problem)) }
             (history(problem))
+            @if let Some(found) = &problem.mutants { (mutants(found)) }
             @for submission in &problem.submissions { (surprise(submission)) }
         }
     }
@@ -239,9 +240,26 @@ fn history(problem: &ProblemReport) -> Markup {
         @if !problem.added.is_empty() {
             h3 { "Added tests" }
             ul.remarks { @for added in &problem.added { li {
-                (plain(&added.test)) " gives " (plain(&added.submission)) " " (badge(added.verdict))
+                (plain(&added.test))
+                @if !added.submission.is_empty() { " gives " (plain(&added.submission)) " " (badge(added.verdict)) }
                 " " span.detail { (plain(added.files.join(", "))) }
             } } }
+        }
+    }
+}
+
+fn mutants(mutants: &Mutants) -> Markup {
+    html! {
+        h3 { "Mutants" }
+        p { (mutants.summary()) }
+        ul.remarks { @for group in &mutants.groups { li { (plain(group.summary())) } } }
+        @for gap in &mutants.gaps {
+            p {
+                (badge(gap.verdict)) " " (plain(&gap.file)) ":" (gap.line) ", " (plain(&gap.change))
+                @if let Some(group) = &gap.group { ", in " (plain(group)) }
+                " " span.detail { (plain(gap.input.to_string_lossy())) }
+            }
+            pre { (gap.text.text) }
         }
     }
 }

@@ -1,12 +1,15 @@
 //! A spec for a problem that has none: from its tests, statement and validator, and checked against
 //! that validator.
 
+mod probe;
+
 use std::path::{Path, PathBuf};
 
-use hackwood_checker::{Source, Start};
-use hackwood_generator::{Recipe, Size, Spec};
+use hackwood_checker::Source;
+use hackwood_generator::{Recipe, Size, Spec, Strictness};
 use hackwood_infer::Clues;
 
+use self::probe::Oracle;
 use crate::{Error, Judge, Package, Test, Tool, files};
 
 /// Where the formats keep an English statement, or their only one.
@@ -23,9 +26,11 @@ const STATEMENTS: [&str; 9] = [
 ];
 /// The tests are read up to this many bytes in all.
 const MOST_BYTES: usize = 512 << 20;
+/// A longer file is no source that is worth reading, but it can still be run.
+const LONGEST_VALIDATOR: usize = 1 << 20;
 /// How many inputs the validator is shown in one round, and how many rounds may narrow the spec.
 const DRAWS: u64 = 40;
-const ROUNDS: u64 = 4;
+const ROUNDS: u64 = 5;
 
 impl Package {
     /// The file of its statement, if it has one in English or in no stated language.
@@ -92,8 +97,8 @@ fn validator_source(validator: &Tool) -> Option<String> {
 }
 
 impl Judge {
-    /// A spec that accepts these tests and the clues' samples. It is narrowed until the problem's
-    /// validators accept the inputs that are drawn from it; a comment says if they still do not.
+    /// A spec that accepts these tests and the clues' samples. Its guesses are then corrected
+    /// by asking the problem's validators; a comment says if they still refuse some of its inputs.
     pub fn infer(&self, clues: &Clues, tests: &[Test]) -> Result<Spec, Error> {
         let (mut clues, mut worker) = (clues.clone(), self.worker()?);
         // The test with the largest input is likeliest to have the widest rules.
@@ -114,47 +119,86 @@ impl Judge {
                 .push(String::from_utf8_lossy(&input).into_owned());
         }
         let sources = self.problem.validators.iter().filter_map(validator_source);
+        let sources = sources.filter(|source| source.len() <= LONGEST_VALIDATOR);
         clues.validator = clues.validator.or_else(|| sources.max_by_key(String::len));
-        let (_, rules) = widest;
-        let mut round = 0;
-        loop {
-            let spec = clues.infer().map_err(Error::NoSpec)?;
-            if self.problem.validators.is_empty() {
-                return Ok(spec);
-            }
-            let mut rejections = Vec::new();
+        let spec = clues.infer().map_err(Error::NoSpec)?;
+        if self.problem.validators.is_empty() {
+            return Ok(spec);
+        }
+        Oracle {
+            worker: &mut worker,
+            rules: widest.1,
+        }
+        .correct(spec, clues)
+    }
+}
+
+impl Oracle<'_, '_> {
+    /// Each round shows the validators inputs of the spec and inputs beside it, and guesses again.
+    fn correct(&mut self, mut spec: Spec, mut clues: Clues) -> Result<Spec, Error> {
+        let sample = clues.samples.iter().min_by_key(|sample| sample.len());
+        if let Some(why) = sample
+            .map(|sample| self.rejection(sample.as_bytes()))
+            .transpose()?
+            .flatten()
+        {
+            return Ok(with_remark(
+                spec,
+                &format!("The validator is not asked, as the smallest test is {why}"),
+            ));
+        }
+        let is_strict = self.is_strict(sample.map_or("", String::as_str))?;
+        let mut rejections = Vec::new();
+        for round in 1..=ROUNDS {
+            rejections.clear();
             for draw in 0..DRAWS {
-                let recipe = Recipe::new(round)
-                    .sized(Size::UpTo([1, 2, 3, 5, 8, 13, 40, 200][draw as usize % 8]))
-                    .swarm(&spec, draw);
-                let Ok(value) = spec.sample(&recipe) else {
+                let size = Size::UpTo([1, 2, 3, 5, 8, 13, 40, 200][draw as usize % 8]);
+                let Ok(value) = spec.sample(&Recipe::new(round).sized(size).swarm(&spec, draw))
+                else {
                     continue;
                 };
-                let input = spec.to_bytes(&value);
-                let rejection =
-                    self.validators
-                        .rejection(&mut worker, &input, rules, Start::Forked)?;
-                let input = String::from_utf8_lossy(&input).into_owned();
-                match rejection {
+                let input = String::from_utf8_lossy(&spec.to_bytes(&value)).into_owned();
+                match self.rejection(input.as_bytes())? {
                     Some(why) => rejections.push((why, input)),
                     None => clues.samples.push(input),
                 }
             }
-            let Some((why, _)) = rejections.first() else {
-                return Ok(spec);
+            let may_widen = is_strict && round < ROUNDS - 1 && spec.source().contains("# guess");
+            let beside = if may_widen {
+                self.counterexamples(&spec, &clues.samples)?
+            } else {
+                Vec::new()
             };
-            round += 1;
-            if round == ROUNDS {
-                let why = hackwood_checker::printable(why.as_bytes()).replace('\n', " ");
-                let remark = format!(
-                    "# The validator refuses {} of {DRAWS} inputs of this spec; one is {why}\n",
-                    rejections.len()
-                );
-                return Ok(Spec::parse(&(spec.source().to_owned() + &remark)).unwrap_or(spec));
+            if rejections.is_empty() && beside.is_empty() || round == ROUNDS {
+                break;
             }
+            clues.samples.extend(beside);
             clues
                 .illegal
-                .extend(rejections.into_iter().map(|(_, input)| input));
+                .extend(rejections.iter().map(|(_, input)| input.clone()));
+            match clues.infer() {
+                Ok(next) => spec = next,
+                Err(_) => break,
+            }
         }
+        if is_strict {
+            spec = self.fit_bounds(spec, &clues.samples)?;
+        }
+        rejections.retain(|(_, input)| spec.read(input.as_bytes(), Strictness::Strict).is_ok());
+        let Some((why, _)) = rejections.first() else {
+            return Ok(spec);
+        };
+        Ok(with_remark(
+            spec,
+            &format!(
+                "The validator refuses {} of {DRAWS} inputs of this spec; one is {why}",
+                rejections.len()
+            ),
+        ))
     }
+}
+
+fn with_remark(spec: Spec, remark: &str) -> Spec {
+    let remark = hackwood_checker::printable(remark.as_bytes()).replace('\n', " ");
+    Spec::parse(&format!("{}# {remark}\n", spec.source())).unwrap_or(spec)
 }
