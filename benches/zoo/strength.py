@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Measures how many of the zoo's bugs are stopped by the tests that `verify --mutants --strengthen` adds.
+"""Measures how many of the zoo's bugs the tests of `verify --mutants --strengthen` stop.
 
 Each package starts with a right solution, a validator and three random tests. It has no spec, no
 statement and no wrong submission. A test scores only if this script finds it legal and sees the bug
@@ -42,7 +42,9 @@ def write(path: Path, text: str) -> None:
     path.write_text(text)
 
 
-def make_package(root: Path, folder: Path, problem: Problem, right: Program, options: argparse.Namespace) -> None:
+def make_package(
+    root: Path, folder: Path, problem: Problem, right: Program, options: argparse.Namespace
+) -> None:
     write(root / "problem.yaml", SETTINGS)
     write(root / "submissions/accepted/right.cpp", right.source.read_text())
     validator = root / "input_validators/legal"
@@ -73,7 +75,9 @@ def parse_options() -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("hackwood", type=lambda name: Path(shutil.which(name) or name).resolve())
     parser.add_argument("--only", default="", metavar="TEXT", help="a part of a problem's name")
-    parser.add_argument("--large", type=int, default=1, help="how many of the three tests are large")
+    parser.add_argument(
+        "--large", type=int, default=1, help="how many of the three tests are large"
+    )
     parser.add_argument("--budget", type=int, default=60, metavar="SECONDS")
     return parser.parse_args()
 
@@ -102,7 +106,9 @@ def main() -> None:
                     stopped[bug.part] += 1
                 else:
                     missed.append(bug.name)
-        print(f"{folder.name:16}{seconds:6.1f} s {len(tests):3} tests  missed: {missed}", flush=True)
+        print(
+            f"{folder.name:16}{seconds:6.1f} s {len(tests):3} tests  missed: {missed}", flush=True
+        )
     for part, count in tried.items():
         print(f"{part}: {stopped[part]} of {count} stopped")
 

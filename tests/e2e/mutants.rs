@@ -47,7 +47,7 @@ fn a_gap_has_its_line_and_input_in_each_subtask_where_it_is_legal() {
     desk.write("p/data/secret/low/1.in", "2\n1 5\n")
         .write("p/data/secret/all/1.in", "3\n1 9 2\n");
     let report = desk
-        .run("verify p --mutants --budget 6s --json --html r.html")
+        .run("verify p --mutants --budget 16s --json --html r.html")
         .exits(0)
         .json();
     let gap = gap_on(&report, 4, "`<=`").unwrap_or_else(|| panic!("{report}"));
@@ -63,7 +63,7 @@ fn a_gap_has_its_line_and_input_in_each_subtask_where_it_is_legal() {
                 || !desk.saved(gap).contains(['6', '7', '8', '9']))
     );
     assert!(desk.read("r.html").contains("`&lt;` becomes `&lt;=`"));
-    desk.run("verify p --mutants --budget 6s --strict")
+    desk.run("verify p --mutants --budget 16s --strict")
         .exits(1)
         .says("accepted/count.py:4, a bound off by one");
 
@@ -72,7 +72,7 @@ fn a_gap_has_its_line_and_input_in_each_subtask_where_it_is_legal() {
             &format!("{part}.json"),
             &desk
                 .run(&format!(
-                    "verify p --mutants --budget 6s --json --shard {part}/2"
+                    "verify p --mutants --budget 16s --json --shard {part}/2"
                 ))
                 .stdout,
         );
@@ -139,7 +139,7 @@ fn a_spec_and_a_solution_give_a_whole_test_set() {
     package(&desk, ("count.py", COUNT));
     desk.write("p/generators/input.spec", "n: 1..3; ints(n, 1..1e9)");
     desk.run("verify p").exits(1).says("no tests");
-    desk.run("verify p --strengthen --mutants --budget 6s")
+    desk.run("verify p --strengthen --mutants --budget 2m")
         .exits(0)
         .says("extreme")
         .says("0 with a gap");

@@ -230,7 +230,10 @@ impl Oracle<'_, '_> {
                 else {
                     continue;
                 };
-                if input.len() > LONGEST_PROBE {
+                // Many validators forget to refuse an empty word or list.
+                let has_empty_line =
+                    input.starts_with(b"\n") || input.windows(2).any(|pair| pair == b"\n\n");
+                if input.len() > LONGEST_PROBE || number == 0 && has_empty_line {
                     return Ok(answer);
                 }
                 if self.rejection(&input)?.is_none() {

@@ -96,17 +96,19 @@ impl Worker<'_> {
         case: &Case,
         cutoff: f64,
     ) -> Result<Judgement, Error> {
+        self.until(cutoff, |worker| worker.judge(solution, case))
+    }
+
+    fn until<T>(&mut self, cutoff: f64, work: impl FnOnce(&mut Self) -> T) -> T {
         self.cutoff = Some(cutoff);
-        let judged = self.judge(solution, case);
+        let result = work(self);
         self.cutoff = None;
-        judged
+        result
     }
 
     /// What a traced build executes, if it ends within half of the time limit.
     pub(crate) fn trace(&mut self, traced: &Program, case: &Case) -> Result<Option<Trace>, Error> {
-        self.cutoff = Some(0.5);
-        let ran = self.run(traced, case);
-        self.cutoff = None;
+        let ran = self.until(0.5, |worker| worker.run(traced, case));
         Ok(ran?.execution.trace)
     }
 

@@ -127,6 +127,10 @@ fn card(
             @if let Some(log) = &solution.compile_log { (compile_log(log)) }
             @if let Some(failure) = &solution.failure { (broken(failure)) }
             (notes(Tone::Bad, solution.undefined.as_ref().map(Undefined::remark)))
+            @if solution.checked_runs > 0 && solution.undefined.is_none() {
+                p.detail { "Checked: no undefined behaviour in " (counted(solution.checked_runs, "run")) }
+            }
+            @if let Some(lines) = solution.unreached() { p.detail { "Unreached: " (plain(lines)) } }
             @if !runs.is_empty() {
                 div.scroll { table.list {
                     thead { tr { th { "Input" } th { "Time" } th { "Memory" } th { "Found by" } } }

@@ -18,7 +18,7 @@ use self::hunt::{Fate, Proof};
 use self::kill::TestSet;
 use super::{Strengthening, leaks};
 use crate::problem::groups::folder_of;
-use crate::report::{Check, Excerpt, Finding, Gap, GroupMutants, Level, Mutants};
+use crate::report::{Check, Excerpt, Finding, Gap, GroupMutants, Level, Mutants, counted};
 use crate::{Error, Event, Judge, pool};
 
 /// The share of a solution's budget after which no further mutant is run on the tests.
@@ -129,7 +129,6 @@ impl Strengthening<'_> {
                 );
                 continue;
             };
-            let started = Instant::now();
             if !self.prepare(&judge, &tests, &mut subject)? {
                 self.note_of_mutants(
                     Level::Unchecked,
@@ -141,6 +140,7 @@ impl Strengthening<'_> {
                 continue;
             }
             subjects += subject.count();
+            let started = Instant::now();
             let (mut own, untried) = self.run_on_tests(
                 &judge,
                 (&tests, &scopes),
@@ -182,12 +182,17 @@ impl Strengthening<'_> {
                 "no mutant could be made, so the strength of the tests is not known",
             ));
         }
-        if counts.untried > 0 {
+        if counts.untried > 0 && trials.is_empty() {
+            self.keep_finding(Finding::gap(
+                Check::Mutants,
+                "no mutant was run: raise --budget",
+            ));
+        } else if counts.untried > 0 {
             self.note_of_mutants(
                 Level::Unchecked,
                 format!(
-                    "{} mutants were not run: raise --budget, or run it again",
-                    counts.untried
+                    "there was no time for {}: raise --budget, or run it again",
+                    counted(counts.untried, "mutant")
                 ),
             );
         }
