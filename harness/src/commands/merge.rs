@@ -6,7 +6,9 @@ use hackwood_checker::Verdict;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::report::{Costly, FORMAT, ProblemReport, SearchReport, SolutionReport, VerifyReport};
+use crate::report::{
+    Costly, FORMAT, Mutants, ProblemReport, SearchReport, SolutionReport, VerifyReport,
+};
 use crate::{Error, Shard, files, verify};
 
 /// The result of all parts together.
@@ -194,6 +196,10 @@ fn verifications(parts: &[Part]) -> Result<VerifyReport, Error> {
                 problem.name
             )));
         }
+        let lack = problem.mutants.as_ref().and_then(Mutants::lack);
+        problem
+            .findings
+            .extend(lack.filter(|lack| !problem.findings.contains(lack)));
         verify::conclude(problem);
     }
     Ok(VerifyReport::new(problems, None, false))

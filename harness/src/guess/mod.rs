@@ -35,15 +35,17 @@ const ROUNDS: u64 = 5;
 impl Package {
     /// The file of its statement, if it has one in English or in no stated language.
     pub fn statement(&self) -> Option<PathBuf> {
-        let inside = |path: &PathBuf| {
-            path.canonicalize()
-                .is_ok_and(|real| real.starts_with(&self.contest) && real.is_file())
-        };
         STATEMENTS
             .iter()
             .map(|name| self.root.join(name))
-            .find(inside)
+            .find(|path| is_file_in(path, &self.contest))
     }
+}
+
+/// A spec quotes the files that it is guessed from, so neither `..` nor a link may lead out of the folder.
+fn is_file_in(path: &Path, folder: &Path) -> bool {
+    let real = path.canonicalize().ok().zip(folder.canonicalize().ok());
+    real.is_some_and(|(path, folder)| path.starts_with(folder) && path.is_file())
 }
 
 fn text(path: &Path) -> String {
@@ -64,7 +66,7 @@ fn validator_source(validator: &Tool) -> Option<String> {
             .is_some_and(|ending| ending == "h" || ending == "hpp")
     };
     let main = match &validator.source {
-        Source::File(path) => path.clone(),
+        Source::File(path) => std::path::absolute(path).ok()?,
         Source::Folder(path) => files::children(path)
             .ok()?
             .into_iter()
@@ -84,8 +86,7 @@ fn validator_source(validator: &Tool) -> Option<String> {
     let headers = names.filter_map(|name| {
         folders
             .iter()
-            .map(|folder| folder.join(name))
-            .find(|header| header.is_file())
+            .find_map(|folder| Some(folder.join(name)).filter(|header| is_file_in(header, folder)))
     });
     Some(
         headers
@@ -201,4 +202,28 @@ impl Oracle<'_, '_> {
 fn with_remark(spec: Spec, remark: &str) -> Spec {
     let remark = hackwood_checker::printable(remark.as_bytes()).replace('\n', " ");
     Spec::parse(&format!("{}# {remark}\n", spec.source())).unwrap_or(spec)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_the_headers_in_the_folder_of_a_validator_are_read() {
+        let root = tempfile::tempdir().unwrap();
+        std::fs::create_dir(root.path().join("p")).unwrap();
+        for (name, text) in [
+            ("private.h", "PRIVATE"),
+            ("p/bounds.h", "BOUNDS"),
+            (
+                "p/v.cpp",
+                "#include \"bounds.h\"\n#include \"../private.h\"\n",
+            ),
+        ] {
+            std::fs::write(root.path().join(name), text).unwrap();
+        }
+        let validator = Tool::new(Source::File(root.path().join("p/v.cpp")));
+        let source = validator_source(&validator).unwrap();
+        assert!(source.contains("BOUNDS") && !source.contains("PRIVATE"));
+    }
 }

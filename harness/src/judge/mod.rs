@@ -121,12 +121,7 @@ impl Judge {
                 cores,
                 solutions,
                 || Ok(()),
-                |(), tool| match build(&self.machine, &self.problem.solution(tool)) {
-                    Ok(program) => Ok(Ok(program)),
-                    Err(BuildError::Compile { log }) => Ok(Err(log)),
-                    Err(BuildError::Interrupted) => Err(Error::Interrupted),
-                    Err(other) => Err(Error::Build(other)),
-                },
+                |(), tool| build_solution(&self.machine, &self.problem, tool),
             );
             builds.into_iter().try_for_each(crate::pool::join)?;
             built
@@ -142,6 +137,20 @@ impl Judge {
             cutoff: None,
             feedback: Feedback::default(),
         })
+    }
+}
+
+/// Builds a solution by the rules of its problem.
+pub(crate) fn build_solution(
+    machine: &Machine,
+    problem: &Problem,
+    tool: &Tool,
+) -> Result<Built, Error> {
+    match build(machine, &problem.solution(tool)) {
+        Ok(program) => Ok(Ok(program)),
+        Err(BuildError::Compile { log }) => Ok(Err(log)),
+        Err(BuildError::Interrupted) => Err(Error::Interrupted),
+        Err(other) => Err(Error::Build(other)),
     }
 }
 

@@ -6,8 +6,8 @@ use std::collections::BTreeSet;
 use hackwood_generator::Spec;
 
 use super::{Member, Package, Problem};
-use crate::Error;
 use crate::plan::narrowed;
+use crate::{Error, Test};
 
 /// The folder that holds a test or another folder.
 pub(crate) fn folder_of(name: &str) -> &str {
@@ -51,6 +51,19 @@ impl Package {
         let of_spec = of_spec.map(|group| format!("secret/{group}"));
         let all = around.chain(["secret"]).map(String::from);
         all.chain(of_spec).collect()
+    }
+
+    /// Whether `secret` is split into two folders or more.
+    pub(crate) fn has_subtask_folders(&self) -> bool {
+        self.secret_folders().len() > 2
+    }
+
+    /// The test's input as a new test in `folder`: with that folder's rules, and with no answer.
+    pub(crate) fn moved_to(&self, folder: &str, test: &Test) -> Test {
+        Test {
+            rules: self.folder_rules.get(folder).cloned().unwrap_or_default(),
+            ..Test::new(test.name.clone(), test.input.clone())
+        }
     }
 
     /// The folder whose rules hold for an input that is not one of the tests.

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use hackwood_checker::Verdict;
 use serde::{Deserialize, Serialize};
 
-use super::Excerpt;
+use super::{Check, Excerpt, Finding};
 
 /// How the tests fare against accepted solutions with one mistake each.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -70,6 +70,12 @@ impl Mutants {
             "{} made: {} killed, {with_gaps} with a gap, {} undecided",
             self.made, self.killed, self.undecided
         )
+    }
+
+    /// If there was no mutant at all, the finding that says so.
+    pub(crate) fn lack(&self) -> Option<Finding> {
+        let text = "no mutant could be made, so the strength of the tests is not known";
+        (self.made == 0 && self.untried == 0).then(|| Finding::gap(Check::Mutants, text))
     }
 
     /// Adds those of another part of a split run.

@@ -10,16 +10,19 @@ use crate::problem::groups::folder_of;
 use crate::report::Level;
 use crate::{Error, Event, Input, Judge, Test, files};
 
-/// The names of added tests start with one of these.
+/// The names of added tests start with one of these, and end with a dash and six digits of a hash.
 pub(super) const HACK: &str = "hack-";
 pub(super) const EXTREME: &str = "extreme-";
 /// A search varies up to so many stored tests, of up to this size.
 const MOST_SEEDS: usize = 20;
 const LARGEST_SEED: u64 = 64 << 10;
 
-fn is_added(test: &Test) -> bool {
-    let name = test.name.rsplit('/').next().unwrap_or_default();
-    name.starts_with(HACK) || name.starts_with(EXTREME)
+fn is_added(test: &str) -> bool {
+    let name = test.rsplit('/').next().unwrap_or_default();
+    let hash = name.rsplit('-').next().unwrap_or_default();
+    (name.starts_with(HACK) || name.starts_with(EXTREME))
+        && hash.len() == 6
+        && hash.bytes().all(|digit| digit.is_ascii_hexdigit())
 }
 
 impl Strengthening<'_> {
@@ -32,25 +35,13 @@ impl Strengthening<'_> {
 
     /// The tests that a guess is made from. Added ones are left out, so that a second run guesses the same.
     fn evidence(&self, folder: &str) -> Vec<Test> {
-        let has_subtasks = self.package.secret_folders().len() > 2;
-        let is_wanted =
-            |test: &&Test| !is_added(test) && (!has_subtasks || folder_of(&test.name) == folder);
-        let rules = self
-            .package
-            .folder_rules
-            .get(folder)
-            .cloned()
-            .unwrap_or_default();
-        let moved = |test: &Test| Test {
-            rules: rules.clone(),
-            original: None,
-            ..test.clone()
+        let has_subtasks = self.package.has_subtask_folders();
+        let is_wanted = |test: &&Test| {
+            !is_added(&test.name) && (!has_subtasks || folder_of(&test.name) == folder)
         };
-        self.package
-            .tests
-            .iter()
-            .filter(is_wanted)
-            .map(moved)
+        let wanted = self.package.tests.iter().filter(is_wanted);
+        wanted
+            .map(|test| self.package.moved_to(folder, test))
             .collect()
     }
 
@@ -138,5 +129,20 @@ impl Strengthening<'_> {
             .cache
             .recall(key, || Ok(judge.infer(&clues, &tests)?.source().to_owned()))?;
         crate::parse_spec("the guessed spec", &text)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    #[test]
+    fn a_hack_of_the_jury_is_not_taken_for_an_added_test() {
+        let names = [
+            "hack-03",
+            "extreme-values",
+            "hack-slow-09af3c",
+            "extreme-7be001",
+        ];
+        let added = names.map(|name| super::is_added(&format!("secret/{name}")));
+        assert_eq!(added, [false, false, true, true]);
     }
 }

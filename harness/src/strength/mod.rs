@@ -304,10 +304,7 @@ impl Strengthening<'_> {
         let has_generators = sources
             .iter()
             .any(|test| matches!(test.input, Input::Generated(_)));
-        if has_spec
-            || has_generators
-            || !sources.is_empty() && self.package.secret_folders().len() > 2
-        {
+        if has_spec || has_generators || !sources.is_empty() && self.package.has_subtask_folders() {
             left = self.search_with(&judge, folder, targets, sources)?;
         }
         if has_spec || left.is_empty() {
@@ -391,16 +388,8 @@ impl Strengthening<'_> {
             true => is_generated(test),
             false => takes_others && test.original.is_none() && !(has_own && is_generated(test)),
         });
-        let rules = self
-            .package
-            .folder_rules
-            .get(folder)
-            .cloned()
-            .unwrap_or_default();
-        let moved = |test: &Test| Test {
-            rules: rules.clone(),
-            ..Test::new(test.name.clone(), test.input.clone())
-        };
-        wanted.map(moved).collect()
+        wanted
+            .map(|test| self.package.moved_to(folder, test))
+            .collect()
     }
 }

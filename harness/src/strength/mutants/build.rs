@@ -3,10 +3,10 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use hackwood_checker::{BuildError, Machine, Program, Source};
+use hackwood_checker::{Machine, Source};
 use hackwood_mutants::SWITCH;
 
-use crate::judge::build;
+use crate::judge::build_solution;
 use crate::{Error, Problem, Submission, Tool, files};
 
 /// For one solution. A large library in it would give thousands.
@@ -22,20 +22,6 @@ pub(super) struct Subject {
     path: PathBuf,
     /// One program for several mutants, and their numbers.
     shared: Option<(Tool, HashSet<usize>)>,
-}
-
-/// The inner error is the compiler's message.
-pub(super) fn program(
-    machine: &Machine,
-    problem: &Problem,
-    tool: &Tool,
-) -> Result<Result<Program, String>, Error> {
-    match build(machine, &problem.solution(tool)) {
-        Ok(program) => Ok(Ok(program)),
-        Err(BuildError::Compile { log }) => Ok(Err(log)),
-        Err(BuildError::Interrupted) => Err(Error::Interrupted),
-        Err(other) => Err(Error::Build(other)),
-    }
 }
 
 /// The lines of this file that a compiler's log names.
@@ -108,7 +94,7 @@ impl Subject {
                 break;
             };
             let tool = self.rewritten(machine, &schema.text)?;
-            let Err(log) = program(machine, problem, &tool)? else {
+            let Err(log) = build_solution(machine, problem, &tool)? else {
                 self.shared = Some((tool, schema.members.into_iter().collect()));
                 break;
             };

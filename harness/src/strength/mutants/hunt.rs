@@ -7,9 +7,9 @@ use hackwood_checker::{Program, Start, Verdict};
 use serde::{Deserialize, Serialize};
 
 use super::Scope;
-use super::build::{Subject, program};
+use super::build::Subject;
 use super::kill::TestSet;
-use crate::judge::{Case, Worker};
+use crate::judge::{Case, Worker, build_solution};
 use crate::problem::fingerprint;
 use crate::report::{Failure, Level, SearchKind};
 use crate::strength::Strengthening;
@@ -129,8 +129,8 @@ impl Strengthening<'_> {
             self.cache.put(key, &lead.clone().flatten());
         }
 
-        let original =
-            program(self.machine, &judge.problem, &subject.original)?.map_err(Error::Setup)?;
+        let original = build_solution(self.machine, &judge.problem, &subject.original)?
+            .map_err(Error::Setup)?;
         let items = Vec::from_iter(
             survivors
                 .iter()
@@ -146,7 +146,8 @@ impl Strengthening<'_> {
                 let Some(lead) = lead else {
                     return Ok(Ok(Fate::Undecided));
                 };
-                let Ok(mutant) = program(machine, &judge.problem, &subject.alone(machine, *id)?)?
+                let Ok(mutant) =
+                    build_solution(machine, &judge.problem, &subject.alone(machine, *id)?)?
                 else {
                     return Ok(Ok(Fate::Undecided));
                 };

@@ -1,24 +1,25 @@
 //! `verify --mutants`: which mistakes in an accepted solution the tests let through.
 //!
 //! [`build`] makes the programs, [`kill`] runs them on the tests, and [`hunt`] hacks the survivors.
+//! Then [`close`] adds tests for the gaps, and [`count`] reports what is left.
 
 mod build;
+mod close;
+mod count;
 mod hunt;
 mod kill;
 
-use std::cmp::Reverse;
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::{Duration, Instant};
 
-use hackwood_checker::Verdict;
-
-use self::build::{Subject, program};
-use self::hunt::{Fate, Proof};
+use self::build::Subject;
+use self::hunt::Fate;
 use self::kill::TestSet;
-use super::{Strengthening, leaks};
+use super::Strengthening;
+use crate::judge::build_solution;
 use crate::problem::groups::folder_of;
-use crate::report::{Check, Excerpt, Finding, Gap, GroupMutants, Level, Mutants, counted};
+use crate::report::{Check, Finding, Level, Mutants, counted};
 use crate::{Error, Event, Judge, pool};
 
 /// The share of a solution's budget after which no further mutant is run on the tests.
@@ -117,7 +118,7 @@ impl Strengthening<'_> {
             rows.filter(|(one, row)| one.must_pass() && is_right(row))
                 .map(|(one, _)| one.clone()),
         );
-        let mut subjects = 0;
+        let (mut in_all, mut in_shard) = (0, 0);
         for submission in right {
             let Some(mut subject) = Subject::of(&submission)? else {
                 self.note_of_mutants(
@@ -139,7 +140,8 @@ impl Strengthening<'_> {
                 );
                 continue;
             }
-            subjects += subject.count();
+            in_all += subject.count();
+            in_shard += (0..subject.count()).filter(|&id| (self.owns)(id)).count();
             let started = Instant::now();
             let (mut own, untried) = self.run_on_tests(
                 &judge,
@@ -176,12 +178,7 @@ impl Strengthening<'_> {
             }
             trials.extend(own.into_iter().map(|(_, trial)| trial));
         }
-        if subjects == 0 {
-            self.keep_finding(Finding::gap(
-                Check::Mutants,
-                "no mutant could be made, so the strength of the tests is not known",
-            ));
-        }
+
         if counts.untried > 0 && trials.is_empty() {
             self.keep_finding(Finding::gap(
                 Check::Mutants,
@@ -200,6 +197,9 @@ impl Strengthening<'_> {
             self.close_gaps(&mut trials, place, &scope.folder)?;
         }
         self.count(&scopes, &trials, &mut counts)?;
+        // A shard may own only mutants that do not compile. Then `merge` looks at the sum.
+        self.findings
+            .extend(counts.lack().filter(|_| in_shard == in_all));
         Ok(counts)
     }
 
@@ -213,7 +213,7 @@ impl Strengthening<'_> {
         (self.listener)(Event::Stage("compiling mutants"));
         subject.share_a_build(self.machine, &judge.problem)?;
         loop {
-            if let Ok(control) = program(
+            if let Ok(control) = build_solution(
                 self.machine,
                 &judge.problem,
                 &subject.control(self.machine)?,
@@ -251,7 +251,7 @@ impl Strengthening<'_> {
                     untried.fetch_add(1, Ordering::Relaxed);
                     return Ok(None);
                 }
-                let Ok(built) = program(
+                let Ok(built) = build_solution(
                     self.machine,
                     &judge.problem,
                     &subject.quick(self.machine, id)?,
@@ -281,155 +281,5 @@ impl Strengthening<'_> {
             },
         )?;
         Ok((trials.into_iter().flatten().collect(), untried.into_inner()))
-    }
-
-    /// Adds the input that stops the most mutants, and so on until no gap is left.
-    fn close_gaps(
-        &mut self,
-        trials: &mut [Trial],
-        place: usize,
-        folder: &str,
-    ) -> Result<(), Error> {
-        let gaps = trials
-            .iter()
-            .enumerate()
-            .filter_map(|(at, trial)| match &trial.fates[place] {
-                Fate::Gap(proof) => Some((at, proof)),
-                _ => None,
-            });
-        let gaps: Vec<(usize, &Proof)> = gaps.collect();
-        if gaps.is_empty() || leaks::gains_points(&self.package, folder) {
-            return Ok(());
-        }
-        let Some(judge) = self.judge_with_spec(folder)? else {
-            return Ok(());
-        };
-        // Only the quick failures are tried on other inputs, as each time-out costs a whole limit.
-        let stopped = pool::map(
-            self.search.jobs,
-            &gaps,
-            || judge.worker(),
-            |worker, (own, proof)| {
-                let mut stopped = BTreeSet::from([*own]);
-                for (at, other) in gaps.iter().filter(|(at, _)| at != own) {
-                    let is_slow = |proof: &Proof| proof.verdict == Verdict::TimeLimit;
-                    if other.input == proof.input
-                        || !is_slow(other)
-                            && proof.verdict_of(worker, &other.mutant)? != Verdict::Accepted
-                    {
-                        stopped.insert(*at);
-                    }
-                }
-                Ok(stopped)
-            },
-        )?;
-        let mut open = BTreeSet::from_iter(gaps.iter().map(|(at, _)| *at));
-        while !open.is_empty() {
-            let gain = |index: &usize| {
-                (
-                    stopped[*index].intersection(&open).count(),
-                    Reverse(gaps[*index].1.input.len()),
-                )
-            };
-            let Some(best) = (0..gaps.len()).max_by_key(gain) else {
-                break;
-            };
-            let (trial, proof) = (&trials[gaps[best].0], gaps[best].1);
-            let name = format!(
-                "{folder}/{}mutant-{}",
-                super::inputs::HACK,
-                &crate::files::digest(&[&proof.input])[..6]
-            );
-            let files = self.write(&judge, &name, &proof.input, proof.recipe.as_deref())?;
-            self.record(
-                folder,
-                name,
-                files,
-                &format!("a mutant of {}:{}", trial.file, trial.line),
-                proof.verdict,
-            );
-            open.retain(|at| !stopped[best].contains(at));
-        }
-        let closed = trials
-            .iter_mut()
-            .map(|trial| &mut trial.fates[place])
-            .filter(|fate| matches!(fate, Fate::Gap(_)));
-        closed.for_each(|fate| *fate = Fate::Killed);
-        Ok(())
-    }
-
-    /// Saves each gap's input, and gives it a warning.
-    fn count(
-        &mut self,
-        scopes: &[Scope],
-        trials: &[Trial],
-        counts: &mut Mutants,
-    ) -> Result<(), Error> {
-        let has = |trial: &Trial, is_it: fn(&Fate) -> bool| trial.fates.iter().any(is_it);
-        let without_gaps = trials
-            .iter()
-            .filter(|trial| !has(trial, |fate| matches!(fate, Fate::Gap(_))));
-        let (killed, undecided): (Vec<_>, Vec<_>) =
-            without_gaps.partition(|trial| has(trial, |fate| matches!(fate, Fate::Killed)));
-        (counts.made, counts.killed, counts.undecided) = (
-            trials.len() as u64,
-            killed.len() as u64,
-            undecided.len() as u64,
-        );
-        let mut in_order = Vec::from_iter(trials);
-        in_order.sort_by_key(|trial| (&trial.file, trial.line));
-        for (place, scope) in scopes.iter().enumerate() {
-            let name = hackwood_checker::printable(scope.folder.as_bytes());
-            let mut group = GroupMutants {
-                name: name.clone(),
-                ..GroupMutants::default()
-            };
-            for Trial {
-                file,
-                line,
-                change,
-                fates,
-            } in &in_order
-            {
-                let proof = match &fates[place] {
-                    Fate::Gap(proof) => proof,
-                    Fate::Killed => {
-                        group.killed += 1;
-                        continue;
-                    }
-                    Fate::Undecided => {
-                        group.undecided += 1;
-                        continue;
-                    }
-                };
-                group.gaps += 1;
-                let (input, text, verdict) = (
-                    self.save(proof)?,
-                    Excerpt::start(&proof.input),
-                    proof.verdict,
-                );
-                let among = if scope.is_subtask {
-                    format!(" of {name}")
-                } else {
-                    String::new()
-                };
-                let shown = Some(text.text.trim_end().replace('\n', " / "))
-                    .filter(|shown| text.whole && shown.len() <= 60);
-                let shown = shown.map(|shown| format!(" ({shown})")).unwrap_or_default();
-                self.note_of_mutants(Level::Warning, format!("{file}:{line}, {change}: passes every test{among}, and gets {verdict} on {}{shown}", input.display()));
-                let group = scope.is_subtask.then(|| name.clone());
-                counts.gaps.push(Gap {
-                    file: file.clone(),
-                    line: *line,
-                    change: change.clone(),
-                    group,
-                    input,
-                    text,
-                    verdict,
-                });
-            }
-            counts.groups.extend(scope.is_subtask.then_some(group));
-        }
-        Ok(())
     }
 }
