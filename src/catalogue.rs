@@ -33,8 +33,17 @@ pub(crate) fn spec(game: Game) -> Result<Spec> {
     )?)
 }
 
-/// The package that `-p` names. A built-in name wins over a folder of that name; `./moon` is the folder.
-pub(crate) fn package(machine: &Machine, name: &Path) -> Result<Package> {
+/// The package that `-p` names, if its programs may run.
+pub(crate) fn package(context: &crate::context::Context, name: &Path) -> Result<Package> {
+    let package = read(context.machine()?, name)?;
+    if name.to_str().and_then(Game::named).is_none() {
+        context.allow_programs(&package, name)?;
+    }
+    Ok(package)
+}
+
+/// A built-in name wins over a folder of that name; `./moon` is the folder.
+pub(crate) fn read(machine: &Machine, name: &Path) -> Result<Package> {
     let Some(game) = name.to_str().and_then(Game::named) else {
         if !name.exists() {
             bail!(

@@ -6,6 +6,7 @@ mod commands;
 mod companion;
 mod context;
 mod guess;
+mod help;
 mod options;
 mod settings;
 mod terminal;
@@ -13,7 +14,7 @@ mod watch;
 
 use std::process::ExitCode;
 
-use clap::Parser;
+use clap::{CommandFactory, FromArgMatches, Parser};
 
 use crate::commands::Command;
 use crate::context::Context;
@@ -54,9 +55,13 @@ impl Status {
     }
 }
 
+fn parse() -> Result<Cli, clap::Error> {
+    Cli::from_arg_matches(&help::with_main_commands_first(Cli::command()).try_get_matches()?)
+}
+
 fn main() -> ExitCode {
     hackwood_checker::serve_if_launcher();
-    let Cli { command, context } = Cli::try_parse().unwrap_or_else(|error| {
+    let Cli { command, context } = parse().unwrap_or_else(|error| {
         let arguments = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
         let Some(advice) = options::advice(&error, &Vec::from_iter(arguments)) else {
             error.exit()

@@ -125,11 +125,13 @@ impl Settings {
         };
         let program = |text: &Option<String>| {
             let text = text.as_ref()?;
-            let words = shlex::split(text).unwrap_or_default().into_iter();
+            let words = hackwood_checker::split_command(text)
+                .unwrap_or_default()
+                .into_iter();
             let words = Vec::from_iter(
                 words.map(|word| file(&word).filter(|_| word.contains('.')).unwrap_or(word)),
             );
-            file(text).or_else(|| shlex::try_join(words.iter().map(String::as_str)).ok())
+            file(text).or_else(|| Some(hackwood_checker::join_command(&words)))
         };
         // Inputs come from one place, and outputs are judged in one way.
         if flags.format.spec.is_none() && flags.generator.is_none() {

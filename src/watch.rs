@@ -42,7 +42,7 @@ type Snapshot = BTreeMap<PathBuf, (u64, Option<SystemTime>)>;
 impl Watched {
     /// A PROGRAM argument: the file with the headers beside it, or the files that a command names.
     pub(crate) fn program(&mut self, argument: &str) {
-        let words = shlex::split(argument).unwrap_or_default();
+        let words = hackwood_checker::split_command(argument).unwrap_or_default();
         let named = words
             .into_iter()
             .map(PathBuf::from)
@@ -70,7 +70,7 @@ impl Watched {
         let mut snapshot: Snapshot = trees.chain(kinds).filter_map(stamp).collect();
         let streams = hackwood_checker::OUTPUT_PATHS.map(PathBuf::from);
         for output in self.outputs.iter().chain(&streams) {
-            fs::canonicalize(output)
+            dunce::canonicalize(output)
                 .map(|file| snapshot.remove(&file))
                 .ok();
         }
@@ -120,7 +120,7 @@ fn files_in(path: &Path, depth: usize) -> impl Iterator<Item = PathBuf> + use<> 
             .into_iter()
             .filter_entry(matters)
     };
-    let entries = fs::canonicalize(path).into_iter().flat_map(walk);
+    let entries = dunce::canonicalize(path).into_iter().flat_map(walk);
     entries.flatten().take(MOST_FILES).map(DirEntry::into_path)
 }
 

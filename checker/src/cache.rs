@@ -78,7 +78,7 @@ impl Cache {
             }
         }
         let cache = Cache {
-            root: root.canonicalize()?,
+            root: dunce::canonicalize(root)?,
             bound,
         };
         if age(&cache.root.join(STAMP)).is_none_or(|age| age > HOUR) {
@@ -184,14 +184,8 @@ impl Cache {
         if !entry.symlink_metadata()?.is_dir() {
             return fs::remove_file(entry);
         }
-        let lock = File::open(entry)?;
-        lock.try_lock()?;
-        // The entry is moved away first, so that a kill cannot leave half of it in place. It is
-        // renamed directly, because a full disk has no room for a temporary folder.
-        let name = format!("{}-{}", os::file_id(&lock.metadata()?), std::process::id());
-        let moved = self.root.join(WORK).join(name);
-        fs::rename(entry, &moved)
-            .map_or_else(|_| scratch::remove(entry), |()| scratch::remove(&moved))
+        // The entry is moved away first, so that a kill cannot leave half of it in place.
+        scratch::remove(&os::move_unless_leased(entry, &self.root.join(WORK))?)
     }
 }
 
@@ -213,12 +207,7 @@ fn age(path: &Path) -> Option<Duration> {
 
 /// Locks the entry, if it exists, and marks it as just used.
 pub(crate) fn lease(entry: &Path) -> Option<Lease> {
-    let folder = File::open(entry).ok()?;
-    // On a file system without locks, nothing can be locked for removal either.
-    let _ = folder.lock_shared();
-    let _ = folder.set_modified(SystemTime::now());
-    let still_there = os::file_id(&entry.metadata().ok()?) == os::file_id(&folder.metadata().ok()?);
-    still_there.then_some(Lease { _locked: folder })
+    os::lease_folder(entry).map(|folder| Lease { _locked: folder })
 }
 
 /// Writes a small file, and its folder, so that another process sees all of it or none.

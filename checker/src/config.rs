@@ -99,6 +99,8 @@ pub(crate) struct Config {
     pub(crate) precompiled_header: bool,
     /// More files and folders that every program may read.
     pub(crate) read: Vec<PathBuf>,
+    /// The folders whose packages may run where there is no sandbox.
+    pub(crate) trusted: Vec<PathBuf>,
 }
 
 #[derive(Deserialize)]
@@ -108,6 +110,8 @@ struct ConfigFile {
     precompiled_header: Option<bool>,
     #[serde(default)]
     read: Vec<AbsolutePath>,
+    #[serde(default)]
+    trusted: Vec<AbsolutePath>,
     #[serde(default)]
     languages: BTreeMap<String, LanguageEntry>,
 }
@@ -145,7 +149,7 @@ struct Words(Vec<String>);
 
 impl<'de> Deserialize<'de> for Words {
     fn deserialize<D: Deserializer<'de>>(from: D) -> Result<Words, D::Error> {
-        let words = shlex::split(&String::deserialize(from)?);
+        let words = crate::sys::os::split_command(&String::deserialize(from)?);
         words
             .map(Words)
             .ok_or_else(|| D::Error::custom("a quote is not closed"))
@@ -172,6 +176,7 @@ impl Config {
             languages: Vec::new(),
             cache_size: ByteSize::mib(2048),
             precompiled_header: true,
+            trusted: Vec::new(),
             read: Vec::new(),
         };
         config
@@ -192,6 +197,8 @@ impl Config {
         self.cache_size = file.cache_size.map_or(self.cache_size, |size| size.0);
         self.precompiled_header = file.precompiled_header.unwrap_or(self.precompiled_header);
         self.read.extend(file.read.into_iter().map(|path| path.0));
+        self.trusted
+            .extend(file.trusted.into_iter().map(|path| path.0));
         for (name, entry) in file.languages {
             self.overlay_language(name, entry)?;
         }

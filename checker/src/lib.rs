@@ -38,13 +38,17 @@ pub use cache::CacheUsage;
 pub use compare::{Comparison, DiffLine, Mismatch, Mode, Side};
 pub use error::{BuildError, RunError, SetupError};
 pub use limits::{ByteSize, Limits};
-pub use machine::{Machine, Toolchain};
+pub use machine::{BackEnd, Machine, Toolchain};
 pub use program::Program;
 pub use rules::{Addition, JudgeRules};
 pub use run::{Console, Deadlock, Execution, HardLimit, Interaction, Run, Runner, Start, Wiring};
 pub use source::{BuildOptions, Source};
+pub use sys::os::catch_interrupts;
+// What hackwood's other crates need of the system. It may change in any release.
+#[doc(hidden)]
 pub use sys::os::{
-    OUTPUT_PATHS, STDIN_PATH, catch_interrupts, create_new_file, print_command, symlink,
+    OUTPUT_PATHS, STDIN_PATH, create_new_file, join_command, open_file, print_command, shell_word,
+    split_command, stdin_is_file, symlink,
 };
 pub use sys::{Exit, HugePages, Protection, abandon_work, interrupted, serve_if_launcher};
 pub use text::{decode, printable, tidy};

@@ -11,7 +11,7 @@ use crate::Variant;
 use crate::build::{self, Context};
 use crate::cache::Cache;
 use crate::config::{Config, Family, Language};
-use crate::sys::{backend, os};
+use crate::sys::{Fork, backend, os};
 use crate::toolchain::{self, Toolchains};
 use crate::{
     BuildError, BuildOptions, ByteSize, CacheUsage, JudgeRules, Program, Protection, RunError,
@@ -38,6 +38,20 @@ pub struct Toolchain {
     pub problem: Option<String>,
     /// How this toolchain is called differently from the language table, as when it is old.
     pub notes: Vec<String>,
+}
+
+/// How programs are run on this system.
+#[derive(Clone, Debug, Serialize)]
+#[non_exhaustive]
+pub struct BackEnd {
+    /// Such as "Linux" or "Windows".
+    pub name: &'static str,
+    /// Whether it has a sandbox at all.
+    pub has_sandbox: bool,
+    /// What it can do, of the things that a back end may lack.
+    pub has: Vec<&'static str>,
+    /// The rest of those.
+    pub lacks: Vec<&'static str>,
 }
 
 impl Machine {
@@ -78,7 +92,7 @@ impl Machine {
             cache,
             toolchains: Toolchains::default(),
             jvm_server: Default::default(),
-            sandbox,
+            sandbox: sandbox && backend().has_sandbox(),
         })))
     }
 
@@ -137,6 +151,38 @@ impl Machine {
             .check_machine()
             .map_err(RunError::during("measure programs"))?;
         Ok(Runner::new(Arc::clone(&self.0)))
+    }
+
+    /// The back end that is in use.
+    pub fn back_end(&self) -> BackEnd {
+        let own = backend();
+        let features = [
+            ("a sandbox", own.has_sandbox()),
+            ("forks", own.shim().is_some()),
+            ("resets", own.resets(Fork::Python)),
+            ("a warm JVM", own.resets(Fork::Jvm)),
+            ("traced builds of C, C++ and Rust", own.tracer().is_some()),
+            ("quick detection of deadlocks", own.sees_waits()),
+        ];
+        let those = |wanted| {
+            features
+                .iter()
+                .filter(|(_, has)| *has == wanted)
+                .map(|(name, _)| *name)
+                .collect()
+        };
+        BackEnd {
+            name: own.name(),
+            has_sandbox: own.has_sandbox(),
+            has: those(true),
+            lacks: those(false),
+        }
+    }
+
+    /// Whether the path lies in a folder that the settings file lists as `trusted`.
+    pub fn trusts(&self, path: &Path) -> bool {
+        let mut folders = self.0.config.trusted.iter().flat_map(dunce::canonicalize);
+        dunce::canonicalize(path).is_ok_and(|real| folders.any(|folder| real.starts_with(folder)))
     }
 
     /// What the sandbox sets out to prevent, and whether each holds here.

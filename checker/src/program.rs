@@ -178,12 +178,17 @@ impl Program {
     }
 }
 
-/// The user's own variables may hold secrets, and would make runs differ, so none is passed on.
+/// The user's own variables may hold secrets, and would make runs differ, so only those that the
+/// system's own tools need are passed on.
 pub(crate) fn base_environment(scratch: &Path) -> Vec<(String, String)> {
     let folders = os::FOLDER_VARIABLES.map(|name| (name, scratch.to_string_lossy()));
     let fixed = [("LANG", "C.UTF-8".into()), ("ONLINE_JUDGE", "1".into())];
     let all = folders.into_iter().chain(fixed);
-    all.map(|(name, value)| (name.to_owned(), value.into_owned()))
+    let inherited = os::INHERITED_VARIABLES
+        .into_iter()
+        .filter_map(|name| Some((name, std::env::var(name).ok()?.into())));
+    all.chain(inherited)
+        .map(|(name, value)| (name.to_owned(), value.into_owned()))
         .collect()
 }
 

@@ -5,7 +5,7 @@
 
 use std::fs::{self, File};
 use std::io::{self, Read};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, MAIN_SEPARATOR, Path, PathBuf};
 
 use walkdir::WalkDir;
 
@@ -21,7 +21,7 @@ impl Scratch {
     pub(crate) fn new_in(parent: &Path) -> io::Result<Scratch> {
         let mut builder = tempfile::Builder::new();
         builder.prefix("hackwood-").disable_cleanup(true);
-        let folder = builder.make_in(parent.canonicalize()?, os::create_private_folder)?;
+        let folder = builder.make_in(dunce::canonicalize(parent)?, os::create_private_folder)?;
         let path = folder.path().to_owned();
         let listing = os::OpenFolder::new(&path).inspect_err(|_| _ = fs::remove_dir(&path))?;
         Ok(Scratch { path, listing })
@@ -76,7 +76,7 @@ impl Scratch {
 
     /// Up to `most` bytes of a regular file. A link out of the folder counts as no file.
     pub(crate) fn read(&self, name: &str, most: u64) -> Option<Vec<u8>> {
-        let path = self.path.join(name).canonicalize().ok()?;
+        let path = dunce::canonicalize(self.path.join(name)).ok()?;
         (path.starts_with(&self.path) && path.is_file()).then_some(())?;
         let mut bytes = Vec::new();
         File::open(path)
@@ -98,16 +98,11 @@ impl Scratch {
         let walks = names.flat_map(|name| WalkDir::new(top(name)).follow_root_links(false));
         let (mut found, mut left) = (Vec::new(), most);
         for entry in walks.flatten().filter(|entry| entry.depth() > 0) {
-            let name = entry
-                .path()
-                .strip_prefix(&self.path)
-                .ok()?
-                .to_string_lossy();
+            let name = entry.path().strip_prefix(&self.path).ok()?;
+            let name = name.to_string_lossy().replace(MAIN_SEPARATOR, "/");
             let file = match entry.file_type().is_dir() {
                 true => Some((format!("{name}/"), Vec::new())),
-                false => {
-                    (self.read(&name, left.saturating_add(1))).map(|bytes| (name.into(), bytes))
-                }
+                false => (self.read(&name, left.saturating_add(1))).map(|bytes| (name, bytes)),
             };
             let size = file.as_ref().map_or(0, |(_, bytes)| bytes.len() as u64);
             left = left.checked_sub(size.max(16 << 10))?;
@@ -146,10 +141,11 @@ pub(crate) fn publish(finished: &Path, entry: &Path) -> io::Result<()> {
         let file = file?;
         if file.file_type().is_file() {
             // Without this, a power cut could leave an entry whose files are empty.
-            File::open(file.path())?.sync_data()?;
+            os::sync_file(file.path())?;
         }
     }
-    fs::rename(finished, entry).or_else(|error| if entry.is_dir() { Ok(()) } else { Err(error) })
+    os::rename_folder(finished, entry)
+        .or_else(|error| if entry.is_dir() { Ok(()) } else { Err(error) })
 }
 
 pub(crate) fn remove(folder: &Path) -> io::Result<()> {

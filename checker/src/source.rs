@@ -3,6 +3,7 @@
 use std::fmt;
 use std::path::{Path, PathBuf};
 
+use crate::sys::os;
 use crate::{BuildError, toolchain};
 
 /// Where a program comes from.
@@ -27,7 +28,7 @@ impl Source {
             return Ok(Source::File(path.to_owned()));
         }
         let refuse = |cause: &str| Err(BuildError::Invalid(format!("{argument:?}: {cause}")));
-        let Some(words) = shlex::split(argument) else {
+        let Some(words) = os::split_command(argument) else {
             return refuse("no such file; and as a command, it has a quote that is not closed");
         };
         let is_operator = |word: &String| {
@@ -51,10 +52,7 @@ impl fmt::Display for Source {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         match self {
             Source::File(path) | Source::Folder(path) => path.display().fmt(f),
-            Source::Command(words) => {
-                let quoted = shlex::try_join(words.iter().map(String::as_str));
-                f.pad(&quoted.unwrap_or_else(|_| words.join(" ")))
-            }
+            Source::Command(words) => f.pad(&os::join_command(words)),
         }
     }
 }

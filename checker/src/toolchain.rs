@@ -54,25 +54,23 @@ pub(crate) fn file_name(program: &str) -> &str {
 
 /// A program's name without its folder and version: `python` for `/usr/bin/python3.11`.
 pub(crate) fn plain_name(program: &str) -> &str {
-    let name = file_name(program);
+    let name = file_name(program).trim_end_matches(env::consts::EXE_SUFFIX);
     name.trim_end_matches(|letter: char| letter.is_ascii_digit() || letter == '.' || letter == '-')
 }
 
 /// Finds a program as a shell would. ccache is skipped, because it cannot write its cache in the
 /// sandbox.
 pub(crate) fn on_path(name: &str) -> Option<PathBuf> {
-    let is_ccache = |path: &Path| {
-        path.canonicalize()
-            .is_ok_and(|real| real.ends_with("ccache"))
-    };
-    let found = if name.contains(is_separator) {
-        Some(PathBuf::from(name)).filter(|path| is_executable(path))
-    } else {
-        let mut candidates = search_path("PATH")
-            .into_iter()
-            .map(|folder| folder.join(name));
+    let is_ccache =
+        |path: &Path| dunce::canonicalize(path).is_ok_and(|real| real.ends_with("ccache"));
+    let folders = search_path("PATH");
+    let found = os::program_files(name).into_iter().find_map(|file| {
+        if file.contains(is_separator) {
+            return Some(PathBuf::from(file)).filter(|path| is_executable(path));
+        }
+        let mut candidates = folders.iter().map(|folder| folder.join(&file));
         candidates.find(|path| is_executable(path) && (name == "ccache" || !is_ccache(path)))
-    };
+    });
     std::path::absolute(found?).ok()
 }
 
@@ -142,8 +140,7 @@ fn resolve(name: &str) -> Result<Tool, String> {
     }
     let found = on_path(name).ok_or_else(|| format!("{name} is not installed, or not on PATH"))?;
     let is_shim = !backend().is_binary(&found)
-        || found
-            .canonicalize()
+        || dunce::canonicalize(&found)
             .is_ok_and(|real| plain_name(&real.to_string_lossy()) != plain_name(name));
     let mut read = Vec::new();
     let (mut module_folders, mut python_path) = (Vec::new(), Vec::new());
@@ -155,10 +152,10 @@ fn resolve(name: &str) -> Result<Tool, String> {
             let answer = ask(&found, &["-c", script])?;
             let mut lines = answer.lines();
             let path = lines.next().map_or(found, PathBuf::from);
-            let standard = format!("{}/lib", lines.next().unwrap_or_default());
+            let standard = format!("{}{}", lines.next().unwrap_or_default(), os::PYTHON_LIBRARY);
             let variable = env::var_os("PYTHONPATH").unwrap_or_default();
             let named = env::split_paths(&variable).filter(|_| !variable.is_empty());
-            let real = |folder: &Path| Path::new(".").join(folder).canonicalize().ok();
+            let real = |folder: &Path| dunce::canonicalize(Path::new(".").join(folder)).ok();
             let named = Vec::from_iter(named.filter_map(|folder| real(&folder)));
             let own_site = env::home_dir()
                 .unwrap_or_default()
@@ -177,14 +174,19 @@ fn resolve(name: &str) -> Result<Tool, String> {
             }
             path
         }
-        "rustc" => Path::new(ask(&found, &["--print", "sysroot"])?.trim_end()).join("bin/rustc"),
-        "go" if is_shim => Path::new(ask(&found, &["env", "GOROOT"])?.trim_end()).join("bin/go"),
+        "rustc" => in_prefix(&ask(&found, &["--print", "sysroot"])?, "rustc"),
+        "go" if is_shim => in_prefix(&ask(&found, &["env", "GOROOT"])?, "go"),
         "node" if is_shim => ask(&found, &["-p", "process.execPath"])?.trim_end().into(),
         _ => found,
     };
-    let real = path
-        .canonicalize()
-        .map_err(|error| format!("{}: {error}", path.display()))?;
+    // The Python of the Microsoft Store is an alias, which cannot be resolved.
+    let real = dunce::canonicalize(&path).unwrap_or_else(|_| path.clone());
+    if !is_executable(&real) {
+        return Err(format!(
+            "{name} stands for {}, which is no program",
+            path.display()
+        ));
+    }
     read.extend(installation(&path));
     read.extend(installation(&real));
     let identity = format!("{path:?} {}", stamp(&real));
@@ -197,6 +199,14 @@ fn resolve(name: &str) -> Result<Tool, String> {
     })
 }
 
+/// The program in the `bin` of a prefix that a tool has printed.
+fn in_prefix(printed: &str, name: &str) -> PathBuf {
+    Path::new(printed.trim_end())
+        .join("bin")
+        .join(name)
+        .with_extension(env::consts::EXE_EXTENSION)
+}
+
 /// Whether a program that may read this folder could also read the user's own files.
 pub(crate) fn contains_user_files(folder: &Path) -> bool {
     let home = env::home_dir().unwrap_or_default();
@@ -206,10 +216,9 @@ pub(crate) fn contains_user_files(folder: &Path) -> bool {
         env::current_dir().unwrap_or_default(),
         env::temp_dir(),
     ];
-    let folder = folder.canonicalize().unwrap_or_else(|_| folder.to_owned());
+    let folder = dunce::canonicalize(folder).unwrap_or_else(|_| folder.to_owned());
     let holds = |place: &PathBuf| {
-        place
-            .canonicalize()
+        dunce::canonicalize(place)
             .as_ref()
             .unwrap_or(place)
             .starts_with(&folder)

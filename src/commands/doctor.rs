@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 use clap::Args;
-use hackwood_checker::{HardLimit, Limits, Protection, Toolchain};
+use hackwood_checker::{BackEnd, HardLimit, Limits, Protection, Toolchain};
 use hackwood_harness::report::FORMAT;
 use serde_json::json;
 
@@ -10,7 +10,7 @@ use crate::Status;
 use crate::context::Context;
 use crate::terminal::{DOUBTFUL, FAINT, GOOD, STRONG, paint, plain};
 
-/// List the toolchains found, the isolation in force, and the hard limits that are too low
+/// List the compilers that were found, and the limits and protections in force
 #[derive(Args)]
 #[command(after_help = "Example:\n  hackwood doctor")]
 pub(crate) struct Doctor {
@@ -28,12 +28,13 @@ impl Doctor {
             machine.toolchains()
         };
         let isolation = machine.isolation();
-        let refusals = machine.refusals();
+        let (back_end, refusals) = (machine.back_end(), machine.refusals());
         let low_limits = machine.low_limits(&Limits::default());
         let (config, cache) = (machine.config_file(), machine.cache_dir());
         let report = json!({
             "format": FORMAT,
             "toolchains": toolchains,
+            "back_end": back_end,
             "isolation": isolation,
             "sandbox_refuses": refusals,
             "low_limits": low_limits,
@@ -48,6 +49,7 @@ impl Doctor {
             ];
             let sections = [
                 ("Languages", toolchains.iter().map(toolchain_line).collect()),
+                ("Back end", back_end_lines(&back_end)),
                 (
                     "Can a program",
                     isolation.iter().map(protection_line).collect(),
@@ -86,6 +88,24 @@ fn toolchain_line(toolchain: &Toolchain) -> String {
         plain(&toolchain.language),
         notes.collect::<String>()
     )
+}
+
+fn back_end_lines(back_end: &BackEnd) -> Vec<String> {
+    let limits = ["limits on CPU time, wall time, memory and output"];
+    let mut lines = vec![
+        back_end.name.into(),
+        format!(
+            "has    {}",
+            [&limits[..], &back_end.has].concat().join("; ")
+        ),
+    ];
+    if !back_end.lacks.is_empty() {
+        lines.push(paint(
+            DOUBTFUL,
+            format!("lacks  {}", back_end.lacks.join("; ")),
+        ));
+    }
+    lines
 }
 
 fn refusal_lines(refusals: &[&str]) -> Vec<String> {

@@ -103,7 +103,7 @@ impl Export {
     /// Prints the warnings, each after `label`.
     fn export(&self, context: &Context, name: &Path, out: &Path, label: &str) -> Result<Written> {
         let machine = context.machine()?;
-        let package = catalogue::package(machine, name)?;
+        let package = catalogue::package(context, name)?;
         let progress = Progress::new();
         let warnings = package.export(machine, out, self.jobs.count(), &|event| {
             progress.show(event)

@@ -51,7 +51,7 @@ impl Infer {
             .or_else(|| is_bare.then(|| FormatArgs::package_here(context))?);
         let mut package = name
             .as_ref()
-            .map(|name| catalogue::package(machine, name))
+            .map(|name| catalogue::package(context, name))
             .transpose()?
             .unwrap_or_else(Package::default);
         self.validation.apply(&mut package.problem)?;

@@ -19,7 +19,7 @@ impl Problems {
     pub(crate) fn run(self, context: &Context) -> Result<Status> {
         let (mut problems, mut paragraphs) = (Vec::new(), Vec::new());
         for &game in Game::ALL {
-            let package = catalogue::package(context.machine()?, game.name().as_ref())?;
+            let package = catalogue::package(context, game.name().as_ref())?;
             let (limits, spec) = (package.problem.limits, catalogue::spec(game)?);
             problems.push(json!({
                 "name": game.name(),

@@ -98,7 +98,7 @@ impl Run {
             judging.load_for_running(context)?,
         );
         // A file on standard input stays a file, which a program may seek in or map.
-        let is_whole = Path::new(STDIN_PATH).is_file() || problem.input_file.is_some();
+        let is_whole = hackwood_checker::stdin_is_file() || problem.input_file.is_some();
         let file = self
             .file
             .as_deref()

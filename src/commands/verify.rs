@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use anyhow::Result;
 use clap::Args;
-use hackwood_checker::{ByteSize, Machine, interrupted};
+use hackwood_checker::{ByteSize, interrupted};
 use hackwood_harness::report::{Level, ProblemReport, VerifyReport};
 use hackwood_harness::{Package, Shard};
 use hackwood_solver::Game;
@@ -106,7 +106,7 @@ impl Verify {
         let progress = Progress::new();
         let mut problems = Vec::new();
         for (position, (name, contest)) in names.iter().enumerate() {
-            let report = self.load(machine, name, contest).and_then(|package| {
+            let report = self.load(context, name, contest).and_then(|package| {
                 Ok(verify.run(machine, &package, position, &|event| progress.show(event))?)
             });
             match report {
@@ -154,10 +154,14 @@ impl Verify {
         Ok(names)
     }
 
-    fn load(&self, machine: &Machine, name: &Path, contest: &Path) -> Result<Package> {
+    fn load(&self, context: &Context, name: &Path, contest: &Path) -> Result<Package> {
         let mut package = match game(name) {
-            None if name.exists() => Package::inspect_in(machine, name, contest)?,
-            _ => catalogue::package(machine, name)?,
+            None if name.exists() => {
+                let package = Package::inspect_in(context.machine()?, name, contest)?;
+                context.allow_programs(&package, name)?;
+                package
+            }
+            _ => catalogue::package(context, name)?,
         };
         let limits = &mut package.problem.limits;
         limits.time = self.time_limit.unwrap_or(limits.time);

@@ -57,6 +57,14 @@ const ADVICE: [(&str, &str); 17] = [
 
 /// What to use in place of the flag that a command line was refused for.
 pub(crate) fn advice(error: &clap::Error, arguments: &[String]) -> Option<&'static str> {
+    if arguments
+        .iter()
+        .any(|word| word.starts_with('\'') && !word.ends_with('\''))
+    {
+        return Some(
+            "cmd.exe does not know single quotes: use double quotes, and single ones inside them",
+        );
+    }
     let refused = error
         .get(ContextKind::InvalidArg)
         .filter(|_| error.kind() == ErrorKind::UnknownArgument)?

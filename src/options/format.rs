@@ -66,9 +66,7 @@ impl FormatArgs {
         match (&self.spec, self.game(), &self.problem) {
             (Some(text), ..) => read_spec(text).map(Some),
             (None, Some(game), _) => catalogue::spec(game).map(Some),
-            (None, None, Some(path)) => {
-                Ok(catalogue::package(context.machine()?, path)?.problem.spec)
-            }
+            (None, None, Some(path)) => Ok(catalogue::read(context.machine()?, path)?.problem.spec),
             (None, None, None) => Ok(None),
         }
     }
@@ -90,7 +88,7 @@ impl FormatArgs {
     /// The package that `-p` names, or an empty one, with the spec that `--spec` gives.
     pub(crate) fn load(&self, context: &Context) -> Result<Package> {
         let mut package = match &self.problem {
-            Some(name) => catalogue::package(context.machine()?, name)?,
+            Some(name) => catalogue::package(context, name)?,
             None => Package::default(),
         };
         for part in package.gaps().iter().chain(&package.unchecked) {

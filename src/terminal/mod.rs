@@ -66,17 +66,7 @@ fn warnings(all: &[String]) -> String {
 
 /// A command line that a shell reads back as these words.
 pub(crate) fn command_line<'a>(words: impl IntoIterator<Item = &'a str>) -> String {
-    let quoted = words.into_iter().map(|word| {
-        let is_bare = !word.is_empty()
-            && word
-                .chars()
-                .all(|c| c.is_alphanumeric() || "-_./=,:+".contains(c));
-        if is_bare {
-            word.into()
-        } else {
-            shlex::try_quote(word).unwrap_or(word.into())
-        }
-    });
+    let quoted = words.into_iter().map(hackwood_checker::shell_word);
     plain(quoted.collect::<Vec<_>>().join(" "))
 }
 

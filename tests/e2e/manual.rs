@@ -85,17 +85,22 @@ fn every_command_has_an_example_in_its_help_and_a_row_in_the_manual() {
         fs::read_to_string(repository("docs/commands.md")).unwrap(),
     );
     let help = desk.run("--help").stdout;
-    let listed = help
-        .split("Commands:\n")
-        .nth(1)
+    let (main, rest) = help
+        .split_once("Commands:\n")
         .unwrap()
-        .lines()
-        .take_while(|line| !line.is_empty());
-    let commands: Vec<&str> = listed
-        .filter_map(|line| line.strip_prefix("  ")?.split(' ').next())
-        .filter(|name| !["", "help"].contains(name))
-        .collect();
-    assert!(commands.contains(&"stress"));
+        .1
+        .split_once("More commands:\n")
+        .unwrap();
+    let names = |list: &str| {
+        Vec::from_iter(
+            list.lines()
+                .map_while(|line| line.split_whitespace().next())
+                .map(String::from),
+        )
+    };
+    assert_eq!(names(main), ["run", "test", "stress", "hack", "verify"]);
+    let commands = [names(main), names(rest)].concat();
+
     for command in commands {
         let help = desk.run(&format!("{command} --help")).stdout;
         assert!(

@@ -102,7 +102,7 @@ pub(super) fn with_dependencies(
     };
     let own = describe(&["--no-deps"])?;
     let is_this = |target: &&Target| {
-        target.src_path.canonicalize().ok() == file.canonicalize().ok()
+        dunce::canonicalize(&target.src_path).ok() == dunce::canonicalize(file).ok()
             && matches!(&*target.kind.concat(), "bin" | "example")
     };
     let found = own

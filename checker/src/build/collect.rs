@@ -83,7 +83,7 @@ impl Collector {
     pub(super) fn add_start(&mut self, file: &Path, place: Place) {
         if self.family == Family::Python {
             // Python looks beside the script, and follows a link to find that place.
-            let real = file.canonicalize().unwrap_or_default();
+            let real = dunce::canonicalize(file).unwrap_or_default();
             self.add_roots(real.parent().map(Path::to_owned), place);
         }
         self.pending.push((file.to_owned(), place));
@@ -220,7 +220,7 @@ impl Collector {
     /// The file's own name in its real folder. It may still be a link itself.
     pub(super) fn name_of(&self, file: &Path) -> PathBuf {
         let folder = file.parent().filter(|_| self.keeps_links());
-        match (folder.map(Path::canonicalize), file.file_name()) {
+        match (folder.map(dunce::canonicalize), file.file_name()) {
             (Some(Ok(folder)), Some(name)) => folder.join(name),
             _ => file.to_owned(),
         }
@@ -231,7 +231,7 @@ impl Collector {
         if !self.keeps_links() {
             return path.to_owned();
         } else if place == Place::Original {
-            return path.canonicalize().unwrap_or_else(|_| path.to_owned());
+            return dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         }
         let mut real = PathBuf::new();
         for part in path.components() {
@@ -243,7 +243,7 @@ impl Collector {
             }
             real.push(part);
             if real.is_symlink()
-                && let Ok(target) = real.canonicalize()
+                && let Ok(target) = dunce::canonicalize(&real)
             {
                 self.links.insert(real, target.clone());
                 real = target;

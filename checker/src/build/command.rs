@@ -214,7 +214,7 @@ impl CommandBuilder<'_> {
     }
 
     fn add_file(&mut self, file: &Path, family: Family) -> Result<(), BuildError> {
-        let real = file.canonicalize().map_err(BuildError::at(file))?;
+        let real = dunce::canonicalize(file).map_err(BuildError::at(file))?;
         let folder = real.parent().unwrap_or(&real).to_owned();
         self.files.insert(real.clone());
         if matches!(family, Family::Python | Family::Javascript) {
@@ -289,7 +289,7 @@ pub(super) fn code_in(context: &Context, folder: &Path, depth: usize) -> Vec<Pat
     let is_wanted =
         |real: PathBuf| real.is_file() && is_code(context, &real) && File::open(real).is_ok();
     paths
-        .filter(|path| path.canonicalize().is_ok_and(is_wanted))
+        .filter(|path| dunce::canonicalize(path).is_ok_and(is_wanted))
         .collect()
 }
 

@@ -1,12 +1,12 @@
 //! Compiles the collected sources into a cache entry, and says how to run the result.
 
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 use std::sync::Arc;
 
 use super::Variant;
 use super::environment::Environment;
-use super::header::Header;
+use super::header::{self, Header};
 use super::hints;
 use super::sources::{HEADER_VARIABLES, Sources, fixed_header_folders};
 use super::{Context, Request, command, flags, step, text};
@@ -213,7 +213,10 @@ fn fill(template: &[String], sources: &Sources, folder: &Path) -> Vec<String> {
             words.extend(sources.units.iter().map(|unit| place(unit)));
         } else {
             let word = word
-                .replace("{binary}", &format!("{{dir}}/{}", os::BINARY))
+                .replace(
+                    "{binary}",
+                    &format!("{{dir}}{MAIN_SEPARATOR}{}", os::BINARY),
+                )
                 .replace("{entry}", &sources.entry);
             words.push(
                 word.replace("{dir}", &folder.to_string_lossy())
@@ -347,6 +350,9 @@ impl Job<'_> {
             for folder in header.into_iter().chain(include) {
                 flags.push(format!("-I{}", text(folder)?));
             }
+        }
+        if self.language.family == Family::Cpp {
+            flags.extend(header::stand_in(self.sources, &build_folder)?);
         }
         for (name, bytes) in self
             .variant

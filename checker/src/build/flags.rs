@@ -145,6 +145,7 @@ pub(crate) fn adapt(context: &Context, language: &Language) -> Result<Language, 
             }
         }
     }
+    super::target::adapt(context, &mut language);
     if plain_name(&language.run[0]) == "java" {
         let java = context.toolchains.find(&language.run[0])?;
         check_java_flags(context, &java, &language.run)?;
@@ -203,7 +204,11 @@ fn major_version(answer: &str) -> Option<u32> {
 }
 
 /// What the tool says. A success is kept in the cache, and a failure is not: it may be temporary.
-fn ask_once(context: &Context, tool: &Tool, arguments: &[&str]) -> Result<String, String> {
+pub(super) fn ask_once(
+    context: &Context,
+    tool: &Tool,
+    arguments: &[&str],
+) -> Result<String, String> {
     let folder = context.cache.root.join(PROBES);
     let file = folder.join(Key::default().add((&tool.identity, arguments)).finish());
     if let Ok(answer) = fs::read_to_string(&file) {

@@ -10,7 +10,7 @@ use super::additions::{Additions, called};
 use super::collect::{MOST_FILES, too_large};
 use super::environment::Environment;
 use super::sources::{Layout, Sources};
-use super::{Request, choose_language, command, pypy, step, text, unknown_language};
+use super::{Context, Request, choose_language, command, pypy, step, text, unknown_language};
 use crate::cache::Key;
 use crate::config::Language;
 use crate::program::{Invocation, OwnFiles};
@@ -21,7 +21,7 @@ pub(super) fn build(request: &Request, path: &Path) -> Result<Invocation, BuildE
     let Request {
         context, options, ..
     } = request;
-    let folder = path.canonicalize().map_err(BuildError::at(path))?;
+    let folder = dunce::canonicalize(path).map_err(BuildError::at(path))?;
     let files = files_in(&folder)?;
     if ["build", "run"]
         .iter()
@@ -108,7 +108,7 @@ fn build_scripted(request: &Request, sources: &Sources) -> Result<Invocation, Bu
         if !script.is_file() {
             return keep(&step::build_folder(&work_folder));
         }
-        let command = script_command(&script)?;
+        let command = script_command(context, &script)?;
         step::run(
             &step::setup(context, command, &environment, &work_folder),
             step::limits(request.rules),
@@ -120,35 +120,42 @@ fn build_scripted(request: &Request, sources: &Sources) -> Result<Invocation, Bu
     if let Ok(script) = fs::read_to_string(&run) {
         environment.add_tools_in(context, &script);
     }
-    let own_files = products(&entry);
+    let (own_files, command) = (products(&entry), script_command(context, &run)?);
     environment.access.read.push(entry);
     Ok(Invocation {
         own_files,
         _lease: Some(Arc::new(lease)),
-        ..environment.invocation(script_command(&run)?, &key)
+        ..environment.invocation(command, &key)
     })
 }
 
 /// The files that a `build` script left. It may have made a link to any file of the user's, so a link
 /// counts only if it stays in the folder.
 fn products(entry: &Path) -> OwnFiles {
-    let real = entry.canonicalize().unwrap_or_else(|_| entry.to_owned());
+    let real = dunce::canonicalize(entry).unwrap_or_else(|_| entry.to_owned());
     let found = WalkDir::new(&real)
         .into_iter()
         .flatten()
         .filter_map(|found| {
             let name = found.path().strip_prefix(&real).ok()?.to_owned();
-            let file = found.path().canonicalize().ok()?;
+            let file = dunce::canonicalize(found.path()).ok()?;
             (file.starts_with(&real) && file.is_file()).then_some((name, file))
         });
     found.take(MOST_FILES).collect()
 }
 
 /// A script with no first line to name its interpreter is for the shell.
-fn script_command(script: &Path) -> Result<Vec<String>, BuildError> {
-    let starts_itself = backend().is_binary(script) || command::shebang(script).is_some();
-    let shell = (!starts_itself).then(|| os::SHELL.to_owned());
-    Ok(shell.into_iter().chain([text(script)?]).collect())
+fn script_command(context: &Context, script: &Path) -> Result<Vec<String>, BuildError> {
+    let mut command = match command::shebang(script) {
+        Some(interpreter) if !os::STARTS_SCRIPTS => interpreter,
+        None if !backend().is_binary(script) => vec![os::SHELL.to_owned()],
+        _ => Vec::new(),
+    };
+    if let Some(interpreter) = command.first_mut() {
+        *interpreter = text(&context.toolchains.find(interpreter)?.path)?;
+    }
+    command.push(text(script)?);
+    Ok(command)
 }
 
 /// The files of a program's folder, in order, without hidden ones and those that Python and macOS leave.

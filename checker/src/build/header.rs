@@ -3,13 +3,15 @@
 //! Making it costs as much as three builds, so no build waits for it. It is started at idle
 //! priority, beside a build that could have used it. It may go on after a normal exit, so that it
 //! is ready for the next edit.
+//!
+//! A compiler that has no such header gets one of ours.
 
 use std::fs::{self, File};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::environment::Environment;
 use super::sources::Sources;
-use super::{Context, compile, step};
+use super::{Context, compile, flags, step};
 use crate::cache::{self, Key, Lease};
 use crate::config::{Family, Language};
 use crate::scratch::Scratch;
@@ -60,9 +62,16 @@ impl<'a> Header<'a> {
         template: &[String],
         environment: &'a Environment,
     ) -> Option<Header<'a>> {
-        // Clang looks for precompiled headers in another way.
-        let compiler = file_name(template.first()?);
-        (compiler.contains("g++") && !compiler.contains("clang")).then_some(())?;
+        // Clang looks for precompiled headers in another way. On macOS it is called g++ too.
+        let compiler = template
+            .first()
+            .filter(|path| file_name(path).contains("g++"))?;
+        let version = flags::ask_once(
+            context,
+            &context.toolchains.find(compiler).ok()?,
+            &["--version"],
+        );
+        (!version.ok()?.contains("clang")).then_some(())?;
         let links = |word: &&String| {
             word.starts_with("-l") || word.starts_with("-Wl,") || word.starts_with("-static")
         };
@@ -128,6 +137,25 @@ impl<'a> Header<'a> {
         let started = backend().start_in_background(&setup, &self.entry, &lock);
         started.ok().map(|()| work_folder.leave_to_launcher())
     }
+}
+
+/// If a source names the header, writes ours beside the build folder. Returns the flag with which the
+/// compiler looks there last.
+pub(super) fn stand_in(
+    sources: &Sources,
+    build_folder: &Path,
+) -> Result<Option<String>, BuildError> {
+    const FOLDER: &str = "../last";
+    if !sources
+        .files
+        .keys()
+        .any(|name| sources.text(name).contains(NAME))
+    {
+        return Ok(None);
+    }
+    let file = build_folder.join(FOLDER).join(NAME);
+    cache::write_file(&file, include_str!("stdc++.h")).map_err(BuildError::at(&file))?;
+    Ok(Some(format!("-idirafter{FOLDER}")))
 }
 
 /// Makes the header now, for the usual flags.

@@ -53,6 +53,16 @@ pub(super) fn for_log(
             context.config_file.display()
         ));
     }
+    if is_missing
+        && ["'ext/", "'bits/", "'tr1/", "'tr2/"]
+            .iter()
+            .any(|folder| first_error.contains(folder))
+    {
+        hints.push(format!(
+            "only GCC has that header, and this compiler is Clang. Install GCC (on macOS, `brew install gcc`), and name it in `compile` under [languages.{}] in {}.",
+            language.name, context.config_file.display()
+        ));
+    }
     // A wrong `>>` is common, and only one into a pointer is a sign.
     let is_sign = |sign: &&str| {
         first_error.contains(sign) && (*sign != "operator>>" || first_error.contains("char*"))

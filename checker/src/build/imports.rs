@@ -18,7 +18,10 @@ pub(super) const MOST_ENTRIES: usize = 2000;
 
 /// Whether a program may take the file as part of itself. Tests and answers never qualify.
 pub(super) fn is_code(family: Family, path: &Path) -> bool {
-    let Some(real) = path.canonicalize().ok().filter(|real| real.is_file()) else {
+    let Some(real) = dunce::canonicalize(path)
+        .ok()
+        .filter(|real| real.is_file())
+    else {
         return false;
     };
     let extensions = match family {
@@ -131,7 +134,7 @@ fn rust_names(file: &Path, text: &str) -> Vec<String> {
     let mut pending = vec![PathBuf::from(stem), PathBuf::new()];
     let (mut names, mut seen) = (Vec::new(), BTreeSet::new());
     while let Some(folder) = pending.pop().filter(|_| seen.len() < MOST_ENTRIES) {
-        let real = here.join(&folder).canonicalize();
+        let real = dunce::canonicalize(here.join(&folder));
         if !real.is_ok_and(|real| real.is_dir() && seen.insert(real)) {
             continue;
         }

@@ -22,6 +22,7 @@ mod pypy;
 mod python;
 mod sources;
 mod step;
+mod target;
 mod variant;
 
 use std::path::{Path, PathBuf};

@@ -79,7 +79,7 @@ impl AddedFolders {
             return added;
         }
         let is_folder = |path: &PathBuf| {
-            let real = path.canonicalize();
+            let real = dunce::canonicalize(path);
             real.is_ok_and(|real| real.is_dir() && real.parent().is_some())
         };
         let current = env::current_dir().unwrap_or_default();

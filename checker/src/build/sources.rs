@@ -60,7 +60,7 @@ impl Sources {
         language: &Language,
     ) -> Result<Sources, BuildError> {
         let folder = path.parent().unwrap_or(path);
-        let folder = folder.canonicalize().map_err(BuildError::at(path))?;
+        let folder = dunce::canonicalize(folder).map_err(BuildError::at(path))?;
         let units = [folder.join(path.file_name().unwrap_or_default())];
         let layout = Layout {
             root: &folder,
@@ -173,7 +173,7 @@ impl Sources {
         match language.family {
             Family::C | Family::Cpp => {
                 let folders = options.include.iter().chain(&language.include);
-                include.extend(folders.filter_map(|folder| folder.canonicalize().ok()));
+                include.extend(folders.filter_map(|folder| dunce::canonicalize(folder).ok()));
                 collector.add_roots(fixed_header_folders(language), Place::Original);
             }
             Family::Python => {
@@ -338,6 +338,6 @@ pub(super) fn fixed_header_folders(language: &Language) -> Vec<PathBuf> {
         .filter(|path| path.is_absolute() && path.is_dir())
         .collect();
     folders.extend(HEADER_VARIABLES.into_iter().flat_map(search_path));
-    folders.push(os::LOCAL_HEADERS.into());
+    folders.extend(os::LOCAL_HEADERS.map(PathBuf::from));
     folders
 }

@@ -80,7 +80,7 @@ struct Stream<'a> {
 impl<'a> Stream<'a> {
     fn open(path: &'a Path, chunk: usize, decodes: bool) -> io::Result<Stream<'a>> {
         let open = || -> io::Result<_> {
-            let file = File::open(path)?;
+            let file = crate::open_file(path)?;
             let again = file.metadata()?.is_file().then(|| file.try_clone());
             Ok((decoded(file, decodes), again.transpose()?))
         };

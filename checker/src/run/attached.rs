@@ -36,7 +36,7 @@ impl Runner {
         let (mut monitor, mut piped);
         if let Some(mut typed) = console.take_input() {
             let ((input, mut feed), (drain, output)) =
-                (io::pipe().map_err(failed())?, io::pipe().map_err(failed())?);
+                (os::pipe().map_err(failed())?, os::pipe().map_err(failed())?);
             // It may wait for a line that never comes, so nothing waits for it.
             std::thread::spawn(move || io::copy(&mut typed, &mut feed));
             (monitor, piped) = (

@@ -4,6 +4,8 @@ use std::io::{self, PipeReader, Read, Write};
 use std::sync::{Mutex, PoisonError};
 use std::thread::{Builder, Scope};
 
+use crate::sys::os;
+
 /// A longer dialogue is of no use to a reader, and is dropped.
 const LONGEST: usize = 1 << 20;
 
@@ -25,7 +27,7 @@ impl Dialogue {
         mark: &'static str,
         mut source: PipeReader,
     ) -> io::Result<PipeReader> {
-        let (relayed, mut sink) = io::pipe()?;
+        let (relayed, mut sink) = os::pipe()?;
         Builder::new().spawn_scoped(scope, move || {
             let mut buffer = [0; 4096];
             while let Ok(length @ 1..) = source.read(&mut buffer) {

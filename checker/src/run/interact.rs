@@ -7,7 +7,7 @@
 //! After a solution has failed, the interactor reads all that was sent before it sees the end of
 //! its input. If it rejects that, the rejection counts as the first event.
 
-use std::io::{self, PipeReader, PipeWriter, Read};
+use std::io::{PipeReader, PipeWriter, Read};
 use std::thread;
 use std::time::{Duration, Instant};
 
@@ -16,7 +16,7 @@ use super::dialogue::Dialogue;
 use super::execution::Stop;
 use super::monitor::{Monitor, TICK};
 use super::supervisor::{Outcome, Supervisor};
-use crate::sys::{Waiting, os};
+use crate::sys::{Waiting, backend, os};
 use crate::{Execution, Exit, Run, RunError};
 
 /// An interactor that has slept for this long is taken to want more input, whatever it waits for.
@@ -250,14 +250,19 @@ pub(super) fn interact<'a>(
     let dialogue = Dialogue::default();
     let mut interaction = thread::scope(|scope| {
         let pipe = |mark| {
-            let made = io::pipe().and_then(|(reader, writer)| match wiring {
+            let made = os::pipe().and_then(|(reader, writer)| match wiring {
                 Wiring::Direct => Ok((reader, writer)),
                 Wiring::Overheard => Ok((dialogue.relay(scope, mark, reader)?, writer)),
             });
             made.map_err(RunError::during("make a pipe"))
         };
         let ((queries, ask), (replies, answer)) = (pipe("> ")?, pipe("< ")?);
-        let interactor = Side::begin(interactor, queries, answer)?;
+        let mut interactor = Side::begin(interactor, queries, answer)?;
+        // If a closed output cannot be seen and passed on, the solution has to see it by itself. It may
+        // then fail before the interactor's exit is recorded, and a rejection still counts as the first event.
+        if !backend().sees_waits() {
+            interactor.output = None;
+        }
         run_both(Side::begin(solution, replies, ask)?, interactor, wiring)
     })?;
     interaction.dialogue = dialogue.into_text().filter(|_| wiring == Wiring::Overheard);

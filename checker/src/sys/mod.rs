@@ -4,10 +4,16 @@
 //! - A [`Backend`] starts programs, and a [`Server`] runs one of them under limits. The back end is
 //!   chosen when hackwood starts, so one system can have several. Methods with a default are
 //!   optional: without them, runs are slower or less is known about a failure.
-//! - [`os`] has what is fixed when hackwood is compiled: files, exit statuses, Ctrl-C and `ulimit`.
+//! - [`os`] has what is fixed when hackwood is compiled: files, the names of programs, command lines,
+//!   exit statuses, Ctrl-C and `ulimit`.
 #![allow(unsafe_code)]
+#![cfg_attr(
+    not(target_os = "linux"),
+    allow(dead_code, reason = "only Linux has a sandbox and quick starts")
+)]
 
 pub(crate) mod crash_notes;
+mod fresh;
 mod huge_pages;
 mod interrupt;
 #[cfg(target_os = "linux")]
@@ -16,6 +22,10 @@ mod linux;
 pub(crate) mod posix;
 mod resource;
 mod types;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+pub(crate) mod windows;
 
 use std::fs::File;
 use std::io::{self, PipeReader, PipeWriter};
@@ -32,17 +42,25 @@ pub(crate) use types::{
     Access, Finished, Fork, Output, Refusal, Refusals, Setup, Usage, Waiting, Way,
 };
 pub use types::{Exit, Protection};
+#[cfg(windows)]
+pub(crate) use windows as os;
 
 use crate::ByteSize;
 
-/// The back ends of this system, best first.
-const BACKENDS: &[&dyn Backend] = &[
-    #[cfg(target_os = "linux")]
-    &linux::Linux,
-];
-
 pub(crate) fn backend() -> &'static dyn Backend {
-    BACKENDS[0]
+    #[cfg(target_os = "linux")]
+    {
+        static IS_PORTABLE: std::sync::LazyLock<bool> = std::sync::LazyLock::new(|| {
+            std::env::var_os("HACKWOOD_PORTABLE").is_some_and(|value| value == "1")
+        });
+        if !*IS_PORTABLE {
+            return &linux::Linux;
+        }
+    }
+    #[cfg(unix)]
+    return &unix::Unix;
+    #[cfg(windows)]
+    return &windows::Windows;
 }
 
 /// Call it first in `main`. If this process was started as a launcher, the call never returns.
@@ -53,11 +71,11 @@ pub fn serve_if_launcher() {
 
 /// One way of running programs.
 pub(crate) trait Backend {
+    /// What `doctor` calls it.
+    fn name(&self) -> &'static str;
+
     /// Returns at once. The server's first message says that it is ready.
     fn start_server(&self, setup: &Setup) -> io::Result<Box<dyn Server>>;
-
-    /// What the sandbox should prevent, and whether each holds on this machine.
-    fn protections(&self) -> Vec<Protection>;
 
     /// Whether the file is machine code that this system can start.
     fn is_binary(&self, path: &Path) -> bool;
@@ -69,6 +87,32 @@ pub(crate) trait Backend {
 
     /// Never returns, if the back end started this process to supervise a program.
     fn serve_if_launcher(&self) {}
+
+    /// Whether it heeds [`Setup::access`].
+    fn has_sandbox(&self) -> bool {
+        false
+    }
+
+    /// What the sandbox should prevent, and whether each holds on this machine.
+    fn protections(&self) -> Vec<Protection> {
+        let open = |against| Protection {
+            against,
+            needs: "the sandbox, which only Linux has",
+            enforced: false,
+        };
+        [
+            "read or write your files",
+            "signal other processes",
+            "use the network",
+        ]
+        .map(open)
+        .into()
+    }
+
+    /// Whether its servers have [`Server::waiting`] and [`Server::has_closed_stdout`].
+    fn sees_waits(&self) -> bool {
+        false
+    }
 
     /// What a right program might try, and the sandbox refuses.
     fn refused_actions(&self) -> Vec<&'static str> {
@@ -133,7 +177,7 @@ pub(crate) trait Server: Send + Sync + UnwindSafe + RefUnwindSafe {
     fn set_input(&mut self, bytes: &[u8]) -> io::Result<()>;
 
     /// Starts a run. In an interactive one, `pipes` are its standard input and output.
-    fn request(&self, arguments: &[String], pipes: Option<Pipes>) -> io::Result<()>;
+    fn request(&mut self, arguments: &[String], pipes: Option<Pipes>) -> io::Result<()>;
 
     /// For [`os::wait_for_any`]. It is ready when [`Server::receive`] would not block.
     fn handle(&self) -> os::Handle<'_>;

@@ -87,14 +87,15 @@ pub struct Protection {
 pub enum Exit {
     /// It exited with this code.
     Code(i32),
-    /// This signal killed it. A run stopped at a limit ends with SIGKILL.
+    /// This signal killed it, or on Windows the exception with this code. A run stopped at a limit
+    /// ends with SIGKILL.
     Signal(i32),
 }
 
 impl Exit {
     /// Whether the process called `abort`, as a failed `assert` does.
     pub fn is_abort(self) -> bool {
-        self == os::ABORTED
+        os::is_abort(self)
     }
 }
 

@@ -6,7 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use hackwood_checker::{ByteSize, create_new_file, decode};
+use hackwood_checker::{ByteSize, create_new_file, decode, open_file};
 use tempfile::NamedTempFile;
 
 pub(crate) use self::walk::{MOST_ENTRIES, children, walk, walk_without};
@@ -18,7 +18,7 @@ const LARGEST_FILE: ByteSize = ByteSize(1 << 30);
 /// The file's bytes as they are. Pipes and devices work too, up to the same size.
 pub fn read_bytes(path: &Path) -> Result<Vec<u8>, Error> {
     let read = || {
-        let file = File::open(path)?;
+        let file = open_file(path)?;
         let size = file.metadata()?.len();
         let mut bytes = Vec::new();
         if size <= LARGEST_FILE.0 {
@@ -54,7 +54,7 @@ pub fn write_whole_with(
         if existing.as_ref().is_some_and(|found| !found.is_file()) {
             return fill(&mut File::options().write(true).open(path)?);
         }
-        let target = fs::canonicalize(path).unwrap_or_else(|_| path.to_owned());
+        let target = dunce::canonicalize(path).unwrap_or_else(|_| path.to_owned());
         let mut draft = draft_beside(&target)?;
         fill(&mut draft)?;
         if let Some(existing) = existing {
@@ -86,6 +86,12 @@ fn draft_beside(path: &Path) -> io::Result<NamedTempFile> {
         .unwrap_or(Path::new("."));
     fs::create_dir_all(folder)?;
     tempfile::Builder::new().make_in(folder, |path| create_new_file(path, false))
+}
+
+/// A relative path as packages and reports write it: with `/`, on every system.
+pub(crate) fn name(path: &Path) -> String {
+    path.to_string_lossy()
+        .replace(std::path::MAIN_SEPARATOR, "/")
 }
 
 /// A short name for some content, the same on every machine.

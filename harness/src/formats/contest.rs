@@ -33,7 +33,7 @@ pub(super) fn deeper_packages(
     mut level: Vec<PathBuf>,
     is_package: impl Fn(&Path) -> bool,
 ) -> Result<Vec<PathBuf>, Error> {
-    let real = top.canonicalize().map_err(Error::file(top))?;
+    let real = dunce::canonicalize(top).map_err(Error::file(top))?;
     let mut packages = Vec::new();
     if is_general(&real, &general_folders()) {
         return Ok(packages);
@@ -84,7 +84,7 @@ fn general_folders() -> Vec<PathBuf> {
     let names = listed.lines().filter_map(|line| line.split('"').nth(1));
     let named = names.map(|name| home.join(name.trim_start_matches("$HOME/")));
     let all = named.chain([home.clone(), env::temp_dir()]);
-    all.filter_map(|folder| folder.canonicalize().ok())
+    all.filter_map(|folder| dunce::canonicalize(&folder).ok())
         .collect()
 }
 
@@ -115,12 +115,8 @@ fn tracks(top: &Path, package: &Path) -> bool {
         .unwrap_or_default()
         .iter()
         .any(|file| {
-            let name = file
-                .strip_prefix(top)
-                .unwrap_or(file)
-                .as_os_str()
-                .as_encoded_bytes();
-            let entry = [&[name.len() as u8], name, &[0]].concat();
+            let name = files::name(file.strip_prefix(top).unwrap_or(file));
+            let entry = [&[name.len() as u8], name.as_bytes(), &[0]].concat();
             file.is_file() && memchr::memmem::find(&index, &entry).is_some()
         })
 }

@@ -29,8 +29,8 @@ pub(super) struct Folder {
 impl Folder {
     /// `given` is the folder in which the user had packages looked for, if there is one.
     pub(super) fn open(path: &Path, given: Option<&Path>) -> Result<Folder, Error> {
-        let real = fs::canonicalize(path).map_err(Error::file(path))?;
-        let given = given.and_then(|given| fs::canonicalize(given).ok());
+        let real = dunce::canonicalize(path).map_err(Error::file(path))?;
+        let given = given.and_then(|given| dunce::canonicalize(given).ok());
         Ok(Folder {
             path: path.to_owned(),
             contest: contest::folder_of(&real, given.as_deref()),
@@ -89,10 +89,7 @@ impl Folder {
 
     /// What the package calls a path that lies in it.
     pub(super) fn name_of(&self, path: &Path) -> String {
-        path.strip_prefix(&self.path)
-            .unwrap_or(path)
-            .to_string_lossy()
-            .into_owned()
+        files::name(path.strip_prefix(&self.path).unwrap_or(path))
     }
 
     /// The path of a file or folder that the package names.
@@ -115,7 +112,7 @@ impl Folder {
         if is_broken_link(path) {
             return Err(Error::unusable(path, "is a link that leads nowhere"));
         }
-        let real = fs::canonicalize(path).map_err(Error::file(path))?;
+        let real = dunce::canonicalize(path).map_err(Error::file(path))?;
         let is_hidden = match (
             real.strip_prefix(&self.real),
             real.strip_prefix(&self.contest),

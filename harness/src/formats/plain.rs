@@ -55,7 +55,7 @@ pub fn find_tests(paths: &[PathBuf]) -> Result<Vec<Test>, Error> {
     }
     let tests = found.into_iter().map(|(_, mut test)| {
         if let Some(file) = file_of(&test).filter(|_| uses[&test.name] > 1) {
-            test.name = stem(file).display().to_string();
+            test.name = files::name(&stem(file));
         }
         test
     });
@@ -153,11 +153,7 @@ fn in_folder(folder: &Path) -> Result<Vec<Test>, Error> {
 
 fn test_at(input: &Path, folder: &Path) -> Test {
     let stem = stem(input);
-    let name = stem
-        .strip_prefix(folder)
-        .unwrap_or(&stem)
-        .display()
-        .to_string();
+    let name = files::name(stem.strip_prefix(folder).unwrap_or(&stem));
     let mut test = Test::new(name, Input::File(input.to_owned()));
     let endings = ANSWER_ENDINGS
         .iter()

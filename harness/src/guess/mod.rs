@@ -44,7 +44,9 @@ impl Package {
 
 /// A spec quotes the files that it is guessed from, so neither `..` nor a link may lead out of the folder.
 fn is_file_in(path: &Path, folder: &Path) -> bool {
-    let real = path.canonicalize().ok().zip(folder.canonicalize().ok());
+    let real = dunce::canonicalize(path)
+        .ok()
+        .zip(dunce::canonicalize(folder).ok());
     real.is_some_and(|(path, folder)| path.starts_with(folder) && path.is_file())
 }
 

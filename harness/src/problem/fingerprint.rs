@@ -27,7 +27,7 @@ pub(crate) struct FileHashes(Arc<Mutex<HashMap<PathBuf, String>>>);
 
 impl FileHashes {
     pub(crate) fn of(&self, path: &Path) -> Result<String, Error> {
-        let real = path.canonicalize().map_err(Error::file(path))?;
+        let real = dunce::canonicalize(path).map_err(Error::file(path))?;
         if let Some(known) = locked(&self.0).get(&real) {
             return Ok(known.clone());
         }
@@ -43,7 +43,7 @@ fn of_rules(rules: &JudgeRules) -> Result<String, Error> {
         let files = addition
             .files
             .iter()
-            .map(|(name, path)| Ok((name.to_string_lossy(), of_file(path)?)));
+            .map(|(name, path)| Ok((files::name(name), of_file(path)?)));
         let files: Vec<_> = files.collect::<Result<_, Error>>()?;
         additions.push((
             &addition.language,

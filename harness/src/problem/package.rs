@@ -130,6 +130,23 @@ impl Package {
         &self.gaps
     }
 
+    /// Whether it brings any program, and not only tests.
+    pub fn has_programs(&self) -> bool {
+        let problem = &self.problem;
+
+        problem.has_judging_program()
+            || problem.generator.is_some()
+            || problem.reference.is_some()
+            || self.grader.is_some()
+            || !(problem.validators.is_empty()
+                && self.answer_validators.is_empty()
+                && self.submissions.is_empty())
+            || self
+                .tests
+                .iter()
+                .any(|test| test.input.generator().is_some())
+    }
+
     /// Notes that some tests cannot be had, and why.
     pub(crate) fn lack_tests(&mut self, gap: String) {
         self.gaps.push(gap);

@@ -29,7 +29,7 @@ impl Test {
     /// Those of the tests whose input is this file. The test that owns the file comes first, and
     /// then its copies in other groups.
     pub fn stored_in<'a>(file: &Path, tests: &'a [Test]) -> Vec<&'a Test> {
-        let real = |path: &Path| path.canonicalize().ok();
+        let real = |path: &Path| dunce::canonicalize(path).ok();
         let folder = |path: &Path| real(std::path::absolute(path).ok()?.parent()?);
         let (target, home) = (real(file), folder(file));
         let mut found = Vec::from_iter(tests.iter().filter_map(|test| match &test.input {

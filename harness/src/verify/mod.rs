@@ -81,7 +81,7 @@ impl Verify {
         position: usize,
         listener: Listener,
     ) -> Result<ProblemReport, Error> {
-        let place = std::fs::canonicalize(&package.root).map_err(Error::file(&package.root))?;
+        let place = dunce::canonicalize(&package.root).map_err(Error::file(&package.root))?;
         let place = place.as_os_str().as_encoded_bytes();
         let store = machine.cache_dir().join("results");
         let cache = store.join(format!("verify-{}", files::digest(&[place])));

@@ -10,8 +10,7 @@ use std::time::{Duration, Instant};
 use std::{mem, thread};
 
 use super::launcher::{Launcher, Mode};
-use super::streams;
-use crate::sys::{Setup, interrupted};
+use crate::sys::{Setup, interrupted, os};
 
 /// How long a background task may take. None outlives the harness by more than this.
 const LONGEST: Duration = Duration::from_secs(120);
@@ -44,7 +43,7 @@ pub(super) fn start(setup: &Setup, result: &Path, lock: &File) -> io::Result<()>
 extern "C" fn release() {
     if let (false, Ok(sockets)) = (interrupted(), TO_RELEASE.try_lock()) {
         for socket in sockets.iter() {
-            let _ = streams::send(socket, &[0], &[]);
+            let _ = os::descriptors::send(socket, &[0], &[]);
         }
     }
 }

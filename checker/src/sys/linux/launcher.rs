@@ -11,10 +11,10 @@ use std::path::PathBuf;
 use std::process::{Child, Command, Stdio};
 use std::{env, fs, ptr};
 
-use rustix::process::{Resource, Rlimit, getrlimit, setrlimit};
+use rustix::process::Resource;
 use serde::{Deserialize, Serialize};
 
-use super::{background, checked, cores, processes, sandbox, signals, spawner, streams};
+use super::{background, checked, cores, processes, sandbox, spawner};
 use crate::scratch;
 use crate::sys::{Fork, Setup, Way, os};
 
@@ -59,7 +59,7 @@ impl Launcher {
             .stderr(Stdio::null())
             .spawn()?;
         let mut launcher = Launcher { process, socket };
-        streams::send(&launcher.socket, &[0], &descriptors)?;
+        os::descriptors::send(&launcher.socket, &[0], &descriptors)?;
         launcher.socket.write_all(&message)?;
         Ok(launcher)
     }
@@ -106,8 +106,8 @@ pub(super) fn serve_if_launcher() {
 }
 
 fn launch() -> ! {
-    signals::reset();
-    signals::block_all();
+    os::reset_signals();
+    os::block_signals();
     os::raise_soft_limits();
     // SAFETY: the harness made standard input this socket. No other descriptor is in use, and any
     // that the user's shell left open must not reach a program.
@@ -135,7 +135,7 @@ unsafe fn close_from(first: c_int) {
 }
 
 fn supervise(socket: &UnixStream) -> io::Result<()> {
-    let (_, descriptors) = streams::receive(socket, &mut [0])?;
+    let (_, descriptors) = os::descriptors::receive(socket, &mut [0])?;
     let mut line = String::new();
     BufReader::new(socket).read_line(&mut line)?;
     let (setup, mode): (Setup, Mode) = serde_json::from_str(&line)?;
@@ -196,19 +196,19 @@ fn become_server(setup: &Setup, mode: &Mode, descriptors: Vec<OwnedFd>) -> io::R
     if (setup.fork, setup.way) == (Fork::Python, Way::Reset) {
         leave_shim_open()?;
     }
-    signals::reset();
+    os::reset_signals();
     env::set_current_dir(&setup.directory)?;
     // SAFETY: the call takes only numbers. The setting survives `exec`.
     checked(unsafe { libc::prctl(libc::PR_SET_CHILD_SUBREAPER, 1) })?;
     // If the machine runs out of memory, the kernel should kill the run first.
     let _ = fs::write("/proc/self/oom_score_adj", "1000");
-    lower(Resource::Core, 0)?;
-    lower(Resource::Stack, setup.stack)?;
-    lower(Resource::Fsize, setup.file_size)?;
+    os::lower_limit(Resource::Core, 0)?;
+    os::lower_limit(Resource::Stack, setup.stack)?;
+    os::lower_limit(Resource::Fsize, setup.file_size)?;
     // The harness counts a run's processes itself. This limit is only a backstop, because it covers
     // all of the user's threads and does not apply to root.
     if let Some(threads) = processes::machine_threads() {
-        lower(Resource::Nproc, threads + 8192)?;
+        os::lower_limit(Resource::Nproc, threads + 8192)?;
     }
     if matches!(mode, Mode::Background { .. }) {
         background::take_idle_priority();
@@ -241,20 +241,6 @@ fn leave_shim_open() -> io::Result<()> {
     (descriptor == super::protocol::CONTROL + 1)
         .then_some(())
         .ok_or(io::ErrorKind::AddrInUse.into())
-}
-
-/// Sets a soft and a hard limit, to at most the present hard limit. The hard limit on the stack is
-/// not lowered: programs often raise their own stack limit, and some fail if they cannot. The
-/// memory limit still applies to them.
-fn lower(resource: Resource, value: u64) -> io::Result<()> {
-    let hard = getrlimit(resource).maximum;
-    let current = Some(hard.map_or(value, |hard| hard.min(value)));
-    let maximum = if resource == Resource::Stack {
-        hard
-    } else {
-        current
-    };
-    Ok(setrlimit(resource, Rlimit { current, maximum })?)
 }
 
 /// Kills and reaps all descendants. In the sandbox, one signal to the group reaches them all.

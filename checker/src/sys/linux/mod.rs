@@ -24,7 +24,7 @@ mod cores;
 mod elf;
 mod landlock;
 mod launcher;
-mod processes;
+pub(super) mod processes;
 mod protocol;
 mod sandbox;
 mod seccomp;
@@ -32,7 +32,7 @@ mod server;
 // build.rs compiles it on its own; it is named here so that rustfmt finds it.
 #[cfg(false)]
 mod shim;
-mod signals;
+
 mod spawner;
 mod streams;
 mod trace;
@@ -50,6 +50,17 @@ use crate::ByteSize;
 pub(super) struct Linux;
 
 impl Backend for Linux {
+    fn name(&self) -> &'static str {
+        "Linux"
+    }
+
+    fn has_sandbox(&self) -> bool {
+        true
+    }
+
+    fn sees_waits(&self) -> bool {
+        true
+    }
     fn start_server(&self, setup: &Setup) -> io::Result<Box<dyn Server>> {
         Ok(Box::new(server::Server::start(setup)?))
     }

@@ -13,35 +13,43 @@ use crate::sys::Usage;
 const MOST_FOUND: usize = 512;
 
 /// The fields of a `stat` file after the name, which may hold anything. The state is the first.
-struct Stat(String);
+pub(crate) struct Stat(String);
 
 impl Stat {
-    const PARENT: usize = 1;
+    pub(crate) const PARENT: usize = 1;
+    pub(crate) const GROUP: usize = 2;
+    pub(crate) const USER: usize = 11;
     const CHILDREN_USER: usize = 13;
-    const CHILDREN_SYSTEM: usize = 14;
+    pub(crate) const CHILDREN_SYSTEM: usize = 14;
+    pub(crate) const THREADS: usize = 17;
+    pub(crate) const RESIDENT_PAGES: usize = 21;
 
-    fn read(path: &str) -> Option<Stat> {
+    pub(crate) fn read(path: &str) -> Option<Stat> {
         let bytes = fs::read(path).ok()?;
         let text = String::from_utf8_lossy(&bytes);
         Some(Stat(text.rsplit_once(") ")?.1.to_owned()))
     }
 
-    fn number(&self, field: usize) -> u64 {
+    pub(crate) fn number(&self, field: usize) -> u64 {
         let text = self.0.split(' ').nth(field);
         text.and_then(|text| text.parse().ok()).unwrap_or(0)
     }
 
-    fn is_busy(&self) -> bool {
+    pub(crate) fn is_zombie(&self) -> bool {
+        self.0.starts_with('Z')
+    }
+
+    pub(crate) fn is_busy(&self) -> bool {
         self.0.starts_with(['R', 'D'])
     }
 }
 
-pub(super) fn numbered_entries(folder: &str) -> impl Iterator<Item = i32> + use<> {
+pub(crate) fn numbered_entries(folder: &str) -> impl Iterator<Item = i32> + use<> {
     let entries = fs::read_dir(folder).into_iter().flatten().flatten();
     entries.filter_map(|entry| entry.file_name().to_str()?.parse().ok())
 }
 
-pub(super) fn threads(process: i32) -> impl Iterator<Item = i32> {
+pub(crate) fn threads(process: i32) -> impl Iterator<Item = i32> {
     numbered_entries(&format!("/proc/{process}/task"))
 }
 

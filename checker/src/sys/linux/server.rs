@@ -11,10 +11,10 @@ use rustix::net::{AddressFamily, SocketFlags, SocketType, socketpair};
 
 use super::launcher::{Launcher, Mode};
 use super::protocol::*;
-use super::streams::{self, Stream};
+use super::streams::Stream;
 use super::{processes, trace, waiting};
 use crate::ByteSize;
-use crate::sys::{self, Exit, Finished, Fork, Output, Pipes, Refusals, Setup, Usage, Waiting, Way};
+use crate::sys::{self, Finished, Fork, Output, Pipes, Refusals, Setup, Usage, Waiting, Way, os};
 
 pub(super) struct Server {
     launcher: Launcher,
@@ -128,7 +128,7 @@ impl sys::Server for Server {
         self.stdin.rewind()
     }
 
-    fn request(&self, arguments: &[String], pipes: Option<Pipes>) -> io::Result<()> {
+    fn request(&mut self, arguments: &[String], pipes: Option<Pipes>) -> io::Result<()> {
         let mut message = vec![0];
         for argument in arguments {
             if argument.contains('\0') {
@@ -141,7 +141,7 @@ impl sys::Server for Server {
             return Err(io::Error::other("the arguments are longer than 64 KiB"));
         }
         let pipes = pipes.map(|(input, output)| [input.as_fd(), output.as_fd()]);
-        streams::send(&self.control, &message, pipes.as_slice().as_flattened())
+        os::descriptors::send(&self.control, &message, pipes.as_slice().as_flattened())
     }
 
     fn handle(&self) -> BorrowedFd<'_> {
@@ -161,10 +161,7 @@ impl sys::Server for Server {
                 Ok(None)
             }
             (true, true, ENDED | ABANDONED) => Ok(Some(Finished {
-                exit: match libc::WIFEXITED(status) {
-                    true => Exit::Code(libc::WEXITSTATUS(status)),
-                    false => Exit::Signal(libc::WTERMSIG(status)),
-                },
+                exit: os::exit_of(status),
                 cpu: Duration::from_micros(reply.cpu_microseconds.max(0) as u64),
                 memory: ByteSize((reply.peak_kib.max(0) as u64).saturating_mul(1024)),
                 left_processes: reply.left_processes != 0,

@@ -5,9 +5,9 @@ use std::ffi::{CString, c_char, c_int, c_void};
 use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
 use std::{io, mem, ptr, slice};
 
+use super::checked;
 use super::protocol::{CONTROL, ENDED, LONGEST_REQUEST, NOT_STARTED, READY, Reply};
-use super::{checked, streams};
-use crate::sys::Setup;
+use crate::sys::{Setup, os};
 
 /// What the child needs between `clone` and `exec`, in memory that it shares with the server.
 struct Launch<'a> {
@@ -36,8 +36,8 @@ pub(super) fn serve(setup: &Setup) -> io::Result<Infallible> {
     loop {
         // SAFETY: a reply is five integers, with no padding.
         let bytes = unsafe { slice::from_raw_parts((&raw const reply).cast(), size_of::<Reply>()) };
-        streams::send(control, bytes, &[])?;
-        let (length @ 1.., pipes) = streams::receive(control, &mut request)? else {
+        os::descriptors::send(control, bytes, &[])?;
+        let (length @ 1.., pipes) = os::descriptors::receive(control, &mut request)? else {
             return Err(io::ErrorKind::UnexpectedEof.into());
         };
         let added = request[1..length].split_inclusive(|&byte| byte == 0);

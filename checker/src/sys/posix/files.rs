@@ -1,12 +1,33 @@
 //! Modes, links and sizes of files.
 
-use std::fs::{self, DirBuilder, File, Metadata, Permissions};
+use std::fs::{self, DirBuilder, File, Permissions};
 use std::io;
 pub use std::os::unix::fs::symlink;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt, PermissionsExt};
-use std::path::Path;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
 
 use walkdir::os::unix::MetadataExt as _;
+
+/// The name under which [`open_file`] opens standard input.
+pub const STDIN_PATH: &str = "/dev/stdin";
+/// The names of standard output and standard error.
+pub const OUTPUT_PATHS: [&str; 2] = ["/dev/stdout", "/dev/stderr"];
+
+/// Opens a file to read.
+pub fn open_file(path: &Path) -> io::Result<File> {
+    File::open(path)
+}
+
+/// Whether standard input is a file, and not a pipe or a terminal.
+pub fn stdin_is_file() -> bool {
+    Path::new(STDIN_PATH).is_file()
+}
+
+/// What a program printed, as a judge on Linux would see it.
+pub(crate) fn with_plain_line_ends(bytes: Vec<u8>) -> Vec<u8> {
+    bytes
+}
 
 /// Creates a file to write, which must not exist yet.
 pub fn create_new_file(path: &Path, executable: bool) -> io::Result<File> {
@@ -36,9 +57,32 @@ pub(crate) fn make_private(folder: &Path) -> io::Result<()> {
     fs::set_permissions(folder, Permissions::from_mode(0o700))
 }
 
-/// A number that no other file on the same disk has.
-pub(crate) fn file_id(data: &Metadata) -> u64 {
-    data.ino()
+pub(crate) fn sync_file(path: &Path) -> io::Result<()> {
+    File::open(path)?.sync_data()
+}
+
+pub(crate) fn rename_folder(from: &Path, to: &Path) -> io::Result<()> {
+    fs::rename(from, to)
+}
+
+/// While the file is open, [`move_unless_leased`] leaves the folder alone. It is marked as just used.
+pub(crate) fn lease_folder(folder: &Path) -> Option<File> {
+    let open = File::open(folder).ok()?;
+    // On a file system without locks, nothing can be locked for removal either.
+    let _ = open.lock_shared();
+    let _ = open.set_modified(SystemTime::now());
+    let is_still_there = folder.metadata().ok()?.ino() == open.metadata().ok()?.ino();
+    is_still_there.then_some(open)
+}
+
+/// Moves the folder into another, and returns its new path. A leased one gives `WouldBlock`.
+pub(crate) fn move_unless_leased(folder: &Path, into: &Path) -> io::Result<PathBuf> {
+    let lock = File::open(folder)?;
+    lock.try_lock()?;
+    // It is renamed directly, because a full disk has no room for a temporary folder. If even that
+    // fails, it is emptied where it is.
+    let moved = into.join(format!("{}-{}", lock.metadata()?.ino(), std::process::id()));
+    Ok(fs::rename(folder, &moved).map_or(folder.to_owned(), |()| moved))
 }
 
 /// The bytes that a file or folder takes on the disk, without what is inside a folder.

@@ -1,6 +1,7 @@
-//! Ctrl-C in the harness, and the signals of which programs die.
+//! Ctrl-C in the harness, the signals of which programs die, and the settings with which they start.
 
 use std::sync::atomic::Ordering;
+use std::{mem, ptr};
 
 use super::ulimit;
 use crate::sys::Exit;
@@ -8,9 +9,21 @@ use crate::sys::interrupt::INTERRUPTED;
 
 /// How a run ends when it is stopped at a limit, or when the machine runs out of memory.
 pub(crate) const KILLED: Exit = Exit::Signal(libc::SIGKILL);
-pub(crate) const ABORTED: Exit = Exit::Signal(libc::SIGABRT);
+
 pub(crate) const BAD_ACCESS: Exit = Exit::Signal(libc::SIGSEGV);
 pub(crate) const FILE_TOO_LARGE: Exit = Exit::Signal(libc::SIGXFSZ);
+
+pub(crate) fn is_abort(exit: Exit) -> bool {
+    exit == Exit::Signal(libc::SIGABRT)
+}
+
+/// For a status that `wait` gave.
+pub(crate) fn exit_of(status: i32) -> Exit {
+    match libc::WIFEXITED(status) {
+        true => Exit::Code(libc::WEXITSTATUS(status)),
+        false => Exit::Signal(libc::WTERMSIG(status)),
+    }
+}
 
 /// What to call this end of a process, and its usual cause.
 pub(crate) fn describe_exit(exit: Exit) -> (String, Option<&'static str>) {
@@ -77,5 +90,31 @@ pub fn catch_interrupts() {
         if libc::signal(libc::SIGHUP, handler) == libc::SIG_IGN {
             libc::signal(libc::SIGHUP, libc::SIG_IGN);
         }
+    }
+}
+
+/// Restores the default action of each signal, and unblocks them all. Ignored signals and the mask
+/// survive `exec`, and Rust ignores SIGPIPE.
+pub(crate) fn reset_signals() {
+    // No system has more signals, and a number that is none is refused.
+    for signal in 1..=128 {
+        // SAFETY: the default action runs no code of ours.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
+    set_mask(libc::sigemptyset);
+}
+
+/// Lets only SIGKILL end this process.
+#[cfg(target_os = "linux")]
+pub(crate) fn block_signals() {
+    set_mask(libc::sigfillset);
+}
+
+fn set_mask(fill: unsafe extern "C" fn(*mut libc::sigset_t) -> libc::c_int) {
+    // SAFETY: the set is plain data, and is filled before use.
+    unsafe {
+        let mut set = mem::zeroed();
+        fill(&mut set);
+        libc::sigprocmask(libc::SIG_SETMASK, &set, ptr::null_mut());
     }
 }

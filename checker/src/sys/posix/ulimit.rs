@@ -1,16 +1,27 @@
 //! The resource limits that hackwood inherits from its shell. A soft limit can be raised. A hard
 //! one cannot, and binds every run.
 
+use std::io;
 use std::sync::OnceLock;
 
 use rustix::process::{Resource as Raw, Rlimit, getrlimit, getuid, setrlimit};
 
 use crate::sys::{REMEDY, Resource};
 
+/// macOS refuses a higher soft limit on open files.
+const MOST_OPEN: u64 = if cfg!(target_vendor = "apple") {
+    10_240
+} else {
+    1 << 16
+};
+
 fn raw(resource: Resource) -> Raw {
     match resource {
         Resource::Stack => Raw::Stack,
+        #[cfg(not(target_os = "openbsd"))]
         Resource::AddressSpace => Raw::As,
+        #[cfg(target_os = "openbsd")]
+        Resource::AddressSpace => Raw::Data,
         Resource::Data => Raw::Data,
         Resource::CpuTime => Raw::Cpu,
         Resource::FileSize => Raw::Fsize,
@@ -21,7 +32,12 @@ fn raw(resource: Resource) -> Raw {
 
 /// In bytes, in seconds or as a count. None if nothing limits this process.
 pub(crate) fn hard_limit(resource: Resource) -> Option<u64> {
-    let is_exempt = resource == Resource::Processes && getuid().is_root();
+    let is_exempt = match resource {
+        Resource::Processes => getuid().is_root(),
+        // On macOS the linker sets the size of a stack, whatever the limit.
+        Resource::Stack => cfg!(target_vendor = "apple"),
+        _ => false,
+    };
     getrlimit(raw(resource)).maximum.filter(|_| !is_exempt)
 }
 
@@ -33,7 +49,9 @@ pub(crate) fn raise_soft_limits() {
             Resource::Stack => continue,
             Resource::CpuTime if OUT_OF_CPU_TIME.get().is_some() => continue,
             // Every live server holds a few descriptors, and many jobs pass the usual 1024.
-            Resource::OpenFiles => current.max(maximum.min(Some(1 << 16))),
+            Resource::OpenFiles => {
+                current.map(|now| now.max(maximum.unwrap_or(u64::MAX).min(MOST_OPEN)))
+            }
             _ => maximum,
         };
         let _ = setrlimit(raw(resource), Rlimit { current, maximum });
@@ -71,4 +89,18 @@ pub(super) fn report_own_limits() {
     };
     let (current, maximum) = (Some(hard - 1), Some(hard));
     let _ = setrlimit(Raw::Cpu, Rlimit { current, maximum });
+}
+
+/// Sets a soft and a hard limit, to at most the present hard limit. The hard limit on the stack is
+/// not lowered: programs often raise their own stack limit, and some fail if they cannot. The
+/// memory limit still applies to them.
+pub(crate) fn lower_limit(resource: Raw, value: u64) -> io::Result<()> {
+    let hard = getrlimit(resource).maximum;
+    let current = Some(hard.map_or(value, |hard| hard.min(value)));
+    let maximum = if resource == Raw::Stack {
+        hard
+    } else {
+        current
+    };
+    Ok(setrlimit(resource, Rlimit { current, maximum })?)
 }

@@ -109,7 +109,7 @@ pub(super) fn read(
     let mut seen = BTreeSet::new();
     for path in paths {
         // The official solution is often a link to one of the others.
-        let real = path.canonicalize().map_err(Error::file(&path))?;
+        let real = dunce::canonicalize(&path).map_err(Error::file(&path))?;
         let is_new = seen.insert((real, path.extension().map(ToOwned::to_owned)));
         let (true, Found::Source(tool)) = (is_new, programs.at(&path)?) else {
             continue;

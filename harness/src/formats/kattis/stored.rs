@@ -71,7 +71,7 @@ impl Stored {
         let own = file
             .strip_prefix(folder.path().join("data"))
             .unwrap_or(file);
-        let name = own.with_extension("").to_string_lossy().into_owned();
+        let name = files::name(&own.with_extension(""));
         let mut parts = name.split('/');
         if parts.any(|part| part.ends_with(".files")) {
             return Ok(());
@@ -81,7 +81,7 @@ impl Stored {
         match (&*ending, name.rsplit_once('/')) {
             // With no ending, a link may stand for a whole group.
             ("in" | "ans" | "files" | "", _) if is_broken_link(file) => {
-                self.missing.broken_links.push(own.display().to_string());
+                self.missing.broken_links.push(files::name(own));
             }
             ("ans", _) if file.with_extension("in").symlink_metadata().is_err() => {
                 self.missing.inputs.push(name);
@@ -114,8 +114,7 @@ impl Stored {
                 let cause = "brings the tests' files to more than the limit of 1 GiB";
                 return Err(Error::unusable(&file, cause));
             }
-            let name = file.strip_prefix(top).unwrap_or(&file).to_string_lossy();
-            contents.push((name.into_owned(), bytes));
+            contents.push((files::name(file.strip_prefix(top).unwrap_or(&file)), bytes));
         }
         Ok(TestFiles::new(contents))
     }

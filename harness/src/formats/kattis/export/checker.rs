@@ -70,12 +70,7 @@ impl Export<'_> {
             let text = files::read_bytes(&file)?;
             is_wrapped |= text == WRAPPER;
             multiplies |= String::from_utf8_lossy(&text).contains("score_multiplier");
-            names.push(
-                file.strip_prefix(&top)
-                    .unwrap_or(&file)
-                    .to_string_lossy()
-                    .into_owned(),
-            );
+            names.push(files::name(file.strip_prefix(&top).unwrap_or(&file)));
         }
         if !multiplies || is_wrapped {
             return Ok(plain);
