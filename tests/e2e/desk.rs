@@ -20,8 +20,10 @@ pub(crate) fn repository(path: &str) -> PathBuf {
 /// `HACKWOOD_REQUIRE_TOOLCHAINS` is set.
 pub(crate) fn has(programs: &[&str]) -> bool {
     let path = std::env::var_os("PATH").unwrap_or_default();
-    let is_absent =
-        |name: &&&str| !std::env::split_paths(&path).any(|folder| folder.join(name).is_file());
+    let is_absent = |name: &&&str| {
+        let file = format!("{name}{}", std::env::consts::EXE_SUFFIX);
+        !std::env::split_paths(&path).any(|folder| folder.join(&file).is_file())
+    };
     let Some(absent) = programs.iter().find(is_absent) else {
         return true;
     };
@@ -62,6 +64,11 @@ pub(crate) fn skip(needs: &str) {
     // Unlike eprintln!, this is not captured.
     let test = std::thread::current().name().unwrap_or_default().to_owned();
     let _ = writeln!(std::io::stderr(), "skipped {test}: it needs {needs}");
+}
+
+/// Whether programs run on Linux's own back end, which sees and prevents more than the others.
+pub(crate) fn is_linux() -> bool {
+    cfg!(target_os = "linux") && std::env::var_os("HACKWOOD_PORTABLE").is_none()
 }
 
 /// One case in `step`, from `start` on. With `HACKWOOD_THOROUGH` set, all of them.

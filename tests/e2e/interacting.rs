@@ -2,7 +2,7 @@
 
 use hackwood_checker::{BuildOptions, Machine, Run, Source, Wiring};
 
-use crate::desk::has;
+use crate::desk::{has, is_linux, skip};
 use crate::trial::Trial;
 
 /// Answers `?` with 7, accepts `!`, and rejects all else.
@@ -57,8 +57,11 @@ fn the_hint_fits_the_reason_for_the_wait() {
         (r#"close(1); scanf("%d", &x);"#, "closed its output"),
     ] {
         let judged = pair(solution, &reads_to_the_end).judge(FLAGS);
-        let detail = judged.is("TLE").says(hint).0["tests"][0]["detail"].to_string();
-        assert_eq!(detail.contains("flush"), hint.contains("flush"), "{detail}");
+        let detail = judged.is("TLE").0["tests"][0]["detail"].to_string();
+        if is_linux() {
+            judged.says(hint);
+            assert_eq!(detail.contains("flush"), hint.contains("flush"), "{detail}");
+        }
     }
 }
 
@@ -68,6 +71,9 @@ fn an_interactor_may_sleep_past_the_solutions_limit_but_not_for_ever() {
     pair(&solution, &format!("usleep(1200000); {HOST}"))
         .judge(FLAGS)
         .is("AC");
+    if !is_linux() {
+        return skip("Linux's back end, to know at once that the interactor never wakes");
+    }
     pair(&solution, "pause();")
         .desk
         .run(&format!("test {FLAGS} t"))
@@ -101,7 +107,9 @@ fn a_deadlock_is_certain_in_every_runtime() {
         ("go", "a.go", go),
         ("node", "a.js", "process.stdin.on('data', () => {})"),
     ] {
-        if has(&[tool]) {
+        if !is_linux() {
+            return skip("Linux's back end");
+        } else if has(&[tool]) {
             assert!(
                 is_certain_deadlock(&Trial::with(name, source), name),
                 "{name}"

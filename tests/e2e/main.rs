@@ -1,4 +1,5 @@
-//! End-to-end tests: the binary, run as a user runs it.
+//! End-to-end tests: the binary, run as a user runs it. Those for every system are in `tests/systems.rs`.
+#![cfg(target_os = "linux")]
 
 mod background;
 mod blame;

@@ -2,7 +2,7 @@
 
 use std::process::{Command, Stdio};
 
-use crate::desk::{Ran, has, skip};
+use crate::desk::{Ran, has, is_linux, skip};
 use crate::trial::{Trial, wait_until};
 
 #[test]
@@ -89,10 +89,10 @@ fn files_are_capped_singly_and_together() {
 
 #[test]
 fn a_large_input_may_be_ignored_or_echoed_and_is_not_charged_as_memory() {
-    let input = "123456789\n".repeat(1_000_000);
+    let input = "123456789\n".repeat(2_000_000);
     let deaf = Trial::c("", "");
     deaf.desk.write("t/1.in", &input);
-    assert!(deaf.judge("a.c").is("AC").memory_mib() < 8.0);
+    assert!(deaf.judge("a.c").is("AC").memory_mib() < 16.0);
     let echo = Trial::c(
         "char b[4096];",
         "for (long n; (n = read(0, b, 4096)) > 0;) write(1, b, n); return 0;",
@@ -132,7 +132,11 @@ fn memory_counts_however_it_was_taken() {
         ("", "char *volatile p = malloc(1L << 46); touch(p, 1);"),
         ("char all[48 << 20];", "touch(all, 48);"),
     ];
-    for (globals, body) in ways {
+    // Only Linux's back end adds up the memory of several processes.
+    for (globals, body) in ways
+        .into_iter()
+        .filter(|(_, body)| is_linux() || !body.contains("pause"))
+    {
         Trial::c(globals, body)
             .judge("a.c --memory-limit 32M --time-limit 5s")
             .is("MLE");
@@ -156,6 +160,9 @@ fn memory_that_is_untouched_or_shared_is_not_charged_twice() {
 
 #[test]
 fn static_arrays_too_large_are_named() {
+    if !is_linux() {
+        return skip("Linux's back end");
+    }
     Trial::c("char all[48 << 20];", "touch(all, 48);")
         .judge("a.c --memory-limit 32M")
         .says("static arrays");
@@ -186,6 +193,9 @@ fn the_stack_is_as_large_as_the_memory_limit_in_every_thread() {
 
 #[test]
 fn running_out_of_stack_is_named() {
+    if !is_linux() {
+        return skip("Linux's back end");
+    }
     let huge_frame = "volatile long size = 300 << 20; char local[size]; touch(local, 1);";
     for body in ["dive(-1);", huge_frame] {
         let judged = Trial::c(DIVE, body).judge("a.c --memory-limit 64M");
@@ -200,7 +210,11 @@ fn a_child_left_behind_neither_delays_the_verdict_nor_survives() {
     for first in [
         "",
         "close(0); close(1); close(2);",
-        "setsid(); if (fork()) _exit(0);",
+        if is_linux() {
+            "setsid(); if (fork()) _exit(0);"
+        } else {
+            "if (fork()) _exit(0);"
+        },
     ] {
         let trial = Trial::c(
             "",
@@ -366,7 +380,11 @@ fn a_full_disk_is_an_error_and_never_a_verdict() {
     {
         return skip("user namespaces");
     }
-    for variable in ["TMPDIR", "HACKWOOD_CACHE"] {
+    // Only a static executable is too large for that cache.
+    for variable in ["TMPDIR"]
+        .into_iter()
+        .chain(is_linux().then_some("HACKWOOD_CACHE"))
+    {
         let line = format!(
             "{private} 'mount -t tmpfs -o size=200k none scratch && {variable}=$PWD/scratch hackwood test a.c t'"
         );

@@ -18,10 +18,7 @@ pub(super) const MOST_ENTRIES: usize = 2000;
 
 /// Whether a program may take the file as part of itself. Tests and answers never qualify.
 pub(super) fn is_code(family: Family, path: &Path) -> bool {
-    let Some(real) = dunce::canonicalize(path)
-        .ok()
-        .filter(|real| real.is_file())
-    else {
+    let Some(real) = dunce::canonicalize(path).ok().filter(|real| real.is_file()) else {
         return false;
     };
     let extensions = match family {

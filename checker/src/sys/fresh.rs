@@ -4,10 +4,10 @@
 //! Files, unlike pipes, need no thread to feed or drain them, and cannot deadlock.
 
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{self, PipeReader, PipeWriter, Read, Seek, SeekFrom, Write};
 use std::panic::{RefUnwindSafe, UnwindSafe};
 
-use super::{Finished, Output, Pipes, Server, Usage, os};
+use super::{Finished, Output, Pipes, Server, Usage, Waiting, os};
 use crate::ByteSize;
 
 /// How much [`Server::peek`] returns at most.
@@ -26,6 +26,11 @@ pub(super) trait Starter: Send + Sync + UnwindSafe + RefUnwindSafe {
 
     /// What the run's processes are using.
     fn measure(&mut self) -> Usage;
+
+    /// Whether a pipe that a run may be reading holds anything. None if that cannot be asked safely.
+    fn has_unread(&self, _pipe: &PipeReader) -> Option<bool> {
+        None
+    }
 
     /// Kills the run's processes, and waits until they are gone.
     fn end(&mut self);
@@ -92,10 +97,22 @@ impl<S: Starter> Server for Fresh<S> {
     }
 
     fn take_output(&mut self, stdout_kept: u64, stderr_kept: u64) -> io::Result<(Output, Output)> {
+        // On a full disk, a right output may have been cut off.
+        os::check_disk_space(&std::env::temp_dir())?;
         Ok((
             self.stdout.take(stdout_kept, 0)?,
             self.stderr.take(stderr_kept, stderr_kept)?,
         ))
+    }
+
+    /// A guess: a run that sleeps with nothing to read waits for input, or else for a timer.
+    fn waiting(&mut self, input: &PipeReader, _output: Option<&PipeWriter>) -> Option<Waiting> {
+        let for_input = !self.starter.has_unread(input)?;
+        Some(Waiting {
+            for_input,
+            for_timer: true,
+            ..Waiting::default()
+        })
     }
 
     fn end(&mut self) {

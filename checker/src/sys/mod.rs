@@ -109,7 +109,7 @@ pub(crate) trait Backend {
         .into()
     }
 
-    /// Whether its servers have [`Server::waiting`] and [`Server::has_closed_stdout`].
+    /// Whether [`Server::waiting`] and [`Server::has_closed_stdout`] are exact.
     fn sees_waits(&self) -> bool {
         false
     }

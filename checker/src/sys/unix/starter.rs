@@ -86,6 +86,10 @@ impl Starter for Launcher {
         self.group.map_or(starting, table::measure)
     }
 
+    fn has_unread(&self, pipe: &io::PipeReader) -> Option<bool> {
+        Some(rustix::io::ioctl_fionread(pipe).ok()? > 0)
+    }
+
     fn end(&mut self) {
         let _ = self.socket.shutdown(Shutdown::Write);
         let _ = self.process.wait();

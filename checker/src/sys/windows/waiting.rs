@@ -41,7 +41,8 @@ pub(crate) enum Handle<'a> {
     Pipe(BorrowedHandle<'a>),
 }
 
-/// It is ready when the pipe has something to read, or has ended.
+/// It is ready when the pipe has something to read, or has ended. No run may be reading it: the
+/// question would wait for that read.
 pub(crate) fn pipe_handle(pipe: &PipeReader) -> Handle<'_> {
     Handle::Pipe(pipe.as_handle())
 }
