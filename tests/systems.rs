@@ -130,11 +130,11 @@ fn beats(desk: &Desk) -> u64 {
 fn start_beating(desk: &Desk, prepare: impl FnOnce(&mut Command)) -> Child {
     let mut command = parent_and_child(desk);
     prepare(command.arg("50s"));
-    let running = command.spawn().unwrap();
-    assert!((0..1200).any(|_| {
+    let mut running = command.spawn().unwrap();
+    while beats(desk) == 0 {
+        assert_eq!(running.try_wait().unwrap(), None);
         sleep(Duration::from_millis(50));
-        beats(desk) > 0
-    }));
+    }
     running
 }
 

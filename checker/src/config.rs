@@ -163,7 +163,7 @@ impl<'de> Deserialize<'de> for AbsolutePath {
         let path = PathBuf::deserialize(from)?;
         match (path.strip_prefix("~"), std::env::home_dir()) {
             (Ok(rest), Some(home)) => Ok(AbsolutePath(home.join(rest))),
-            _ if path.is_absolute() => Ok(AbsolutePath(path)),
+            _ if path.has_root() => Ok(AbsolutePath(path)),
             _ => Err(D::Error::custom("the path must start with / or ~/")),
         }
     }

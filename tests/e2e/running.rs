@@ -132,10 +132,10 @@ fn memory_counts_however_it_was_taken() {
         ("", "char *volatile p = malloc(1L << 46); touch(p, 1);"),
         ("char all[48 << 20];", "touch(all, 48);"),
     ];
-    // Only Linux's back end adds up the memory of several processes.
+    // Only Linux's back end adds up the memory of several processes, and sees a `malloc` fail.
     for (globals, body) in ways
         .into_iter()
-        .filter(|(_, body)| is_linux() || !body.contains("pause"))
+        .filter(|(_, body)| is_linux() || !(body.contains("pause") || body.contains("46")))
     {
         Trial::c(globals, body)
             .judge("a.c --memory-limit 32M --time-limit 5s")

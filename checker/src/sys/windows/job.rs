@@ -5,7 +5,6 @@ use std::os::windows::io::{AsHandle, AsRawHandle, HandleOrNull, OwnedHandle};
 use std::time::{Duration, Instant};
 use std::{ptr, thread};
 
-use windows_sys::Win32::Foundation::FILETIME;
 use windows_sys::Win32::System::JobObjects::{
     CreateJobObjectW, JOB_OBJECT_LIMIT_ACTIVE_PROCESS, JOB_OBJECT_LIMIT_DIE_ON_UNHANDLED_EXCEPTION,
     JOB_OBJECT_LIMIT_KILL_ON_JOB_CLOSE, JOBOBJECT_BASIC_ACCOUNTING_INFORMATION,
@@ -15,8 +14,8 @@ use windows_sys::Win32::System::JobObjects::{
 };
 use windows_sys::Win32::System::ProcessStatus::{K32GetProcessMemoryInfo, PROCESS_MEMORY_COUNTERS};
 use windows_sys::Win32::System::Threading::{
-    GetExitCodeProcess, GetProcessId, GetProcessTimes, OpenProcess,
-    PROCESS_QUERY_LIMITED_INFORMATION, PROCESS_VM_READ, WaitForSingleObject,
+    GetExitCodeProcess, GetProcessId, OpenProcess, PROCESS_QUERY_LIMITED_INFORMATION,
+    PROCESS_VM_READ, WaitForSingleObject,
 };
 
 use super::{Descriptor, Handle, checked, exits, spawn};
@@ -180,12 +179,12 @@ impl Job {
     /// Memory is the highest peak of any one process.
     fn measure(&mut self) -> Usage {
         let others = Vec::from_iter(self.others().into_iter().filter_map(open));
-        let mut usage = Usage::default();
-        for process in others.iter().chain([&self.process]) {
-            usage.cpu += cpu_time(process);
-            usage.memory = usage.memory.max(peak_memory(process));
-            usage.processes += 1;
-        }
+        let memory = others
+            .iter()
+            .chain([&self.process])
+            .map(peak_memory)
+            .max()
+            .unwrap_or_default();
         // SAFETY: the structure is that of the class.
         let all = unsafe {
             self.query(
@@ -193,17 +192,17 @@ impl Job {
                 JOBOBJECT_BASIC_ACCOUNTING_INFORMATION::default(),
             )
         };
-        // The job's figure includes the processes that have ended. Wine leaves it at zero.
-        let cpu = usage
-            .cpu
-            .max(duration((all.TotalUserTime + all.TotalKernelTime) as u64));
+        // This includes the processes that have ended. It is in units of 100 ns.
+        let cpu = Duration::from_micros((all.TotalUserTime + all.TotalKernelTime) as u64 / 10);
         if cpu > self.cpu {
             (self.cpu, self.worked) = (cpu, Instant::now());
         }
         Usage {
             cpu: self.cpu,
             busy: self.worked.elapsed() < RECENT,
-            ..usage
+            memory,
+            processes: others.len() + 1,
+            ..Usage::default()
         }
     }
 
@@ -226,21 +225,6 @@ fn open(id: u32) -> Option<OwnedHandle> {
     unsafe { HandleOrNull::from_raw_handle(OpenProcess(rights, 0, id)) }
         .try_into()
         .ok()
-}
-
-/// Windows counts in units of 100 ns.
-fn duration(units: u64) -> Duration {
-    Duration::from_micros(units / 10)
-}
-
-fn cpu_time(process: &OwnedHandle) -> Duration {
-    let mut times = [FILETIME::default(); 4];
-    let [created, ended, kernel, user] = &mut times;
-    // SAFETY: the call writes the four times. On failure they stay zero.
-    unsafe { GetProcessTimes(process.as_raw_handle(), created, ended, kernel, user) };
-    let units =
-        |time: &FILETIME| u64::from(time.dwHighDateTime) << 32 | u64::from(time.dwLowDateTime);
-    duration(units(kernel) + units(user))
 }
 
 fn peak_memory(process: &OwnedHandle) -> ByteSize {
