@@ -61,9 +61,11 @@ fn parse() -> Result<Cli, clap::Error> {
 
 fn main() -> ExitCode {
     hackwood_checker::serve_if_launcher();
+    let arguments =
+        Vec::from_iter(std::env::args_os().map(|word| word.to_string_lossy().into_owned()));
+    let quoting = options::quoting_advice(&arguments);
     let Cli { command, context } = parse().unwrap_or_else(|error| {
-        let arguments = std::env::args_os().map(|word| word.to_string_lossy().into_owned());
-        let Some(advice) = options::advice(&error, &Vec::from_iter(arguments)) else {
+        let Some(advice) = quoting.or_else(|| options::advice(&error, &arguments)) else {
             error.exit()
         };
         let cause = error.to_string();
@@ -82,6 +84,9 @@ fn main() -> ExitCode {
     let status = command
         .run(&context)
         .unwrap_or_else(|error| terminal::fail(&context, &error));
+    if let Some(advice) = quoting.filter(|_| status == Status::Error) {
+        terminal::remark(terminal::STRONG, "hint:", advice);
+    }
     ExitCode::from(if hackwood_checker::interrupted() {
         Status::Interrupted
     } else {

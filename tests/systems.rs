@@ -349,3 +349,16 @@ fn a_library_with_no_header_for_everything_gets_one() {
     test("a.cpp").exits(0);
     test("tree.cpp").exits(1).says("only GCC has that header");
 }
+
+#[test]
+fn single_quotes_that_cmd_has_passed_on_get_a_hint() {
+    let desk = Desk::new();
+    for words in [
+        &["gen", "--spec", "'n:", "1..9'"][..],
+        &["validate", "--spec", "'n:", "1..9'"],
+    ] {
+        Ran::of(desk.command(HACKWOOD).args(words))
+            .exits(2)
+            .says("use double quotes");
+    }
+}

@@ -67,7 +67,7 @@ impl Machine {
         let cache = named("HACKWOOD_CACHE")
             .or(usual.as_ref().map(|base| base.cache_dir().join("hackwood")));
         let config = named("HACKWOOD_CONFIG")
-            .or(usual.map(|base| base.config_dir().join("hackwood/config.toml")));
+            .or(usual.map(|base| base.config_dir().join("hackwood").join("config.toml")));
         let no_home = || SetupError::new(Path::new("~"), "no home folder; set HACKWOOD_CACHE");
         Machine::at(
             &cache.ok_or_else(no_home)?,

@@ -55,16 +55,19 @@ const ADVICE: [(&str, &str); 17] = [
     ("-w", "use --watch"),
 ];
 
+/// For a command that failed, if its arguments were split inside single quotes.
+pub(crate) fn quoting_advice(arguments: &[String]) -> Option<&'static str> {
+    let opening = arguments
+        .iter()
+        .position(|word| word.starts_with('\'') && !word.ends_with('\''))?;
+    let is_closed = arguments[opening..].iter().any(|word| word.ends_with('\''));
+    is_closed.then_some(
+        "cmd.exe does not know single quotes: use double quotes, and single ones inside them",
+    )
+}
+
 /// What to use in place of the flag that a command line was refused for.
 pub(crate) fn advice(error: &clap::Error, arguments: &[String]) -> Option<&'static str> {
-    if arguments
-        .iter()
-        .any(|word| word.starts_with('\'') && !word.ends_with('\''))
-    {
-        return Some(
-            "cmd.exe does not know single quotes: use double quotes, and single ones inside them",
-        );
-    }
     let refused = error
         .get(ContextKind::InvalidArg)
         .filter(|_| error.kind() == ErrorKind::UnknownArgument)?

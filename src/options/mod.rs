@@ -16,7 +16,7 @@ use clap::Args;
 pub(crate) use self::comparison::ComparisonArgs;
 pub(crate) use self::comparison::parse_tolerance;
 pub(crate) use self::export::ExportArgs;
-pub(crate) use self::foreign::advice;
+pub(crate) use self::foreign::{advice, quoting_advice};
 pub(crate) use self::format::{FormatArgs, warn_about};
 pub(crate) use self::group::GroupArgs;
 pub(crate) use self::judging::{JudgingArgs, ValidatorArgs, place_of};

@@ -149,6 +149,9 @@ fn runtime_message(stderr: &str) -> Option<String> {
         message[message.find("panicked at ")?..].to_owned()
     } else if let Some(index) = find("terminate called ") {
         with_next(index).replace("terminate called after throwing an instance of", "uncaught")
+    } else if let Some(index) = find("Assertion failed!").and(find("Expression: ")) {
+        // MinGW takes several lines to say it.
+        lines[index].replacen("Expression", "assertion failed", 1)
     } else if let Some(index) = find("Assertion ") {
         // The C library starts the line with the program's name.
         lines[index]
