@@ -15,6 +15,7 @@ use crate::desk::{Desk, HACKWOOD, Ran, has, has_optional, is_linux, skip};
 
 const SUM: &str = "#include <bits/stdc++.h>\nusing namespace std;\nint main() { int n; cin >> n; long long sum = 0;\n\
     for (int a; n-- && cin >> a;) sum += __gcd(a, a); cout << sum << endl; }\n";
+const PYTHON: &str = if cfg!(windows) { "python" } else { "python3" };
 const SPEC: &str = "--spec 'n: 1..2e5; ints(n, 1..1e9)'";
 /// Defines `nap(milliseconds)`.
 const NAP: &str = "#ifdef _WIN32\n#include <windows.h>\n#define nap Sleep\n#else\n#include <unistd.h>\n#define nap(ms) usleep((ms) * 1000)\n#endif\n";
@@ -75,6 +76,34 @@ fn each_verdict_is_given() {
             test["detail"].as_str().unwrap_or_default().contains(detail),
             "{test:#}"
         );
+    }
+}
+
+#[test]
+fn named_files_and_run_work_with_plain_line_ends() {
+    if !has(&["gcc"]) {
+        return;
+    }
+    let desk = desk();
+    let body = r#"int x; fscanf(fopen("in.txt", "r"), "%d", &x); fprintf(fopen("out.txt", "w"), "%d\n", x + x + 1);"#;
+    let test = judge(&desk, "", body, "--input-file in.txt --output-file out.txt");
+    assert_eq!(
+        test["evidence"]["actual"]["bytes"],
+        "41\n".len(),
+        "{test:#}"
+    );
+    desk.c("b.c", r#"int x; scanf("%d", &x); printf("%d", x + 1);"#);
+    assert_eq!(desk.run("run b.c t/1.in").exits(0).stdout, "21");
+}
+
+#[test]
+fn python_prints_utf8() {
+    if has(&[PYTHON]) {
+        let desk = Desk::new();
+        desk.write("a.py", "print(input()[::-1])\n")
+            .write("1.in", "яü\n")
+            .write("1.ans", "üя\n");
+        desk.run("test a.py").exits(0);
     }
 }
 
@@ -226,8 +255,7 @@ fn what_gen_prints_is_legal_on_standard_input() {
 
 #[test]
 fn stress_shrinks_an_overflow_and_test_replays_it() {
-    let python = if cfg!(windows) { "python" } else { "python3" };
-    if !has(&["g++", python]) {
+    if !has(&["g++", PYTHON]) {
         return;
     }
     let desk = Desk::new();
@@ -289,7 +317,7 @@ fn hack_finds_a_time_out_and_writes_its_generator() {
 
 #[test]
 fn a_package_is_verified_and_exported_but_with_no_sandbox_only_if_it_is_trusted() {
-    if !has(&[if cfg!(windows) { "python" } else { "python3" }]) {
+    if !has(&[PYTHON]) {
         return;
     }
     let desk = Desk::new();

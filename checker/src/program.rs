@@ -182,7 +182,8 @@ impl Program {
 /// system's own tools need are passed on.
 pub(crate) fn base_environment(scratch: &Path) -> Vec<(String, String)> {
     let folders = os::FOLDER_VARIABLES.map(|name| (name, scratch.to_string_lossy()));
-    let fixed = [("LANG", "C.UTF-8".into()), ("ONLINE_JUDGE", "1".into())];
+    let fixed =
+        [os::UTF8_VARIABLE, ("ONLINE_JUDGE", "1")].map(|(name, value)| (name, value.into()));
     let all = folders.into_iter().chain(fixed);
     let inherited = os::INHERITED_VARIABLES
         .into_iter()

@@ -6,7 +6,7 @@ use crate::desk::repository;
 
 #[test]
 fn no_module_of_the_harness_imports_one_above_it() {
-    let manual = fs::read_to_string(repository("docs/architecture.md")).unwrap();
+    let manual = fs::read_to_string(repository("docs/contributing.md")).unwrap();
     let (_, table) = manual.split_once("| module | job |").unwrap();
     let rows = table.lines().skip(2).map_while(|row| row.split('|').nth(1));
     let layers: Vec<Vec<&str>> = rows

@@ -5,6 +5,7 @@
 //! A `cd` that stands alone holds for the rest of the page.
 
 use std::fs;
+use std::path::{Path, PathBuf};
 
 use crate::desk::{Desk, has, repository};
 
@@ -12,6 +13,14 @@ use crate::desk::{Desk, has, repository};
 const OPTIONAL: [&str; 9] = [
     "parallel", "java", "javac", "kotlinc", "go", "node", "pypy3", "chromium", "git",
 ];
+
+fn pages() -> impl Iterator<Item = PathBuf> {
+    let files = fs::read_dir(repository("docs"))
+        .unwrap()
+        .map(|entry| entry.unwrap().path());
+    let pages = files.filter(|path| path.extension().is_some_and(|end| end == "md"));
+    pages.chain([repository("README.md")])
+}
 
 /// False if one of the block's commands starts an optional program that is not installed.
 fn can_run(block: &str) -> bool {
@@ -46,17 +55,28 @@ fn examples(page: &str) -> Vec<(String, String)> {
     examples
 }
 
+fn is_guide(page: &Path) -> bool {
+    ["contestant.md", "hacker.md", "setter.md"]
+        .iter()
+        .any(|name| page.ends_with(name))
+}
+
 #[test]
-fn every_example_prints_what_the_manual_shows() {
+fn every_example_prints_what_the_guides_show() {
+    run_examples(pages().filter(|page| is_guide(page)));
+}
+
+#[test]
+fn every_example_prints_what_the_other_pages_show() {
+    run_examples(pages().filter(|page| !is_guide(page)));
+}
+
+fn run_examples(pages: impl Iterator<Item = PathBuf>) {
     if !has(&["g++", "python3", "bash"]) {
         return;
     }
-    let pages = fs::read_dir(repository("docs"))
-        .unwrap()
-        .map(|entry| entry.unwrap().path());
-    let pages = pages.filter(|path| path.extension().is_some_and(|end| end == "md"));
     let mut count = 0;
-    for page in pages.chain([repository("README.md")]) {
+    for page in pages {
         let desk = Desk::new();
         desk.copy("data").copy("examples");
         let mut moves = String::new();
@@ -76,6 +96,46 @@ fn every_example_prints_what_the_manual_shows() {
         }
     }
     assert!(count >= 10, "only {count} examples were found");
+}
+
+#[test]
+fn every_link_leads_to_a_file_and_a_heading() {
+    let anchor = |heading: &str| {
+        let heading = heading
+            .trim_start_matches('#')
+            .trim()
+            .to_lowercase()
+            .replace(' ', "-");
+        heading.replace(
+            |letter: char| !letter.is_alphanumeric() && !"-_".contains(letter),
+            "",
+        )
+    };
+    for page in pages() {
+        let text = fs::read_to_string(&page).unwrap();
+        let links = text
+            .split("](")
+            .skip(1)
+            .filter_map(|rest| rest.split(')').next());
+        for link in links.filter(|link| !link.starts_with("https:")) {
+            let (file, wanted) = link.split_once('#').unwrap_or((link, ""));
+            let target = if file.is_empty() {
+                page.clone()
+            } else {
+                page.with_file_name(file)
+            };
+            let has_heading = |text: String| {
+                text.lines()
+                    .any(|line| line.starts_with('#') && anchor(line) == wanted)
+            };
+            assert!(
+                target.exists()
+                    && (wanted.is_empty() || fs::read_to_string(&target).is_ok_and(has_heading)),
+                "{}: {link}",
+                page.display()
+            );
+        }
+    }
 }
 
 #[test]

@@ -59,7 +59,8 @@ fn is_mingw(triple: &str) -> bool {
 }
 
 fn link_flags(triple: &str, is_rust: bool) -> Option<String> {
-    let stack = if triple.contains("64") {
+    let processor = triple.split('-').next()?;
+    let stack = if processor.contains("64") {
         STACK
     } else {
         STACK / 2
@@ -93,7 +94,7 @@ mod tests {
                 false,
                 "-Wl,-stack_size,0x20000000",
             ),
-            ("mingw32", false, "-Wl,--stack,268435456"),
+            ("i686-w64-mingw32", false, "-Wl,--stack,268435456"),
             (
                 "x86_64-pc-windows-gnu",
                 true,

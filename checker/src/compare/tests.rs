@@ -1,7 +1,6 @@
 //! The comparison against known cases, and against a naive twin.
 
 use std::io::Write;
-use std::os::fd::AsRawFd;
 
 use super::*;
 use crate::text::decode;
@@ -229,6 +228,7 @@ fn a_long_line_or_token_is_clipped_around_the_difference() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_pipe_is_compared_like_a_file() {
     let expected = "12 34\n".repeat(100_000) + "5 6\n";
@@ -237,7 +237,7 @@ fn a_pipe_is_compared_like_a_file() {
     file.write_all(expected.as_bytes()).unwrap();
     let (reader, mut writer) = io::pipe().unwrap();
     let feeder = std::thread::spawn(move || writer.write_all(actual.as_bytes()));
-    let pipe = format!("/dev/fd/{}", reader.as_raw_fd());
+    let pipe = format!("/dev/fd/{}", std::os::fd::AsRawFd::as_raw_fd(&reader));
     let outcome = by(Mode::Tokens).compare_files(file.path(), Path::new(&pipe));
     assert_eq!(
         outcome.unwrap().unwrap().0.to_string(),

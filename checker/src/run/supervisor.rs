@@ -279,7 +279,10 @@ impl Supervisor {
                 .flatten(),
             stdout: stdout.bytes,
             stderr: stderr.bytes,
-            collected,
+            collected: collected
+                .into_iter()
+                .map(|file| file.map(os::with_plain_line_ends))
+                .collect(),
             collected_folders: collected_folders.unwrap_or_default(),
             stop,
             stack: peak.stack,

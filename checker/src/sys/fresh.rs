@@ -125,7 +125,7 @@ impl<S: Starter> Server for Fresh<S> {
     }
 }
 
-/// A file with no name. It is open twice, so that reading it does not move the offset of a run.
+/// A temporary file. It is open twice, so that reading it does not move the offset of a run.
 struct Stream {
     ours: File,
     theirs: File,
@@ -133,12 +133,8 @@ struct Stream {
 
 impl Stream {
     fn new(is_output: bool) -> io::Result<Stream> {
-        let named = tempfile::NamedTempFile::with_prefix("hackwood-")?;
-        let theirs = File::options().read(true).write(is_output).open(&named)?;
-        Ok(Stream {
-            theirs,
-            ours: named.into_file(),
-        })
+        let (ours, theirs) = os::temporary_file(is_output)?;
+        Ok(Stream { ours, theirs })
     }
 
     fn fill(&mut self, bytes: &[u8]) -> io::Result<()> {

@@ -24,6 +24,16 @@ pub fn stdin_is_file() -> bool {
     Path::new(STDIN_PATH).is_file()
 }
 
+/// A new file that goes when it is closed. It is opened twice: for this process, and for a run.
+pub(crate) fn temporary_file(run_may_write: bool) -> io::Result<(File, File)> {
+    let named = tempfile::NamedTempFile::with_prefix("hackwood-")?;
+    let again = File::options()
+        .read(true)
+        .write(run_may_write)
+        .open(&named)?;
+    Ok((named.into_file(), again))
+}
+
 /// What a program printed, as a judge on Linux would see it.
 pub(crate) fn with_plain_line_ends(bytes: Vec<u8>) -> Vec<u8> {
     bytes

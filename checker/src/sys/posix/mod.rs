@@ -11,14 +11,14 @@ mod words;
 pub use files::{OUTPUT_PATHS, STDIN_PATH, create_new_file, open_file, stdin_is_file, symlink};
 pub(crate) use files::{
     OpenFolder, check_disk_space, create_private_folder, disk_usage, is_executable, lease_folder,
-    make_executable, make_private, move_unless_leased, rename_folder, sync_file,
+    make_executable, make_private, move_unless_leased, rename_folder, sync_file, temporary_file,
     with_plain_line_ends,
 };
 pub use programs::print_command;
 pub(crate) use programs::{
     BINARY, FOLDER_VARIABLES, INHERITED_VARIABLES, LIBRARY_SUFFIX, LIBRARY_VARIABLE,
     LIST_SEPARATOR, LOCAL_HEADERS, PYTHON_LIBRARY, SHARED_PREFIXES, SHELL, STARTS_SCRIPTS,
-    SYSTEM_PATH, USER_PREFIX, program_files,
+    SYSTEM_PATH, USER_PREFIX, UTF8_VARIABLE, program_files,
 };
 #[cfg(target_os = "linux")]
 pub(super) use signals::block_signals;

@@ -12,6 +12,8 @@ pub(crate) const LIBRARY_VARIABLE: &str = "LD_LIBRARY_PATH";
 pub(crate) const LIBRARY_SUFFIX: &str = ".so";
 /// The variables that name a program's home and temporary folder.
 pub(crate) const FOLDER_VARIABLES: [&str; 2] = ["HOME", "TMPDIR"];
+/// The variable, with its value, that makes programs read and write UTF-8.
+pub(crate) const UTF8_VARIABLE: (&str, &str) = ("LANG", "C.UTF-8");
 /// By these, the compilers of macOS find their headers.
 pub(crate) const INHERITED_VARIABLES: [&str; 2] = ["DEVELOPER_DIR", "SDKROOT"];
 pub(crate) const SYSTEM_PATH: [&str; 3] = ["/usr/local/bin", "/usr/bin", "/bin"];

@@ -41,6 +41,9 @@ pub(crate) fn describe_exit(exit: Exit) -> (String, Option<&'static str>) {
             "SIGFPE",
             "an integer division by zero, or one that overflows",
         ),
+        Exit::Signal(libc::SIGBUS) if cfg!(target_vendor = "apple") => {
+            ("SIGBUS", "a bad memory access, or a stack overflow")
+        }
         Exit::Signal(libc::SIGBUS) => (
             "SIGBUS",
             "a bad memory access, such as through a corrupted pointer",

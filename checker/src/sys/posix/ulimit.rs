@@ -32,13 +32,18 @@ fn raw(resource: Resource) -> Raw {
 
 /// In bytes, in seconds or as a count. None if nothing limits this process.
 pub(crate) fn hard_limit(resource: Resource) -> Option<u64> {
+    let hard = getrlimit(raw(resource)).maximum;
     let is_exempt = match resource {
+        // The BSDs always limit this, to some gigabytes.
+        Resource::Data | Resource::AddressSpace => {
+            !cfg!(target_os = "linux") && hard >= Some(1 << 30)
+        }
         Resource::Processes => getuid().is_root(),
         // On macOS the linker sets the size of a stack, whatever the limit.
         Resource::Stack => cfg!(target_vendor = "apple"),
         _ => false,
     };
-    getrlimit(raw(resource)).maximum.filter(|_| !is_exempt)
+    hard.filter(|_| !is_exempt)
 }
 
 /// Raises this process's soft limits as far as the hard ones allow. Each run gets its own stack limit.

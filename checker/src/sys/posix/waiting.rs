@@ -2,7 +2,7 @@
 
 pub(crate) use std::io::pipe;
 use std::io::{self, PipeReader};
-use std::os::fd::{AsFd, BorrowedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd};
 use std::time::Duration;
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
@@ -30,7 +30,14 @@ pub(crate) fn wait_for_any<const N: usize>(
     let mut polled = handles.map(|one| PollFd::from_borrowed_fd(one, PollFlags::IN));
     let timeout = Timespec::try_from(timeout).map_err(io::Error::other)?;
     match poll(&mut polled, Some(&timeout)) {
-        Ok(_) | Err(rustix::io::Errno::INTR) => Ok(polled.map(|one| !one.revents().is_empty())),
+        Ok(_) | Err(rustix::io::Errno::INTR) => Ok(handles.map(|handle| {
+            // If a descriptor is in the list twice, macOS marks only its last place.
+            let is_it = |one: &&PollFd| one.as_fd().as_raw_fd() == handle.as_raw_fd();
+            polled
+                .iter()
+                .filter(is_it)
+                .any(|one| !one.revents().is_empty())
+        })),
         Err(error) => Err(error.into()),
     }
 }

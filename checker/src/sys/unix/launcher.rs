@@ -106,11 +106,7 @@ fn serve(socket: &UnixStream, setup: &Setup) -> io::Result<()> {
     os::raise_soft_limits();
     os::lower_limit(Resource::Core, 0)?;
     os::lower_limit(Resource::Fsize, setup.file_size)?;
-    let stack = os::lower_limit(Resource::Stack, setup.stack);
-    // On macOS the linker sets the size of a stack, and then this call is refused.
-    if !cfg!(target_vendor = "apple") {
-        stack?;
-    }
+    os::lower_limit(Resource::Stack, setup.stack)?;
     // The group of the run, or 0 once nothing of it is left. Its number may then be given to another.
     let group = AtomicI32::new(0);
     let outcome = thread::scope(|scope| {

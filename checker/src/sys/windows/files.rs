@@ -10,8 +10,8 @@ use std::time::{Duration, SystemTime};
 
 use windows_sys::Win32::Foundation::{ERROR_ACCESS_DENIED, ERROR_SHARING_VIOLATION};
 use windows_sys::Win32::Storage::FileSystem::{
-    FILE_FLAG_BACKUP_SEMANTICS, FILE_GENERIC_READ, FILE_SHARE_READ, FILE_SHARE_WRITE,
-    FILE_TYPE_DISK, FILE_WRITE_ATTRIBUTES, GetDiskFreeSpaceExW, GetFileType,
+    FILE_FLAG_BACKUP_SEMANTICS, FILE_FLAG_DELETE_ON_CLOSE, FILE_GENERIC_READ, FILE_SHARE_READ,
+    FILE_SHARE_WRITE, FILE_TYPE_DISK, FILE_WRITE_ATTRIBUTES, GetDiskFreeSpaceExW, GetFileType,
 };
 
 use super::spawn::wide;
@@ -55,6 +55,21 @@ pub fn symlink(target: impl AsRef<Path>, link: impl AsRef<Path>) -> io::Result<(
         return symlink_dir(target, link);
     }
     symlink_file(target, link).or_else(|_| fs::copy(real, link).map(drop))
+}
+
+/// A new file that goes when it is closed. It is opened twice: for this process, and for a run. It keeps
+/// its name until then, because a deleted file sometimes refuses access.
+pub(crate) fn temporary_file(run_may_write: bool) -> io::Result<(File, File)> {
+    let named = tempfile::Builder::new()
+        .prefix("hackwood-")
+        .disable_cleanup(true)
+        .tempfile()?;
+    let again = File::options()
+        .read(true)
+        .write(run_may_write)
+        .custom_flags(FILE_FLAG_DELETE_ON_CLOSE)
+        .open(&named)?;
+    Ok((named.into_file(), again))
 }
 
 /// Programs print CR LF for each LF. A judge on Linux would see the LF alone.

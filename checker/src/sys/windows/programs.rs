@@ -15,6 +15,8 @@ pub(crate) const LIBRARY_VARIABLE: &str = "LD_LIBRARY_PATH";
 pub(crate) const LIBRARY_SUFFIX: &str = ".dll";
 /// The variables that name a program's home and temporary folder.
 pub(crate) const FOLDER_VARIABLES: [&str; 5] = ["HOME", "USERPROFILE", "TMPDIR", "TEMP", "TMP"];
+/// The variable, with its value, that makes Python read and write UTF-8. There is none for all programs.
+pub(crate) const UTF8_VARIABLE: (&str, &str) = ("PYTHONUTF8", "1");
 /// Python does not start without the first. rustc finds Microsoft's linker by the last five.
 pub(crate) const INHERITED_VARIABLES: [&str; 10] = [
     "SystemRoot",
