@@ -136,11 +136,12 @@ fn a_pass_names_the_lines_that_no_input_reached() {
         );
         let report = once_ready(
             &desk,
-            "hack a.py --ref cat --spec 'x: 1..100'",
+            "hack a.py --ref cat --spec 'x: 1..100' --html r.html",
             1,
             |report| report["traced_runs"] != 0,
         );
         assert_eq!(report["unreached_lines"], serde_json::json!([3]));
+        assert!(desk.read("r.html").contains("Unreached: line 3"));
     }
 }
 

@@ -70,6 +70,9 @@ impl Inquiry<'_, '_> {
         let mut tried = recipe.clone();
         if let Some((smaller, time)) = model {
             (tried, trials.limits.time) = (smaller, time);
+        } else if found.margin.is_some() && found.is_solid() {
+            // A trial that takes half the limit is slow for the same reason, and need not go on.
+            trials.limits.time /= 2;
         }
         let mut fails = |recipe: &Recipe| {
             let streams = (1..streams).map(|index| recipe.clone().seeded(0, index));

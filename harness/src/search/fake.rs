@@ -104,6 +104,17 @@ impl<'a> Fake<'a> {
         std::iter::from_fn(next).take(most).collect()
     }
 
+    /// The text of a draft's input, if it has one.
+    pub(super) fn text(&self, draft: &Draft) -> Option<String> {
+        let spec = self.space.spec.as_ref()?;
+        let value = match draft {
+            Draft::Recipe(recipe) => spec.sample(recipe).ok()?,
+            Draft::Derived { make, .. } => make(spec)?,
+            _ => return None,
+        };
+        String::from_utf8(spec.to_bytes(&value)).ok()
+    }
+
     /// The inputs of those drafts, which must be recipes.
     pub(super) fn sampled(&self, make: Make, most: usize) -> Vec<Candidate> {
         let sample = |draft| match draft {
@@ -111,6 +122,13 @@ impl<'a> Fake<'a> {
             _ => panic!("not a recipe"),
         };
         self.drafts(make, most).into_iter().map(sample).collect()
+    }
+
+    pub(super) fn small_input(&self) -> Candidate {
+        self.space
+            .sample(Recipe::new(1).sized(hackwood_generator::Size::UpTo(2)))
+            .unwrap()
+            .unwrap()
     }
 
     pub(super) fn size(&self, input: &Candidate) -> u64 {

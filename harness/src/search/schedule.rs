@@ -4,11 +4,12 @@
 //! seed repeats them. After the opening, the others join, each with a share of the time. A
 //! strategy that is making progress gets more.
 
+use std::collections::HashSet;
 use std::time::Duration;
 
 use super::SearchKind;
-use super::corpus::Corpus;
-use super::evaluator::{Evaluation, Proposal};
+use super::corpus::{Class, Corpus};
+use super::evaluator::{Draft, Evaluation, Instrument, Proposal};
 use super::reach::Reach;
 use super::strategies::{Context, STRATEGIES, Strategy, Turn};
 use super::tally::Tally;
@@ -28,6 +29,9 @@ const SMALL_SHARE: u32 = 15;
 /// That time then counts for only one part in so many.
 const RECENT: Duration = Duration::from_millis(300);
 const DISCOUNT: u32 = 3;
+/// When the next strategy is chosen, each counts as having spent this much more, and the same again for
+/// each of its running jobs. Otherwise all would start at once, whatever their shares.
+const HANDICAP: Duration = Duration::from_millis(200);
 /// In `stress`, the small inputs have so much time to themselves.
 const UNGUIDED_TIME: Duration = Duration::from_secs(1);
 
@@ -61,6 +65,8 @@ pub(super) struct Schedule<'a> {
     /// The strategy that last took its turn among the small ones.
     last_small: usize,
     spent_on_small: Duration,
+    /// The recipes that were tried at the largest size. Several strategies arrive at the same ones.
+    largest: HashSet<String>,
 }
 
 impl<'a> Schedule<'a> {
@@ -93,6 +99,7 @@ impl<'a> Schedule<'a> {
                 && context.sampled_spec().is_some(),
             last_small: 0,
             spent_on_small: Duration::ZERO,
+            largest: HashSet::new(),
         }
     }
 
@@ -120,6 +127,16 @@ impl<'a> Schedule<'a> {
             let one = &mut self.all[place];
             one.head_start = one.head_start.saturating_sub(1);
             match one.strategy.propose(reach, corpus) {
+                Some(Proposal {
+                    draft: Draft::Recipe(recipe),
+                    instrument: Instrument::None,
+                    ..
+                }) if one.strategy.class() == Some(Class::Largest)
+                    && !self.largest.insert(recipe.to_string()) =>
+                {
+                    // This costs a little, so that a strategy which only repeats itself loses its turn.
+                    one.spent += Duration::from_millis(1);
+                }
                 Some(proposal) => {
                     one.running += 1;
                     self.small_jobs += u64::from(one.turn == Turn::Small);
@@ -178,14 +195,15 @@ impl<'a> Schedule<'a> {
                         .filter_map(|(place, one)| match one.turn {
                             _ if one.is_exhausted || !one.strategy.is_ready(reach, corpus) => None,
                             _ if one.running == 0 && one.strategy.is_urgent(corpus) => {
-                                Some((Duration::ZERO, place))
+                                Some((Duration::ZERO, place, Duration::ZERO))
                             }
                             Turn::Share(share) | Turn::Guided(share) => {
-                                Some((one.spent / share, place))
+                                let rank = (one.spent + HANDICAP * (1 + one.running)) / share;
+                                Some((rank, place, one.spent / share))
                             }
                             _ => None,
                         });
-                let (behind, place) = shared.min()?;
+                let (_, place, behind) = shared.min()?;
                 (behind <= self.spent_on_small / SMALL_SHARE).then_some(place)
             })
     }

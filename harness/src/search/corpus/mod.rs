@@ -274,7 +274,9 @@ fn leads_by_far(ranking: &[Ranked], class: Class, resource: Resource) -> bool {
         (Class::Counted, _) => 1,
         _ => return false,
     };
-    matches!(ranking, [best, _, .., last] if best.cost >= least.max(3 * last.cost))
+    // Two inputs say less about the usual cost than three do.
+    let factor = if ranking.len() > 2 { 3 } else { 20 };
+    matches!(ranking, [best, .., last] if best.cost >= least.max(factor * last.cost))
 }
 
 /// What sets one answer apart from most others: a bit for each kind of token in it. A word such as

@@ -169,6 +169,13 @@ impl ProcessEvaluator<'_> {
                 {
                     size
                 }
+                // Even in quadratic time, it manages the largest size.
+                Ok(Some(Answer::Given(_, cost)))
+                    if cost.cpu.as_secs_f64() * (largest as f64 / size as f64).powi(2)
+                        < patience.as_secs_f64() / 2.0 =>
+                {
+                    u64::MAX
+                }
                 Ok(Some(Answer::Given(..) | Answer::Unknown)) => continue,
                 Ok(Some(Answer::Outgrown(_)) | None) | Err(Error::Blamed { .. }) => answered,
                 Err(other) => return Err(other),

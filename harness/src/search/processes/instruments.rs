@@ -2,6 +2,7 @@
 //!
 //! They only guide the search. Whatever goes wrong with one of them costs that guidance, and no more.
 
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread;
 use std::time::{Duration, Instant};
@@ -9,13 +10,13 @@ use std::time::{Duration, Instant};
 use hackwood_checker::{Program, Start, Trace, Variant, Verdict, interrupted};
 
 use super::{ProcessEvaluator, Question};
-use crate::Error;
 use crate::failure::{Counterexample, confirm};
 use crate::judge::{Judgement, Worker, build_variant};
 use crate::pool::locked;
 use crate::search::SearchKind;
 use crate::search::corpus::Traced;
 use crate::search::evaluator::{Instrument, Job};
+use crate::{Error, Tool};
 
 /// Most bugs are found sooner than this, and then no other build is needed.
 const DELAY: Duration = Duration::from_millis(400);
@@ -78,46 +79,46 @@ impl ProcessEvaluator<'_> {
 
     fn build_all(&self, variant: Variant, is_unwanted: &dyn Fn() -> bool) {
         let (setup, judge) = (self.setup, self.setup.judge);
+        let build = |tool: &Tool, slot: &OnceLock<Program>, is_unwanted: &dyn Fn() -> bool| {
+            if slot.get().is_none()
+                && let Some(program) = build_variant(&judge.machine, tool, variant, is_unwanted)
+            {
+                slot.get_or_init(|| program);
+            }
+        };
         let is_traced = variant == Variant::Traced;
         if is_traced && (judge.problem.has_dialogue() || !setup.context().wants_traces()) {
             return;
         }
         for (place, target) in setup.targets.iter().enumerate() {
-            let slot = if is_traced {
-                &target.traced
-            } else {
-                &target.checked
-            };
-            let is_unwanted = || is_unwanted() || !self.found.findings.stands(place);
-            // With `stress --sanitize`, the ordinary build is the checked one.
-            let is_needed = slot.get().is_none()
-                && (is_traced
-                    || !target.tool.options.sanitize
-                    || setup.search.kind == SearchKind::Hack);
-            if is_needed
-                && let Some(program) = build_variant(
-                    &judge.machine,
-                    &judge.problem.solution(&target.tool),
-                    variant,
-                    &is_unwanted,
-                )
-            {
-                slot.get_or_init(|| program);
+            let (tool, is_unwanted) = (judge.problem.solution(&target.tool), || {
+                is_unwanted() || !self.found.findings.stands(place)
+            });
+            match variant {
+                Variant::Traced => build(&tool, &target.traced, &is_unwanted),
+                // With `stress --sanitize`, the ordinary build is the checked one.
+                _ if tool.options.sanitize && setup.search.kind != SearchKind::Hack => {}
+                _ => build(&tool, &target.checked, &is_unwanted),
             }
-            let reach = &mut *locked(&self.found.reach);
-            *(if is_traced {
-                &mut reach.has_traced
-            } else {
-                &mut reach.has_checked
-            }) |= slot.get().is_some();
+            self.note_builds();
         }
-        if let Some(reference) = judge.reference.as_ref().filter(|_| is_traced)
-            && let Some(program) =
-                build_variant(&judge.machine, &reference.tool, variant, is_unwanted)
-        {
-            setup.traced_reference.get_or_init(|| program);
-            locked(&self.found.reach).has_traced = true;
+        if let Some(reference) = judge.reference.as_ref().filter(|_| is_traced) {
+            build(&reference.tool, &setup.traced_reference, is_unwanted);
+            self.note_builds();
         }
+    }
+
+    /// Tells the strategies which builds there are.
+    fn note_builds(&self) {
+        let (setup, reach) = (self.setup, &mut *locked(&self.found.reach));
+        reach.has_checked = setup
+            .targets
+            .iter()
+            .any(|target| target.checked.get().is_some());
+        let traced = setup.targets.iter().map(|target| &target.traced);
+        reach.has_traced = traced
+            .chain([&setup.traced_reference])
+            .any(|slot| slot.get().is_some());
     }
 
     /// The traces of these solutions, and of the reference if it has answered a tiny input.

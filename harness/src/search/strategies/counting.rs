@@ -53,3 +53,25 @@ impl Strategy for Counting<'_> {
         Some(Class::Counted)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::fake::{Fake, search};
+
+    #[test]
+    fn it_waits_for_a_traced_build_and_keeps_inputs_far_below_the_largest_size() {
+        let search = search(SearchKind::Hack, 1);
+        let fake = Fake::new("n: 1..250000; parents(n)", &search);
+        assert!(
+            !make(&fake.context())
+                .unwrap()
+                .is_ready(&Reach::new(None), &Corpus::default())
+        );
+        let sizes = fake
+            .sampled(make, 20)
+            .into_iter()
+            .map(|input| fake.size(&input));
+        assert_eq!(sizes.max(), Some(1000));
+    }
+}

@@ -118,3 +118,49 @@ impl Strategy for Gates {
         Some(Class::Largest)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use hackwood_checker::Trace;
+
+    use super::*;
+    use crate::search::fake::{Fake, observation, search};
+
+    /// The trace of a program that compares this remainder with zero, once.
+    fn traces(remainder: i64) -> Vec<(Traced, Trace)> {
+        let (mut trace, mut compared) = (Trace::default(), Compared::default());
+        (compared.count, compared.equal) = (1, u32::from(remainder == 0));
+        compared.closest = (remainder != 0).then_some((remainder, 0));
+        trace.comparisons.push(compared);
+        vec![(Traced::Solution(0), trace)]
+    }
+
+    #[test]
+    fn a_large_input_is_repaired_so_that_its_sum_has_no_remainder() {
+        let search = search(SearchKind::Hack, 1);
+        let fake = Fake::new("n: 1..5000; ints(n, 1..1e9)", &search);
+        let remainder = |draft: &Draft| {
+            let text = fake.text(draft).unwrap();
+            text.split_whitespace()
+                .skip(1)
+                .map(|word| word.parse::<i64>().unwrap())
+                .sum::<i64>()
+                % 9_973
+        };
+        let (reach, mut corpus) = (Reach::new(None), Corpus::default());
+        let mut small = observation(Recipe::new(1), 0);
+        (small.input, small.traces) = (fake.small_input(), traces(0));
+        corpus.offer(&small, None);
+
+        let mut gates = make(&fake.context()).unwrap();
+        let traced = gates.propose(&reach, &mut corpus).unwrap();
+        assert_ne!(remainder(&traced.draft), 0);
+        let mut large = observation(Recipe::new(1), 0);
+        (large.length, large.traces) = (Some(("n".into(), 5000)), traces(remainder(&traced.draft)));
+        gates.observe(&traced, &Evaluation::Ran(large));
+        assert_eq!(
+            remainder(&gates.propose(&reach, &mut corpus).unwrap().draft),
+            0
+        );
+    }
+}

@@ -1,7 +1,7 @@
 //! Small inputs that are made from the corpus's seeds. Their traces decide which become seeds too.
 
 use hackwood_checker::Start;
-use hackwood_generator::Size;
+use hackwood_generator::{Size, Spec};
 
 use super::draws::Draws;
 use super::{Context, Made, Strategy};
@@ -15,8 +15,6 @@ const NEW_EVERY: u64 = 8;
 /// A mutant's lists stay below this length, and most of them below the usual one.
 const MOST_LENGTH: u64 = 4 * SMALL;
 const USUAL_LENGTH: u64 = 16;
-/// A seed that runs again unchanged, to get its trace.
-const KEPT: &str = "a kept input";
 
 struct Mutation<'a> {
     draws: Draws<'a>,
@@ -41,20 +39,24 @@ fn make<'a>(context: &Context<'a>, kind: SearchKind) -> Made<'a> {
 }
 
 impl Mutation<'_> {
+    /// A mutation of a seed; or with true, a seed that runs again unchanged, to get its trace.
     fn mutant(
         &self,
         pick: u64,
         most_length: u64,
         reach: &Reach,
         corpus: &mut Corpus,
-    ) -> Option<Draft> {
+    ) -> Option<(Draft, bool)> {
         let donor = corpus.seeds.pick(!pick)?.input.clone();
         let seed = corpus.seeds.pick(pick)?;
         let parent = seed.input.clone();
         if reach.has_traced && seed.compared.is_none() {
             seed.compared = Some(Vec::new());
             corpus.seeds.await_trace(parent.hash());
-            return Some(Draft::derived(KEPT, move |_| parent.value.clone()));
+            return Some((
+                Draft::derived("a kept input", move |_| parent.value.clone()),
+                true,
+            ));
         }
         let mut hints = self.draws.hints(
             reach,
@@ -66,14 +68,15 @@ impl Mutation<'_> {
         );
         hints.compared = seed.compared.clone().unwrap_or_default();
         let (seed, index) = self.draws.stream();
-        Some(Draft::derived("mutating a small input", move |spec| {
+        let make = move |spec: &Spec| {
             spec.mutated(
                 (parent.value.as_ref()?, donor.value.as_ref()?),
                 &hints,
                 seed,
                 index,
             )
-        }))
+        };
+        Some((Draft::derived("mutating a small input", make), false))
     }
 }
 
@@ -90,13 +93,11 @@ impl Strategy for Mutation<'_> {
         self.covers_all = reach.largest.is_some_and(|largest| largest <= MOST_LENGTH);
         let pick = self.draws.advance();
         let most_length = reach.most_size.unwrap_or(MOST_LENGTH).min(MOST_LENGTH);
-        let draft = if pick.is_multiple_of(NEW_EVERY) {
+        let (draft, is_kept) = if pick.is_multiple_of(NEW_EVERY) {
             let size = self.draws.size_at_constant(pick / NEW_EVERY, most_length);
             let size = size.unwrap_or(1 + (pick >> 8) % 12).min(most_length);
-            Draft::Recipe(
-                self.draws
-                    .vary(None, &self.draws.in_reach(Size::UpTo(size), reach)),
-            )
+            let base = self.draws.in_reach(Size::UpTo(size), reach);
+            (Draft::Recipe(self.draws.vary(None, &base)), false)
         } else {
             self.mutant(pick, most_length, reach, corpus)?
         };
@@ -105,7 +106,7 @@ impl Strategy for Mutation<'_> {
             most_value: reach.most_value,
         };
         // Tracing doubles the cost of an input.
-        let is_kept = matches!(draft, Draft::Derived { how: KEPT, .. });
+
         let instrument =
             match is_kept || !corpus.coverage.is_stale() || (pick >> 6).is_multiple_of(4) {
                 true => Instrument::Traced,

@@ -53,3 +53,28 @@ impl Strategy for Patterns {
         Some(Class::Largest)
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::search::fake::{Fake, search};
+
+    #[test]
+    fn a_large_constant_gives_an_array_of_its_multiples() {
+        let search = search(SearchKind::Hack, 1);
+        let fake = Fake::new("n: 50..50; ints(n, 0..1e9)", &search).with_constants(&[7, 10_007]);
+        let inputs = Vec::from_iter(
+            fake.drafts(make, 99)
+                .iter()
+                .filter_map(|draft| fake.text(draft)),
+        );
+        let [input] = &inputs[..] else {
+            panic!("{inputs:?}")
+        };
+        let mut elements = input
+            .split_whitespace()
+            .skip(1)
+            .map(|word| word.parse::<i64>().unwrap());
+        assert!(elements.all(|element| element % 10_007 == 0), "{input}");
+    }
+}

@@ -11,6 +11,9 @@ use crate::search::SearchKind;
 use crate::search::corpus::Class;
 use crate::search::evaluator::Draft;
 
+/// So many families go before all other large inputs. Together they cost less than one of the largest size.
+const FIRST: u64 = 16;
+
 struct Probe<'a> {
     draws: Draws<'a>,
     families: vec::IntoIter<Recipe>,
@@ -25,6 +28,10 @@ pub(super) fn make<'a>(context: &Context<'a>) -> Made<'a> {
 }
 
 impl Strategy for Probe<'_> {
+    fn is_urgent(&self, corpus: &Corpus) -> bool {
+        self.draws.count < FIRST && !corpus.has_outlier()
+    }
+
     fn is_promising(&self) -> bool {
         self.families.len() > 0
     }
