@@ -8,6 +8,7 @@ mod chunks;
 mod figures;
 mod letters;
 mod numbers;
+mod operations;
 mod order;
 mod scramble;
 mod sequences;
@@ -85,7 +86,11 @@ impl<'a> Shrinker<'a> {
 
         let stages: [&[Pass<'a>]; 5] = [
             structure,
-            &[Self::drop_few_elements, Self::drop_few_vertices],
+            &[
+                Self::drop_operations_by_kind,
+                Self::drop_few_elements,
+                Self::drop_few_vertices,
+            ],
             &[
                 Self::switch_branches,
                 Self::transform_figures,

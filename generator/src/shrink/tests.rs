@@ -444,3 +444,28 @@ fn plain_text_loses_letters_and_stops_when_told() {
     });
     assert_eq!((untouched, trials), (b"1 2\n\xff\n3".to_vec(), 1));
 }
+
+#[test]
+fn a_long_list_of_operations_keeps_only_the_updates_that_count_and_one_query() {
+    let specs = [
+        r#"q: 3000..3000; repeat q { 1..2, 1..1e6 }"#,
+        r#"q: 3000..3000; repeat q { either { "1", 1..1e6 } or { "2", 1..1e6 } }"#,
+    ];
+    for source in specs {
+        let start = Spec::parse(source).unwrap();
+        let start = text(&start, &start.sample(&Recipe::new(1)).unwrap());
+        let spec = Spec::parse(&source.replace("3000..", "1..")).unwrap();
+        // A query is wrong once there have been 700 updates.
+        let fails = |text: &str| {
+            let mut kinds = numbers(text).into_iter().skip(1).step_by(2);
+            kinds.by_ref().filter(|&kind| kind == 1).nth(699).is_some()
+                && kinds.any(|kind| kind == 2)
+        };
+        let start = spec.read(start.as_bytes(), Strictness::Strict).unwrap();
+        assert_eq!(
+            numbers(&shrunk(&spec, start, &fails).text)[0],
+            701,
+            "{source}"
+        );
+    }
+}

@@ -12,7 +12,7 @@ use crate::{Error, Event, Role, Tool, files};
 
 const EFFORT: Duration = Duration::from_secs(60);
 /// Generators compiled and tried for one input.
-const TRIED: usize = 3;
+const TRIED: usize = 6;
 
 pub(crate) struct Emitted {
     pub(crate) source: String,

@@ -59,7 +59,7 @@ impl Spec {
             Vec::from_iter((0..self.items.len()).map(|id| Encoding::of(self, value, id)));
         let data = gather(self, value, &encodings);
         let mut sources = Vec::new();
-        for noise in [Noise::Alike, Noise::Commonest] {
+        for noise in [Noise::Alike, Noise::Commonest, Noise::SameSum] {
             for fidelity in [Fidelity::InOrder, Fidelity::Shuffled] {
                 let program = Program::write(self, &data, &encodings, fidelity);
                 let source = assemble(&program, Some(noise));

@@ -15,10 +15,16 @@ pub(super) enum Noise {
     Alike,
     /// The commonest value throughout, which meets conditions that random values would break.
     Commonest,
+    /// Alike, and with exactly the same sum, for an input in which one number was tuned.
+    SameSum,
 }
 
 pub(super) fn like(column: &Column, noise: Noise, room: usize) -> String {
     let (name, data) = (&column.name, &column.data);
+    if let Some(offsets) = offsets_from_index(column) {
+        let add_index = format!("    for (size_t i = 0; i < {name}.size(); i++) {name}[i] += i;\n");
+        return like(&offsets, noise, room.saturating_sub(add_index.len())) + &add_index;
+    }
     let mut order = Vec::from_iter(0..data.len());
     order.sort_by_key(|&at| data[at]);
     let sorted = Column::of_numbers(name, order.iter().map(|&at| data[at]).collect());
@@ -50,7 +56,37 @@ pub(super) fn like(column: &Column, noise: Noise, room: usize) -> String {
         }
         None => format!("    scramble({name});\n"),
     };
-    values + &arrangement
+    let tuning = sum_statement(&sorted)
+        .filter(|_| noise == Noise::SameSum && !column.structural && !column.letters);
+    values + &arrangement + &tuning.unwrap_or_default()
+}
+
+/// Each number less its index, if that varies far less than the numbers do. So "a little before this
+/// round" is kept, where a shuffle would lose it.
+fn offsets_from_index(column: &Column) -> Option<Column> {
+    let width = |numbers: &[i64]| Some(numbers.iter().max()?.abs_diff(*numbers.iter().min()?));
+    let offsets = (0..)
+        .zip(&column.data)
+        .map(|(index, number)| number.checked_sub(index));
+    let offsets: Vec<i64> = offsets.collect::<Option<_>>()?;
+    let is_narrow = width(&offsets)? < width(&column.data)? / 16
+        && !column.structural
+        && !column.data.is_sorted();
+    is_narrow.then(|| Column::of_numbers(&column.name, offsets))
+}
+
+/// The statement that gives a redrawn column the sum of this sorted one. None if that could overflow.
+fn sum_statement(sorted: &Column) -> Option<String> {
+    let (least, most) = (*sorted.data.first()?, *sorted.data.last()?);
+    least
+        .checked_abs()?
+        .max(most.checked_abs()?)
+        .checked_mul(4 * sorted.data.len() as i64)?;
+    let [sum, least, most] = [sorted.data.iter().sum(), least, most].map(code::number);
+    Some(format!(
+        "    reach_sum({}, {sum}, {least}, {most});\n",
+        sorted.name
+    ))
 }
 
 /// Ascending values with the quantiles, the ends and the number of different values of `runs`.

@@ -84,6 +84,15 @@ void scramble(List& a, size_t from = 0) {
     for (size_t i = from; i < a.size(); i++) std::swap(a[i], a[between(from, i)]);
 }
 
+// Moves elements, within the bounds, until they add up to `sum`.
+void reach_sum(List& a, ll sum, ll least, ll most) {
+    for (ll x : a) sum -= x;
+    for (ll& x : a) {
+        ll change = std::max(least - x, std::min(most - x, sum));
+        x += change, sum -= change;
+    }
+}
+
 // The elements of `a` at these places.
 List pick(const List& a, List places) {
     for (ll& x : places) x = a[x];

@@ -255,3 +255,40 @@ fn programs_for_a_sweep_print_the_input_itself_or_a_legal_look_alike() {
         assert!(exact.is_none_or(|exact| exact == *output), "{format}");
     }
 }
+
+#[test]
+fn a_look_alike_can_keep_the_sum_of_noise_and_its_distance_from_the_index() {
+    let noise = |i: i64| (i * i % 1_000_003 * 7_919 + i) % 999_983;
+    let printed = |text: String| {
+        let (spec, value) = read(ARRAY, text.as_bytes());
+        let numbers = |output: Vec<u8>| {
+            let words = String::from_utf8(output).unwrap();
+            Vec::from_iter(
+                words
+                    .split_whitespace()
+                    .skip(1)
+                    .map(|word| word.parse::<i64>().unwrap()),
+            )
+        };
+        Vec::from_iter(
+            outputs(&spec.emit_generators(&value))
+                .into_iter()
+                .map(numbers),
+        )
+    };
+    if has_compiler() {
+        let sum: i64 = (0..90_000).map(noise).sum();
+        let sums = Vec::from_iter(
+            printed(array((0..90_000).map(noise)))
+                .iter()
+                .map(|own| own.iter().sum::<i64>()),
+        );
+        assert!(sums[0] != sum && sums.contains(&sum), "{sums:?}");
+        let near = &printed(array((0..90_000).map(|i| i - noise(i) % 9)))[0];
+        assert!(
+            (0..)
+                .zip(near)
+                .all(|(i, number)| (0..9).contains(&(i - number)))
+        );
+    }
+}

@@ -145,7 +145,7 @@ mod tests {
                 .skip(1)
                 .map(|word| word.parse::<i64>().unwrap())
                 .sum::<i64>()
-                % 9_973
+                % 997
         };
         let (reach, mut corpus) = (Reach::new(None), Corpus::default());
         let mut small = observation(Recipe::new(1), 0);

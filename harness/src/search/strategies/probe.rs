@@ -11,7 +11,7 @@ use crate::search::SearchKind;
 use crate::search::corpus::Class;
 use crate::search::evaluator::Draft;
 
-/// So many families go before all other large inputs. Together they cost less than one of the largest size.
+/// So many families go before the other large inputs. Together they cost less than one of the largest size.
 const FIRST: u64 = 16;
 
 struct Probe<'a> {

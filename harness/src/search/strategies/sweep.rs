@@ -28,6 +28,11 @@ pub(super) fn make<'a>(context: &Context<'a>) -> Made<'a> {
 }
 
 impl Strategy for Sweep<'_> {
+    /// However short the search, it tries the largest size.
+    fn is_urgent(&self, _: &Corpus) -> bool {
+        self.draws.count == 0
+    }
+
     fn is_promising(&self) -> bool {
         self.families.len() > 0 && self.draws.count < LIKELIEST
     }
