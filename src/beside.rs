@@ -97,6 +97,12 @@ impl Beside {
         }
     }
 
+    /// Another source with one of these names.
+    pub(crate) fn program(&self, machine: &Machine, names: &[&str]) -> Option<&PathBuf> {
+        let mut others = self.files.iter().filter(|file| **file != self.solution);
+        others.find(|file| machine.is_source(file) && names.contains(&&*stem(file)))
+    }
+
     /// `a.md` for `a.cpp`, or else a file such as `statement.txt`.
     pub(crate) fn statement(&self) -> Option<&Path> {
         let texts = || {

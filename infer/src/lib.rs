@@ -26,6 +26,7 @@ use crate::draft::{Draft, accepts};
 use crate::facts::Reading;
 use crate::layout::{Layout, Lines};
 use crate::pattern::Matching;
+pub use crate::statement::Terms;
 
 /// Of a statement or a program. A whole saved web page has about a tenth of this.
 const LONGEST_TEXT: usize = 2 << 20;
@@ -75,6 +76,14 @@ pub fn samples_in(statement: &str) -> Vec<(String, Option<String>)> {
         .filter(|document| !document.is_interactive)
         .map(|document| document.samples)
         .unwrap_or_default()
+}
+
+/// The limits that a statement gives, and what it says of the output.
+pub fn terms_in(statement: &str) -> Terms {
+    match statement.len() <= LONGEST_TEXT {
+        true => Terms::of(statement),
+        false => Terms::default(),
+    }
 }
 
 /// The inputs by size, with the number of them to search in and to try facts on.
@@ -229,7 +238,9 @@ impl Clues {
                         .chars()
                         .take(400),
                 );
-                let label = if claim.facts.is_empty() {
+                let label = if claim.quote == statement::LOST_EXPONENTS {
+                    "guess"
+                } else if claim.facts.is_empty() {
                     "not understood"
                 } else {
                     "not fully understood"

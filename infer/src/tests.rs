@@ -248,6 +248,8 @@ fn every_markup_gives_the_same_spec() {
         assert_eq!(flat(&stated(statement, &[])), TESTS_SPEC, "{statement}");
     }
     assert!(stated(pasted, &[]).source().contains("exponents were lost"));
+    let retyped = "Input\nThe first line contains n (1 ≤ n ≤ 10^5).\nThe second line contains n integers a1, a2, …, an (0 ≤ ai ≤ 10^9).";
+    assert_eq!(flat(&stated(retyped, &[])), "n: 1..1e5; a: ints(n, 0..1e9)");
     let copied = "Constraints\n1≤N≤10 \n5\n \n0≤A \ni\n\u{200b}\n ≤9\nInput\nIt has the following format:\n\nN\nA \n1\n\u{200b}\n  … A \nN\n\u{200b}\n \nOutput\nA number.\n\nSample Input 1\nCopy\n2\n3 4\nSample Output 1\nCopy\n7\n";
     assert_eq!(flat(&stated(copied, &[])), "N: 1..1e5; A: ints(N, 0..9)");
     assert_eq!(

@@ -65,7 +65,8 @@ impl Test {
         failed: &mut HashSet<String>,
     ) -> Result<Status> {
         self.export.begin()?;
-        let judging = self.judging.completed(context, &self.places())?;
+        let mut judging = self.judging.completed(context, &self.places())?;
+        crate::options::follow_statement(&mut judging, context, &self.solution)?;
         let solution = judging.solution(&self.solution)?;
         let Package {
             problem, mut tests, ..

@@ -8,6 +8,7 @@ mod group;
 mod judging;
 mod running;
 mod search;
+mod surroundings;
 
 use std::time::Duration;
 
@@ -21,7 +22,8 @@ pub(crate) use self::format::{FormatArgs, warn_about};
 pub(crate) use self::group::GroupArgs;
 pub(crate) use self::judging::{JudgingArgs, ValidatorArgs, place_of};
 pub(crate) use self::running::{RunningArgs, parse_file_name, parse_standard};
-pub(crate) use self::search::{SearchArgs, fresh_seed, with_what_lies_beside};
+pub(crate) use self::search::{SearchArgs, fresh_seed};
+pub(crate) use self::surroundings::{follow_statement, with_what_lies_beside};
 
 #[derive(Args)]
 pub(crate) struct Jobs {

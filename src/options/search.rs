@@ -9,11 +9,9 @@ use clap::Args;
 use hackwood_harness::report::SearchKind;
 use hackwood_harness::{Search, Shard, parse_count, parse_setting};
 
-use super::{ExportArgs, Jobs, JudgingArgs, parse_duration, place_of};
+use super::{ExportArgs, Jobs, JudgingArgs, parse_duration};
 use crate::beside::Beside;
 use crate::context::Context;
-use crate::guess::is_untouched;
-use crate::terminal::{self, FAINT};
 use crate::watch::Watched;
 
 #[derive(Args)]
@@ -100,7 +98,7 @@ impl SearchArgs {
     pub(crate) fn completed(&self, context: &Context, solution: &str) -> Result<JudgingArgs> {
         let mut judging = self.judging.clone();
         judging.generator.clone_from(&self.generator);
-        with_what_lies_beside(&judging, context, solution)
+        super::with_what_lies_beside(&judging, context, solution)
     }
 
     pub(crate) fn search(&self, kind: SearchKind) -> Search {
@@ -126,54 +124,6 @@ impl SearchArgs {
         (search.out, search.emit_generator) = (out.clone(), emit_generator.clone());
         search
     }
-}
-
-/// The flags with the settings, and with the spec and the brute force that lie beside the solution.
-/// A command that says where its inputs come from gets no reference that it did not ask for.
-pub(crate) fn with_what_lies_beside(
-    given: &JudgingArgs,
-    context: &Context,
-    solution: &str,
-) -> Result<JudgingArgs> {
-    let mut judging = given.completed(context, &[place_of(solution)])?;
-    if judging.format.problem.is_some() {
-        return Ok(judging);
-    }
-    let (beside, is_bare) = (
-        Beside::of(solution),
-        given.format.spec.is_none() && given.generator.is_none(),
-    );
-    let mut found = Vec::new();
-    if judging.format.spec.is_none() && judging.generator.is_none() {
-        judging.format.spec = beside
-            .spec()
-            .filter(|file| !is_untouched(file))
-            .map(|file| file.display().to_string());
-        found.extend(
-            judging
-                .format
-                .spec
-                .iter()
-                .map(|file| format!("--spec {file}")),
-        );
-    }
-    if judging.reference.is_none() && judging.interactor.is_none() {
-        match (beside.reference(context.machine()?), is_bare) {
-            (reference, true) => {
-                judging.reference = reference?.map(|file| file.display().to_string())
-            }
-            (Ok(Some(file)), false) => terminal::warn(&format!(
-                "{0} is not used; add --ref {0} to compare with it",
-                file.display()
-            )),
-            _ => {}
-        }
-        found.extend(judging.reference.iter().map(|file| format!("--ref {file}")));
-    }
-    if !found.is_empty() {
-        terminal::remark(FAINT, "using", &found.join(" "));
-    }
-    Ok(judging)
 }
 
 /// Short enough to read out.

@@ -198,7 +198,7 @@ fn window(problem: &ProblemReport) -> String {
     };
     let least = seconds(window.least_ms);
     let text = match window.most_ms {
-        None => format!("at least {least}; no submission bounds it from above"),
+        None => format!("at least {least}; no slow submission gives an upper bound"),
         Some(most) if most >= window.least_ms => format!(
             "from {least} to {}{}",
             seconds(most),

@@ -31,6 +31,30 @@ fn infer_prints_a_spec_or_exits_with_1() {
 }
 
 #[test]
+fn the_statement_gives_the_limits_and_a_forgotten_checker_is_named() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let desk = Desk::new();
+    desk.write(
+        "a.py",
+        format!("hoard = bytearray(b'x') * (99 << 20)\n{SUM}"),
+    )
+    .write(
+        "statement.txt",
+        format!("memory limit per test64 megabytes\nPrint any of them.\n{STATEMENT}"),
+    );
+    desk.run("test a.py")
+        .exits(1)
+        .says("MLE")
+        .says("may be wrong without --checker");
+    desk.write("check.py", "")
+        .run("test a.py --memory-limit 256M")
+        .exits(0)
+        .says("check.py is not used");
+}
+
+#[test]
 fn a_spec_is_narrowed_until_the_validator_agrees() {
     if !has(&["python3"]) {
         return;

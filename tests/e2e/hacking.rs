@@ -68,6 +68,13 @@ fn a_large_failure_comes_with_a_generator_that_prints_one() {
 }
 
 #[test]
+fn a_count_that_overflows_only_if_every_number_is_zero_is_found() {
+    let desk = Desk::new();
+    desk.c("a.c", r#"int n, k, a, zeros = 0; scanf("%d %d", &n, &k); while (scanf("%d", &a) == 1) zeros += a == k; puts(zeros > 65536 ? "bad" : "ok");"#);
+    desk.run("hack a.c --ref 'echo ok' --spec 'n: 1..7e4, k: -1e9..1e9; ints(n, -2e9..2e9)' --budget 100s").exits(0).says("WA");
+}
+
+#[test]
 fn a_folder_of_solutions_gets_a_row_each() {
     let desk = desk("", "");
     desk.c("room/1.c", &sum(""))

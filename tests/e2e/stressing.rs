@@ -123,7 +123,7 @@ fn an_exponential_reference_caps_the_size_and_is_not_the_solutions_fault() {
         "stress a.c --ref ref.c {ARRAY} --runs 400 --max-value 9 --seed 1"
     ))
     .exits(0)
-    .says("keeps up only to size");
+    .says("is too slow above size");
 }
 
 #[test]

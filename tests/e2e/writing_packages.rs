@@ -42,3 +42,22 @@ fn new_and_export_overwrite_nothing_and_leave_no_half() {
         "notes.txt\nkeep"
     );
 }
+
+#[test]
+fn a_misplaced_checker_one_that_trusts_an_index_and_a_stale_statement_get_warnings() {
+    if !has(&["python3"]) {
+        return;
+    }
+    let desk = Desk::new();
+    let checker = "import sys\nwords = sys.stdin.read().split()\nif len(words) != 1 or not words[0].isdigit(): exit(43)\nrange(10**6)[int(words[0])]\nexit(42)\n";
+    desk.run("new p").exits(0);
+    desk.write("p/generators/plan.txt", "one --set n=5\n")
+        .write("p/generators/input.spec", "n: 1..9; tree(n)");
+    desk.write("p/checker.py", checker)
+        .run("verify p")
+        .says("checker.py is not used");
+    desk.write("p/output_validator/checker.py", checker)
+        .run("verify p")
+        .says("with 999999999 as its last number");
+    desk.run("export p out").says("still the example");
+}

@@ -190,7 +190,9 @@ impl Conclusion<'_> {
         original: &Counterexample,
     ) -> Result<Option<PathBuf>, Error> {
         let name = path.display();
-        let why = match inquiry.step(0.9, |inquiry| inquiry.emit(found, original))? {
+        // The user has asked for this file, so it gets time of its own.
+        let time = self.setup.judge.problem.limits.time * 6 + Duration::from_secs(10);
+        let why = match inquiry.within(time, |inquiry| inquiry.emit(found, original))? {
             Some(Some(Emitted { source, prints })) => {
                 if prints.candidate.bytes != found.candidate.bytes {
                     let Outcome {
@@ -203,7 +205,7 @@ impl Conclusion<'_> {
             None if interrupted() => return Ok(None),
             _ if self.setup.space.spec.is_none() => "that needs --spec",
             Some(None) => "no program of at most 64 KB prints a failing input",
-            None => "the budget ended first; raise --budget",
+            None => "trying it took too long",
         };
         self.caveats.warn(format!("{name} was not written: {why}"));
         Ok(None)

@@ -21,7 +21,7 @@ impl Judge {
     ) -> Result<SearchReport, Error> {
         if self.problem.spec.is_none() && self.generator.is_none() && search.tests.is_empty() {
             return Err(Error::Setup(
-                "there is nothing to make inputs from: describe them with --spec, or give --gen PROGRAM or -p PROBLEM".into(),
+                "there is nothing to make inputs from: describe them with --spec or in a file input.spec beside the solution, or give --gen PROGRAM or -p PROBLEM".into(),
             ));
         }
         let setup = Setup::new(self, search, solutions, listener)?;

@@ -49,7 +49,15 @@ impl Inquiry<'_, '_> {
         share: f64,
         work: impl FnOnce(&mut Self) -> Result<T, Error>,
     ) -> Result<Option<T>, Error> {
-        let time = (self.budget.left() / self.sharing).mul_f64(share);
+        self.within((self.budget.left() / self.sharing).mul_f64(share), work)
+    }
+
+    /// The same within this time, whatever is left.
+    pub(crate) fn within<T>(
+        &mut self,
+        time: Duration,
+        work: impl FnOnce(&mut Self) -> Result<T, Error>,
+    ) -> Result<Option<T>, Error> {
         let outer = self.worker.allow(time);
         let result = work(self);
         self.worker.restore(outer);

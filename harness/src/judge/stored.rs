@@ -58,7 +58,12 @@ impl Worker<'_> {
                     .as_ref()
                     .ok_or_else(lacks)
                     .and_then(|spec| order.to_test(spec));
-                input.map_err(|error| Error::Setup(format!("planned test {}: {error}", test.name)))
+                input.map_err(|error| {
+                    Error::Setup(format!(
+                        "planned test {}: {error}; the plan is generators/plan.txt",
+                        test.name
+                    ))
+                })
             }
             Input::Generated(tool) => {
                 let generator = Trusted::new(Role::Generator, tool);

@@ -144,7 +144,7 @@ impl Reach {
         };
         if let Some(size) = size {
             caveats.warn(format!(
-                "the reference keeps up only to size {}, so answers were not checked past it",
+                "the reference is too slow above size {}, so answers were not checked on larger inputs",
                 grouped(size)
             ));
         }

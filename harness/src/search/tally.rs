@@ -11,6 +11,8 @@ use crate::text::{counted, grouped};
 const WATCHED: u64 = 2_000;
 /// A search that tried fewer cases or fewer large inputs than this has hardly begun.
 const FEW_CASES: u64 = 100;
+/// A search that the budget ends below this is no pass.
+const TOO_FEW_CASES: u64 = 20;
 const FEW_LARGE: u64 = 20;
 /// Nearly all inputs were skipped if this many were skipped for each one that ran.
 const NEARLY_ALL: u64 = 9;
@@ -202,10 +204,11 @@ impl Tally {
         let has_few_large = self
             .of(LARGE_INPUT)
             .is_some_and(|large| large.inputs < FEW_LARGE);
-        if is_out_of_time && (self.cases < FEW_CASES || has_few_large) {
-            caveats.warn(
-                "the budget allowed very few runs, so this says little: raise --budget".into(),
-            );
+        let advice = "the budget allowed very few runs, so this says little: raise --budget";
+        if is_out_of_time && self.cases < TOO_FEW_CASES {
+            caveats.undermine(advice.into());
+        } else if is_out_of_time && (self.cases < FEW_CASES || has_few_large) {
+            caveats.warn(advice.into());
         }
     }
 }

@@ -178,7 +178,7 @@ fn hold_to_rules(
         return (verdict, None, Vec::new());
     }
     if row.rules.is_empty() {
-        let text = "has no expected verdict that is supported";
+        let text = "has no expected verdict that is supported: a folder such as accepted/ or wrong_answer/ gives one";
         return (
             verdict,
             None,

@@ -231,6 +231,28 @@ fn probe(
         };
         findings.push(Finding::new(level, Check::Checker, text));
     }
+    // A checker that uses a number as an index must test its range. This output may even be right.
+    let start = answer.trim_ascii_end();
+    let digits = start
+        .iter()
+        .rev()
+        .take_while(|byte| byte.is_ascii_digit())
+        .count();
+    if findings.is_empty() && !interactive && digits > 0 {
+        match runner.worker.earns_nothing(
+            &case,
+            &[&start[..start.len() - digits], b"999999999\n"].concat(),
+        ) {
+            Err(error @ Error::Blamed { .. }) => {
+                let text = format!(
+                    "given the answer with 999999999 as its last number on {}, {error}",
+                    entry.test.name
+                );
+                findings.push(Finding::new(Level::Warning, Check::Checker, text));
+            }
+            other => drop(other?),
+        }
+    }
     Ok(findings)
 }
 

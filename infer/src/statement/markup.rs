@@ -169,7 +169,8 @@ pub(super) fn join_scripts(text: &str) -> String {
 /// Puts `$` around the formulas of plain text, and gives back the subscripts and exponents that
 /// copying has flattened.
 fn mark_formulas(text: &str) -> String {
-    let is_flat = !text.contains(['^', '_']);
+    // People type the exponents in again, and leave the subscripts as they are.
+    let (lacks_subscripts, is_flat) = (!text.contains('_'), !text.contains(['^', '_']));
     let words = text.each(r"`[^`]*`|\s+|[^\s`]+");
     let mut marked = String::new();
     for (at, word) in words.iter().map(|word| group(word, 0)).enumerate() {
@@ -191,10 +192,11 @@ fn mark_formulas(text: &str) -> String {
             continue;
         }
         let mut formula = core.to_owned();
+        if lacks_subscripts {
+            formula = formula.swap(r"\b([a-zA-Z])(ij|i,j|[ij][-+]1|[ijnmNM])\b", "${1}_{$2}");
+        }
         if is_flat {
-            formula = formula
-                .swap(r"\b([a-zA-Z])(ij|i,j|[ij][-+]1|[ijnmNM])\b", "${1}_{$2}")
-                .swap(r"\b10([3-9]|1[0-8])\b", "10^{$1}");
+            formula = formula.swap(r"\b10([3-9]|1[0-8])\b", "10^{$1}");
         }
         marked += &format!("${formula}${}", &word[core.len()..]);
     }

@@ -7,6 +7,12 @@ mod picture;
 mod prose;
 mod queries;
 mod sentence;
+mod terms;
+
+pub use self::terms::Terms;
+
+pub(crate) const LOST_EXPONENTS: &str =
+    "the exponents were lost in copying, so numbers such as 105 are taken as 10^5";
 
 pub(crate) use self::document::Document;
 use self::sentence::sentences;
@@ -115,10 +121,8 @@ pub(crate) fn read(document: &Document) -> Reading {
         ..Claim::default()
     });
     if document.lost_exponents {
-        let quote =
-            "the exponents were lost in copying, so numbers such as 105 are taken as 10^5".into();
         claims.push(Claim {
-            quote,
+            quote: LOST_EXPONENTS.into(),
             says_more: true,
             ..Claim::default()
         });

@@ -136,6 +136,8 @@ impl Package {
         };
         if !source.has(statements) {
             objections.push(format!("there is no statement in {statements}/"));
+        } else if super::starter::has_stale_statement(source) {
+            objections.push("the statement is still the example that `hackwood new` wrote".into());
         }
         if self.problem.spec.is_none()
             && self.problem.validators.is_empty()

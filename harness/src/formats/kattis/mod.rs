@@ -20,6 +20,7 @@ mod stored;
 mod submissions;
 
 use std::path::Path;
+use std::path::PathBuf;
 
 use hackwood_checker::Machine;
 
@@ -127,6 +128,27 @@ pub(super) fn read(machine: &Machine, folder: &Folder) -> Result<Package, Error>
         package.problem.interactor = checkers.pop();
     }
     package.problem.checkers = checkers;
+    if !package.problem.has_judging_program() {
+        let is_stray = |file: &&PathBuf| {
+            machine.is_source(file)
+                && file.file_stem().is_some_and(|stem| {
+                    ["check", "checker", "interactor"]
+                        .iter()
+                        .any(|name| stem == *name)
+                })
+        };
+        let strays = Vec::from_iter(
+            crate::files::children(folder.path())?
+                .iter()
+                .filter(is_stray)
+                .map(|file| folder.name_of(file)),
+        );
+        package.oddities.extend(
+            strays
+                .iter()
+                .map(|name| format!("{name} is not used: it belongs in output_validator/")),
+        );
+    }
     let levels = data::read(&programs, &settings, &mut package)?;
     let mut dialect = None;
     if settings.is("scoring") {

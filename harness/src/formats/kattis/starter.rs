@@ -35,6 +35,18 @@ const COMMON: Files = starter!["starter/":
     "submissions/wrong_answer/one_search.py",
 ];
 
+/// Whether the package has a starter's statement, but another input.
+pub(super) fn has_stale_statement(package: &folder::Folder) -> bool {
+    let is_unchanged = |(name, text): &(&str, &str)| {
+        package
+            .text(name)
+            .is_ok_and(|own| own.as_deref() == Some(text))
+    };
+    [PLAIN, WITH_SUBTASKS]
+        .iter()
+        .any(|starter| is_unchanged(&starter[0]) && !is_unchanged(&starter[1]))
+}
+
 impl Package {
     /// Writes a working package into the new folder `path`, and returns the names of its files.
     pub fn start(path: &Path) -> Result<Vec<&'static str>, Error> {

@@ -87,7 +87,7 @@ impl Ruling {
             }
             (Protocol::Kattis, 43) => wrong(),
             (Protocol::Kattis, _) => Ruling::Broken(with_stderr(
-                &format!("exit code {code}, where 42 or 43 is due"),
+                &format!("exit code {code}, and not 42 (accept) or 43 (reject)"),
                 execution,
             )),
             // testlib exits with the score here, so the code alone could pass for any verdict.
