@@ -32,7 +32,9 @@ jobs:
     steps:
       - uses: actions/checkout@v4
       - run: rustup default 1.95.0
-      - run: cargo test --locked --no-fail-fast
+      - run: cargo test --locked --no-fail-fast --workspace --exclude hackwood-generator
+      # These hold the pinned hashes. The generator's other tests need the sanitizers and a `python3`.
+      - run: "cargo test --locked -p hackwood-generator --lib sample::"
 
   binary:
     if: github.ref_type == 'tag'
