@@ -11,7 +11,7 @@ type Change<'a> = fn(&mut Mutator<'a>, &mut Fields, Range<usize>);
 
 impl<'a> Mutator<'a> {
     /// Each change, with its weight for numbers and for letters.
-    const CHANGES: [(Change<'a>, [u32; 2]); 13] = [
+    const CHANGES: [(Change<'a>, [u32; 2]); 14] = [
         (Self::nudge, [3, 2]),
         (Self::overwrite, [3, 2]),
         (Self::derive, [3, 2]),
@@ -20,6 +20,7 @@ impl<'a> Mutator<'a> {
         (Self::scale, [1, 0]),
         (Self::fill, [3, 2]),
         (Self::reorder, [2, 2]),
+        (Self::shuffle, [1, 3]),
         (Self::round, [1, 0]),
         (Self::move_digit, [2, 0]),
         (Self::apportion, [2, 8]),
@@ -35,7 +36,7 @@ impl<'a> Mutator<'a> {
         let mut kinds = Vec::from_iter(both.into_iter().filter(|fields| !fields.all.is_empty()));
         let mut fields =
             (!kinds.is_empty()).then(|| kinds.swap_remove(self.stream.index(kinds.len())))?;
-        let places = Some(self.places(&fields, value)).filter(|places| !places.is_empty())?;
+        let places = Some(self.places(&mut fields, value)).filter(|places| !places.is_empty())?;
         let weights = Self::CHANGES.map(|(_, weights)| weights[usize::from(fields.are_letters)]);
         let (change, _) = Self::CHANGES[self.stream.weighted(weights.into_iter(), 0)?];
         change(self, &mut fields, places);
@@ -54,13 +55,14 @@ impl<'a> Mutator<'a> {
     }
 
     /// Everything, one item, one array or word, or a run in that.
-    fn places(&mut self, fields: &Fields, value: &Value) -> Range<usize> {
+    fn places(&mut self, fields: &mut Fields, value: &Value) -> Range<usize> {
         let list = &fields.lists[self.stream.index(fields.lists.len())];
         let part = list.part(
             self.spec,
             value,
             self.stream.index(list.parts(self.spec, value)),
         );
+        fields.part = part.clone();
         match self.stream.below(8) {
             0 | 1 => 0..fields.all.len(),
             2 => list.places.clone(),
@@ -225,6 +227,12 @@ impl<'a> Mutator<'a> {
         }
     }
 
+    /// Keeps the contents of a whole list, and so often its answer, for a solution that depends on their order.
+    fn shuffle(&mut self, fields: &mut Fields, _: Range<usize>) {
+        let whole = fields.part.clone();
+        self.stream.shuffle(&mut fields.all[whole]);
+    }
+
     /// To multiples of a power of ten, or to exact halves between those.
     fn round(&mut self, fields: &mut Fields, places: Range<usize>) {
         let numbers = &mut fields.all[places];
@@ -258,6 +266,12 @@ impl<'a> Mutator<'a> {
 
     /// A few values, of which one has a share such as just over half.
     fn apportion(&mut self, fields: &mut Fields, places: Range<usize>) {
+        // A share is mostly one of a whole list.
+        let places = if self.stream.one_in(4) {
+            places
+        } else {
+            fields.part.clone()
+        };
         let kinds = self.stream.pick(&[2, 3, 3, 4]);
         let first = self
             .stream

@@ -10,6 +10,8 @@ pub(super) struct Fields {
     pub(super) all: Vec<i64>,
     pub(super) lists: Vec<List>,
     pub(super) are_letters: bool,
+    /// The array, word or grid that the present mutation has chosen.
+    pub(super) part: Range<usize>,
 }
 
 /// What one item holds in all its occurrences. It is never empty.
@@ -48,6 +50,7 @@ impl Fields {
             all: Vec::new(),
             lists: Vec::new(),
             are_letters,
+            part: 0..0,
         }
     }
 

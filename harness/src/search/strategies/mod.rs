@@ -57,7 +57,7 @@ pub(super) const STRATEGIES: &[(&str, Turn, Make)] = &[
     (LARGE_INPUT, Turn::Guided(10), extremes::make),
     (LARGE_INPUT, Turn::Guided(10), patterns::make),
     ("hash collision", Turn::Guided(15), collisions::make),
-    (MUTANT, Turn::Guided(45), mutation::in_hack),
+    (MUTANT, Turn::Guided(60), mutation::in_hack),
     (MUTANT, Turn::Guided(5), mutation::in_stress),
 ];
 
