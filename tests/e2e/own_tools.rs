@@ -116,7 +116,7 @@ fn a_checkers_own_failure_is_never_a_verdict() {
     desk.run("test a.c --checker kattis.c").exits(2);
     desk.run("test a.c --checker testlib.c --protocol kattis")
         .exits(2)
-        .says("42 or 43");
+        .says("not 42 (accept) or 43");
     if has(&["python3"]) {
         desk.write("broken.py", "1 / 0")
             .run("test a.c --checker broken.py")
