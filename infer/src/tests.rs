@@ -239,7 +239,8 @@ fn every_markup_gives_the_same_spec() {
     let pasted = "Input\r\nThe first line contains t\r\n (1≤t≤100\r\n) — the number of test cases.\r\n\r\n\
         The first line of each test case contains an integer n (1≤n≤2⋅105). The second line contains n distinct integers a1,a2,…,an (1≤ai≤109).\r\n\r\n\
         The sum of n over all test cases does not exceed 2⋅105.\r\n\r\nOutput\r\nA number.";
-    for statement in [&html, &tex, pasted] {
+    let old_mac = pasted.replace('\n', "");
+    for statement in [&html, &tex, pasted, &old_mac] {
         assert_eq!(
             flat(&stated(statement, &["1|2|4 9"])),
             TESTS_SPEC,

@@ -103,7 +103,7 @@ fn tidy(sample: &str) -> String {
 impl Document {
     pub(crate) fn parse(text: &str) -> Document {
         let mut document = Document::default();
-        let text = markup::without_html(&markup::join_scripts(&text.replace('\r', "")));
+        let text = markup::without_html(&markup::join_scripts(&text.swap(r"\r\r?\n|\r", "\n")));
         let text = text.swap_by(r"(?ms)^```(in|out)put\d*[^\n]*\n(.*?)^```", &mut |found| {
             // These fences come from judges that keep HTML's escapes in them.
             document.add_sample(
