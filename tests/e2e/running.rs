@@ -364,6 +364,17 @@ pub(crate) fn send(signal: &str, process: u32) {
 }
 
 #[test]
+fn a_run_is_judged_in_a_container_that_cannot_see_its_process_group() {
+    let private = "unshare --map-root-user --pid --fork --mount-proc";
+    let trial = Trial::c("", "return 7;");
+    if !has(&["unshare"]) || trial.desk.shell(&format!("{private} true")).code != Some(0) {
+        return skip("user namespaces");
+    }
+    let ran = trial.desk.shell(&format!("{private} hackwood test a.c t"));
+    ran.exits(1).says("exit code 7");
+}
+
+#[test]
 fn a_full_disk_is_an_error_and_never_a_verdict() {
     // A small file system of the test's own, in a mount namespace that ends with the command.
     let private = "unshare --map-root-user --mount sh -c";

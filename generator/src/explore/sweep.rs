@@ -334,7 +334,6 @@ const SIZES: &[&str] = &[
 
 const LEAST_ROWS: usize = 60;
 const PASSES: usize = 3;
-const PLACE_OF_ZEROS: usize = 6;
 
 impl Recipe {
     /// Recipes for the largest size, or for this one's if it has a size, most promising first.
@@ -406,15 +405,7 @@ impl Recipe {
             index,
             ..self.clone().sized(size)
         };
-        let mut recipes = Vec::from_iter(rows.into_iter().zip(0..).map(recipe));
-        // With zeros everywhere, every pair and every segment has the same sum, and counts are greatest.
-        if uses.has(Order::ID) {
-            recipes.insert(
-                PLACE_OF_ZEROS,
-                recipe((self.choices, recipes.len() as u64)).values_up_to(0),
-            );
-        }
-        recipes
+        rows.into_iter().zip(0..).map(recipe).collect()
     }
 }
 

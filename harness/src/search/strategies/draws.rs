@@ -12,6 +12,7 @@ use crate::space::InputSpace;
 
 /// How many of the families `stress` tries at the largest size.
 pub(super) const IN_STRESS: usize = 4;
+const PLACE_OF_ZEROS: usize = 6;
 
 pub(super) struct Draws<'a> {
     search: &'a Search,
@@ -42,14 +43,14 @@ impl<'a> Draws<'a> {
 
     /// This shard's part of one recipe for each family, the likeliest to break a solution first.
     pub(super) fn families(&self) -> Vec<Recipe> {
-        let all = (0..).zip(
-            self.space
-                .base
-                .clone()
-                .sized(self.space.largest)
-                .sweep(self.spec),
-        );
-        all.filter(|(place, _)| self.search.part().owns(*place))
+        let largest = self.base(self.space.largest);
+        let mut all = largest.sweep(self.spec);
+        // With zeros everywhere, every pair and every segment has the same sum, and counts are greatest.
+        // The spec's conditions may rule that out, and then the recipe gives no input.
+        all.insert(PLACE_OF_ZEROS, largest.values_up_to(0));
+        (0..)
+            .zip(all)
+            .filter(|(place, _)| self.search.part().owns(*place))
             .map(|(_, recipe)| recipe)
             .collect()
     }

@@ -39,7 +39,8 @@ pub(super) struct Process {
 
 /// Fails if the table cannot be read, as no limit would hold then.
 pub(super) fn check() -> io::Result<()> {
-    match candidates(rustix::process::getpgrp().as_raw_nonzero().get()).is_empty() {
+    // SAFETY: the call takes nothing. It gives 0 if the group's leader is outside this container.
+    match candidates(unsafe { libc::getpgrp() }).is_empty() {
         true => Err(io::Error::other("the table of processes cannot be read")),
         false => Ok(()),
     }
