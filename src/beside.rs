@@ -10,7 +10,7 @@ use hackwood_harness::{Test, files, find_tests, tests_beside};
 
 const REFERENCES: [&str; 3] = ["brute", "naive", "slow"];
 const STATEMENTS: [&str; 3] = ["statement", "problem", "task"];
-const STATEMENT_ENDINGS: [&str; 5] = ["md", "html", "htm", "tex", "txt"];
+const MARKUP_ENDINGS: [&str; 4] = ["md", "html", "htm", "tex"];
 
 /// The folder of one solution.
 pub(crate) struct Beside {
@@ -32,6 +32,11 @@ fn has_ending(file: &Path, endings: &[&str]) -> bool {
             .iter()
             .any(|ending| own.eq_ignore_ascii_case(ending))
     })
+}
+
+/// Whether the file's ending is that of a statement, and never that of a test.
+pub(crate) fn is_markup(file: &Path) -> bool {
+    has_ending(file, &MARKUP_ENDINGS)
 }
 
 pub(crate) fn read(path: &Path) -> Result<String> {
@@ -108,9 +113,9 @@ impl Beside {
         let texts = || {
             self.files
                 .iter()
-                .filter(|file| has_ending(file, &STATEMENT_ENDINGS))
+                .filter(|file| is_markup(file) || has_ending(file, &["txt"]))
         };
-        let own = texts().find(|file| stem(file) == self.stem && !has_ending(file, &["txt"]));
+        let own = texts().find(|file| stem(file) == self.stem && is_markup(file));
         own.or_else(|| texts().find(|file| STATEMENTS.contains(&&*stem(file))))
             .map(PathBuf::as_path)
     }

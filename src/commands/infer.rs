@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use clap::Args;
 use hackwood_harness::report::FORMAT;
 use hackwood_harness::{Error, Judge, Package, find_tests};
@@ -10,7 +10,7 @@ use hackwood_infer::Clues;
 use serde_json::json;
 
 use super::file_or_stdin;
-use crate::beside::{Beside, read};
+use crate::beside::{Beside, is_markup, read};
 use crate::context::Context;
 use crate::options::{FormatArgs, ValidatorArgs};
 use crate::terminal::{self, BAD};
@@ -42,6 +42,12 @@ pub(crate) struct Infer {
 
 impl Infer {
     pub(crate) fn run(self, context: &Context) -> Result<Status> {
+        if let Some(file) = self.samples.iter().find(|file| is_markup(file)) {
+            bail!(
+                "{} looks like a statement, not a sample input; put --statement before it",
+                file.display()
+            );
+        }
         let machine = context.machine()?;
         let is_bare = self.samples.is_empty()
             && self.statement.is_none()

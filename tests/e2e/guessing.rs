@@ -23,6 +23,7 @@ fn infer_prints_a_spec_or_exits_with_1() {
     desk.run("infer --statement story.txt")
         .exits(1)
         .says("no sample");
+    desk.run("infer p.md").exits(2).says("--statement");
     desk.run("infer --statement gone.md")
         .exits(2)
         .says("gone.md");
